@@ -1,0 +1,243 @@
+/* A channel: messages to and from one peer, through the event loop. */
+
+#include <sys/queue.h>
+#include <sys/socket.h>
+
+#include <stdlib.h>
+#include <unistd.h>
+
+#include "lib/chan.h"
+#include "lib/fd.h"
+#include "lib/log.h"
+#include "lib/loop.h"
+#include "lib/xmalloc.h"
+
+/* How many messages one peer may deliver before the others get a turn. */
+#define BATCH 64
+
+struct queued {
+	TAILQ_ENTRY(queued) entry;
+	struct msg msg;
+};
+
+struct chan {
+	int sock;
+	const char *peer;
+	const struct msg_rule *rules;
+	void (*closed)(void *);
+	void *arg;
+
+	struct event *readable;
+	struct event *writable; /* only while something is queued */
+	struct msg incoming;
+	TAILQ_HEAD(, queued) queue;
+	size_t queued;
+
+	bool deaf; /* the peer takes no more, but may have said more */
+	bool failed;
+	bool dispatching;
+	bool freed; /* by a handler, so the reader has to finish the job */
+};
+
+static void
+dequeue(struct chan *c, struct queued *q)
+{
+	TAILQ_REMOVE(&c->queue, q, entry);
+	c->queued -= sizeof(*q) + q->msg.body.len;
+	msg_free(&q->msg);
+	free(q);
+}
+
+static void
+stop_writing(struct chan *c)
+{
+	struct queued *q, *next;
+
+	c->deaf = true;
+	loop_free(&c->writable);
+	TAILQ_FOREACH_SAFE(q, &c->queue, entry, next)
+		dequeue(c, q);
+}
+
+static void
+fail_later(struct chan *c, const char *why)
+{
+	log_warnx("%s: %s", c->peer, why);
+	stop_writing(c);
+	c->failed = true;
+	if (c->readable != NULL)
+		event_active(c->readable, EV_READ, 0);
+}
+
+static void
+flush(int sock, short what, void *arg)
+{
+	struct chan *c = arg;
+	struct queued *q, *next;
+
+	TAILQ_FOREACH_SAFE(q, &c->queue, entry, next) {
+		switch (msg_write(sock, &q->msg)) {
+		case MSG_IO_DONE:
+			dequeue(c, q);
+			break;
+		case MSG_IO_AGAIN:
+			if (c->writable == NULL)
+				c->writable = loop_watch(
+				    sock, EV_WRITE, flush, c);
+			return;
+		case MSG_IO_CLOSED:
+			/* Make sure of an end to read, whatever the cause. */
+			shutdown(sock, SHUT_RDWR);
+			stop_writing(c);
+			return;
+		case MSG_IO_BROKEN:
+			fail_later(c, "a message for it is too long");
+			return;
+		}
+	}
+	loop_free(&c->writable);
+}
+
+static bool
+dispatch(struct chan *c, struct msg *m)
+{
+	const struct msg_rule *rule = c->rules;
+
+	while (rule->type != MSG_NONE && rule->type != m->type)
+		rule++;
+	if (rule->type == MSG_NONE || (rule->fd == MSG_NO_FD && m->fd != -1) ||
+	    (rule->fd == MSG_NEEDS_FD && m->fd == -1))
+		return false;
+	return rule->handle(c->arg, m);
+}
+
+/* Handles one message.  Returns whether there may be another. */
+static bool
+receive(struct chan *c)
+{
+	enum msg_io io = msg_read(c->sock, &c->incoming);
+	struct msg m = c->incoming;
+
+	if (io == MSG_IO_AGAIN)
+		return false;
+	c->incoming = msg_new(MSG_NONE, 0);
+
+	if (io == MSG_IO_CLOSED)
+		c->failed = true;
+	else {
+		unsigned type = m.head.type;
+
+		if (io == MSG_IO_BROKEN || !dispatch(c, &m)) {
+			log_warnx("%s broke the protocol with message %u",
+			    c->peer, type);
+			c->failed = true;
+		}
+	}
+	msg_free(&m);
+	return true;
+}
+
+static void
+readable(int sock, short what, void *arg)
+{
+	struct chan *c = arg;
+
+	c->dispatching = true;
+	for (int i = 0; i < BATCH && !c->failed && !c->freed; i++)
+		if (!receive(c))
+			break;
+	c->dispatching = false;
+
+	if (c->freed)
+		free(c);
+	else if (c->failed) {
+		stop_writing(c);
+		loop_free(&c->readable);
+		c->closed(c->arg);
+	}
+}
+
+struct chan *
+chan_new(int sock, const char *peer, const struct msg_rule *rules,
+    void (*closed)(void *), void *arg)
+{
+	struct chan *c = xcalloc(1, sizeof(*c));
+
+	if (fd_nonblock(sock) == -1)
+		fatal("%s: cannot use its socket", peer);
+
+	c->sock = sock;
+	c->peer = peer;
+	c->rules = rules;
+	c->closed = closed;
+	c->arg = arg;
+	c->incoming = msg_new(MSG_NONE, 0);
+	TAILQ_INIT(&c->queue);
+	c->readable = loop_watch(sock, EV_READ, readable, c);
+	return c;
+}
+
+void
+chan_free(struct chan **chan)
+{
+	struct chan *c = *chan;
+
+	if (c == NULL)
+		return;
+	*chan = NULL;
+
+	stop_writing(c);
+	loop_free(&c->readable);
+	msg_free(&c->incoming);
+	fd_close(&c->sock);
+
+	if (c->dispatching)
+		c->freed = true;
+	else
+		free(c);
+}
+
+void
+chan_send(struct chan *c, struct msg *m)
+{
+	struct queued *q;
+
+	if (c == NULL || c->deaf) {
+		msg_free(m);
+		return;
+	}
+
+	q = xcalloc(1, sizeof(*q));
+	q->msg = *m;
+	*m = msg_new(MSG_NONE, 0);
+	TAILQ_INSERT_TAIL(&c->queue, q, entry);
+	c->queued += sizeof(*q) + q->msg.body.len;
+
+	if (c->queued > CHAN_QUEUE_MAX)
+		fail_later(c, "it does not read its messages");
+	else if (c->writable == NULL)
+		flush(c->sock, EV_WRITE, c);
+}
+
+void
+chan_send_empty(struct chan *c, enum msg_type type, uint32_t id)
+{
+	struct msg m = msg_new(type, id);
+
+	chan_send(c, &m);
+}
+
+void
+chan_send_str(struct chan *c, enum msg_type type, uint32_t id, const char *s)
+{
+	struct msg m = msg_new(type, id);
+
+	msg_put_str(&m, s);
+	chan_send(c, &m);
+}
+
+size_t
+chan_queued(const struct chan *c)
+{
+	return c->queued;
+}

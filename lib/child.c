@@ -1,0 +1,68 @@
+/* What each of the parent's children does to begin and to go on. */
+
+#include <signal.h>
+#include <stdlib.h>
+
+#include "lib/child.h"
+#include "lib/confine.h"
+#include "lib/log.h"
+#include "lib/loop.h"
+#include "lib/process.h"
+#include "lib/xmalloc.h"
+
+static struct chan *parent;
+
+const char *
+child_role_name(enum role role)
+{
+	static const char *const names[ROLE_COUNT] = {
+		[ROLE_FRONT] = "front",
+		[ROLE_ENGINE] = "engine",
+		[ROLE_EGRESS] = "egress",
+		[ROLE_POLICYD] = "policyd",
+		[ROLE_SANDBOXD] = "sandboxd",
+		[ROLE_CHAT] = "chat",
+	};
+
+	return names[role];
+}
+
+void
+child_init(enum role role)
+{
+	char *name = xasprintf("toyon-%s", child_role_name(role));
+
+	process_name(name);
+	free(name);
+	log_init(child_role_name(role), true);
+
+	/* A terminal's signals are for the parent, which stops us in order. */
+	signal(SIGINT, SIG_IGN);
+	signal(SIGHUP, SIG_IGN);
+	signal(SIGPIPE, SIG_IGN);
+	loop_base();
+}
+
+static void
+parent_closed(void *arg)
+{
+	exit(0);
+}
+
+void
+child_run(const struct msg_rule *from_parent)
+{
+	struct msg ready = msg_new(MSG_READY, 0);
+
+	parent = chan_new(
+	    PROTO_FD, "the parent", from_parent, parent_closed, NULL);
+	msg_put_u32(&ready, confine_level());
+	chan_send(parent, &ready);
+	loop_run();
+}
+
+struct chan *
+child_parent(void)
+{
+	return parent;
+}

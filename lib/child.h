@@ -1,0 +1,23 @@
+/* What each of the parent's children does to begin and to go on. */
+
+#ifndef LIB_CHILD_H
+#define LIB_CHILD_H
+
+#include "lib/chan.h"
+
+/* "front", "engine" and so on. */
+const char *child_role_name(enum role);
+
+/* Sets up the log, the signals and the loop.  Confinement comes next. */
+void child_init(enum role);
+
+/*
+ * Opens the channel on PROTO_FD, says MSG_READY and runs the loop.  The
+ * process exits when that channel closes.
+ */
+_Noreturn void child_run(const struct msg_rule *from_parent);
+
+/* That channel.  For a chat, the engine is at the other end. */
+struct chan *child_parent(void);
+
+#endif

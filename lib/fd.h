@@ -1,0 +1,26 @@
+/* Descriptors.  All that are made here are closed on exec. */
+
+#ifndef LIB_FD_H
+#define LIB_FD_H
+
+#include <stddef.h>
+
+/* Closes *fd unless it is -1, and sets it to -1.  Leaves errno as it was. */
+void fd_close(int *fd);
+
+/* These return 0, or -1 with errno set. */
+int fd_socketpair(int pair[2]);
+int fd_pipe(int ends[2]);
+int fd_nonblock(int fd);
+
+/* These return a descriptor, or -1 with errno set. */
+int fd_accept(int listener);
+int fd_memory_file(void);
+
+/*
+ * For a child just forked: makes fds[i] descriptor i, kept across exec, and
+ * closes all others.  An entry of -1 becomes /dev/null.  Fatal on failure.
+ */
+void fd_arrange(const int *fds, size_t count);
+
+#endif

@@ -1,0 +1,33 @@
+/* Descriptors: the calls that Linux has in one step. */
+
+#include <sys/mman.h>
+#include <sys/socket.h>
+
+#include <fcntl.h>
+#include <unistd.h>
+
+#include "lib/fd.h"
+
+int
+fd_socketpair(int pair[2])
+{
+	return socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, pair);
+}
+
+int
+fd_pipe(int ends[2])
+{
+	return pipe2(ends, O_CLOEXEC);
+}
+
+int
+fd_accept(int listener)
+{
+	return accept4(listener, NULL, NULL, SOCK_CLOEXEC | SOCK_NONBLOCK);
+}
+
+int
+fd_memory_file(void)
+{
+	return memfd_create("toyon", MFD_CLOEXEC);
+}

@@ -1,0 +1,33 @@
+/* Whole files and folders.  Each call returns 0, or -1 with errno set. */
+
+#ifndef LIB_FILE_H
+#define LIB_FILE_H
+
+#include <sys/types.h>
+
+#include "lib/buf.h"
+
+/* Adds all that is left to read.  More than max bytes is EFBIG. */
+int file_read_fd(int fd, struct buf *, size_t max);
+
+/* The same for a path, which must name a regular file. */
+int file_read(const char *path, struct buf *, size_t max);
+
+int file_write_fd(int fd, const void *, size_t len);
+
+/* Writes, syncs and renames: a crash leaves the old file or the new one. */
+int file_replace(const char *path, const void *, size_t len, mode_t);
+
+/* Makes a folder's entries survive a crash. */
+int file_sync_folder(const char *path);
+
+/* Makes a folder and those above it, mode 0700. */
+int file_mkdirs(const char *path);
+
+/*
+ * Removes a file, or a folder with all that it holds, read-only folders too.
+ * Follows no link.  It is no error if nothing is there.
+ */
+int file_remove_tree(const char *path);
+
+#endif

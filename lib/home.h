@@ -1,0 +1,43 @@
+/*
+ * Where things are.  TOYON_HOME holds:
+ *
+ *	token  agents.json  daemon.log  daemon.lock  control
+ *	state/			the engine's records
+ *	chats/PROJECT/ID.jsonl	transcripts
+ *	caches/PROJECT/		package caches
+ *	agents/A/		installed adapters
+ *	logins/A/		credentials
+ *	worktrees/ID/files/	the working tree
+ *	worktrees/ID/git/	its private git directory
+ *	worktrees/ID/tmp/	its /tmp
+ *	worktrees/ID/agent/	its agent's state
+ *	worktrees/ID/etc/	what Toyon writes for its sandboxes to read
+ *	worktrees/ID/synced	as old as the start of the last exchange of refs
+ */
+
+#ifndef LIB_HOME_H
+#define LIB_HOME_H
+
+#include "lib/cdefs.h"
+
+#define HOME_DEFAULT_PORT 4141
+
+/*
+ * TOYON_HOME, or ~/.toyon.  The parent resolves it and sets the variable, so
+ * in the daemon's processes the path is clean and has no link in it.
+ */
+const char *home_dir(void);
+
+/* A path under that folder.  The caller frees. */
+char *home_path(const char *, ...) PRINTF_LIKE(1, 2);
+
+/* TOYON_PORT, or the default.  Fatal if it is not a port number. */
+int home_port(void);
+
+/* The user's home directory, as HOME gives it. */
+const char *home_user(void);
+
+/* Toyon's own programs, found from the one that runs.  The caller frees. */
+char *home_program(const char *name);
+
+#endif

@@ -1,0 +1,30 @@
+/* What Toyon adds to jansson. */
+
+#ifndef LIB_JSON_H
+#define LIB_JSON_H
+
+#include <jansson.h>
+
+#include "lib/strv.h"
+
+/* A new string from any bytes, or a null from NULL.  Never fails. */
+json_t *json_text(const char *);
+
+/* A new array of such strings. */
+json_t *json_texts(const struct strv *);
+
+/* The string under key, or NULL.  The object keeps it. */
+const char *json_get_string(const json_t *object, const char *key);
+
+/* Adds an array's strings to the list; false if it is anything else. */
+bool json_to_strv(const json_t *array, struct strv *);
+
+/*
+ * Parses a file that a person wrote: a byte order mark, comments and trailing
+ * commas are fine, a repeated key is not.  On failure returns NULL and sets
+ * *error, which the caller frees, to "NAME:LINE: what is wrong".
+ */
+json_t *json_load_written(
+    const char *text, size_t len, const char *name, char **error);
+
+#endif

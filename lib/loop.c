@@ -1,0 +1,69 @@
+/* The one event loop of a process. */
+
+#include <stddef.h>
+
+#include "lib/log.h"
+#include "lib/loop.h"
+
+struct event_base *
+loop_base(void)
+{
+	static struct event_base *base;
+
+	if (base == NULL && (base = event_base_new()) == NULL)
+		fatalx("cannot make an event loop");
+	return base;
+}
+
+static struct event *
+loop_event(int fd, short what, event_callback_fn callback, void *arg)
+{
+	struct event *event = event_new(loop_base(), fd, what, callback, arg);
+
+	if (event == NULL || (what != 0 && event_add(event, NULL) == -1))
+		fatalx("cannot wait for an event");
+	return event;
+}
+
+struct event *
+loop_watch(int fd, short what, event_callback_fn callback, void *arg)
+{
+	return loop_event(fd, (short)(what | EV_PERSIST), callback, arg);
+}
+
+struct event *
+loop_signal(int signal, event_callback_fn callback, void *arg)
+{
+	return loop_event(signal, EV_SIGNAL | EV_PERSIST, callback, arg);
+}
+
+struct event *
+loop_timer(event_callback_fn callback, void *arg)
+{
+	return loop_event(-1, 0, callback, arg);
+}
+
+void
+loop_after(struct event *timer, unsigned milliseconds)
+{
+	struct timeval delay = { milliseconds / 1000,
+		(suseconds_t)(milliseconds % 1000) * 1000 };
+
+	if (event_add(timer, &delay) == -1)
+		fatalx("cannot set a timer");
+}
+
+void
+loop_free(struct event **event)
+{
+	if (*event != NULL)
+		event_free(*event);
+	*event = NULL;
+}
+
+void
+loop_run(void)
+{
+	event_base_loop(loop_base(), EVLOOP_NO_EXIT_ON_EMPTY);
+	fatalx("the event loop failed");
+}

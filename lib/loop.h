@@ -1,0 +1,25 @@
+/* The one event loop of a process.  Failure here is fatal. */
+
+#ifndef LIB_LOOP_H
+#define LIB_LOOP_H
+
+#include <event2/event.h>
+
+/* Made at the first call. */
+struct event_base *loop_base(void);
+
+/* An event that waits already.  Free it with loop_free. */
+struct event *loop_watch(int fd, short what, event_callback_fn, void *arg);
+struct event *loop_signal(int signal, event_callback_fn, void *arg);
+
+/* A timer that waits for loop_after, which sets it or moves it. */
+struct event *loop_timer(event_callback_fn, void *arg);
+void loop_after(struct event *timer, unsigned milliseconds);
+
+/* Frees *event unless it is NULL, and sets it to NULL. */
+void loop_free(struct event **);
+
+/* Runs until the process exits. */
+_Noreturn void loop_run(void);
+
+#endif

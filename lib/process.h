@@ -1,0 +1,26 @@
+/* A process's dealings with the system. */
+
+#ifndef LIB_PROCESS_H
+#define LIB_PROCESS_H
+
+#include <sys/types.h>
+
+/* The path of the running program.  The caller frees.  Fatal on failure. */
+char *process_executable(void);
+
+/* The name that ps shows.  The kernel keeps 15 bytes of it. */
+void process_name(const char *);
+
+/* Has the kernel send this signal when parent dies; exits if it has already. */
+void process_follow_parent(pid_t parent, int signal);
+
+/* Makes orphans among the descendants this process's children. */
+void process_adopt_orphans(void);
+
+/* Gives every signal its default action and blocks none. */
+void process_reset_signals(void);
+
+/* What a shell would give as $? for a status from waitpid. */
+int process_exit_code(int status);
+
+#endif

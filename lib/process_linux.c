@@ -1,0 +1,41 @@
+/* A process's dealings with Linux. */
+
+#include <sys/prctl.h>
+
+#include <limits.h>
+#include <unistd.h>
+
+#include "lib/log.h"
+#include "lib/process.h"
+#include "lib/xmalloc.h"
+
+char *
+process_executable(void)
+{
+	char path[PATH_MAX];
+	ssize_t len = readlink("/proc/self/exe", path, sizeof(path));
+
+	if (len <= 0 || (size_t)len == sizeof(path))
+		fatal("cannot read /proc/self/exe");
+	return xstrndup(path, (size_t)len);
+}
+
+void
+process_name(const char *name)
+{
+	prctl(PR_SET_NAME, name);
+}
+
+void
+process_follow_parent(pid_t parent, int signal)
+{
+	if (prctl(PR_SET_PDEATHSIG, signal) == -1 || getppid() != parent)
+		_exit(1);
+}
+
+void
+process_adopt_orphans(void)
+{
+	if (prctl(PR_SET_CHILD_SUBREAPER, 1) == -1)
+		fatal("cannot adopt orphans");
+}

@@ -1,0 +1,181 @@
+/*
+ * Every message that one of Toyon's processes sends to another, with its
+ * fields in order.  "fd" marks one that carries a descriptor.  What a process
+ * accepts, and from whom, is in its tables of struct msg_rule.
+ */
+
+#ifndef LIB_PROTO_H
+#define LIB_PROTO_H
+
+/* toyonctl may be newer than the daemon that runs.  Raise this with a change.
+ */
+#define PROTO_VERSION 1
+
+/* Where a child finds the socket to whoever started it. */
+#define PROTO_FD 3
+
+#define TOKEN_LEN 64 /* hexadecimal digits */
+
+enum role {
+	ROLE_FRONT,
+	ROLE_ENGINE,
+	ROLE_EGRESS,
+	ROLE_POLICYD,
+	ROLE_SANDBOXD,
+	ROLE_CHAT,
+	ROLE_COUNT
+};
+
+enum sandbox_kind {
+	SANDBOX_WORK,	  /* commands, setup, servers, git */
+	SANDBOX_AGENT,	  /* the agent and all that it runs */
+	SANDBOX_CHECKOUT, /* the first checkout: protected paths are writable */
+	SANDBOX_INSTALL,  /* npm, with agents/A.new writable and no project */
+	SANDBOX_KINDS
+};
+
+/* A door is a socket to a sandbox's worker, good for one kind of request. */
+enum door_kind {
+	DOOR_RUN,
+	DOOR_FILES,
+	DOOR_KINDS
+};
+
+/* What a command's standard streams are made of. */
+enum run_streams {
+	RUN_PIPES,
+	RUN_SOCKETS,  /* which no other process can reopen through /proc */
+	RUN_TERMINAL, /* one stream, number 0, for all three */
+	RUN_STREAM_KINDS
+};
+
+/* What a sandbox may do with a path. */
+enum access {
+	ACCESS_HIDDEN,
+	ACCESS_READ,
+	ACCESS_PROTECTED, /* in the worktree, but it configures an agent or git
+			   */
+	ACCESS_SCRATCH,	  /* the stand-in home: writable, and gone at the next
+			     stop */
+	ACCESS_WRITE,
+	ACCESS_KINDS
+};
+
+enum mode {
+	MODE_AUTO,
+	MODE_ASK,
+	MODE_PLAN,
+	MODE_COUNT
+};
+
+/* The types that the engine's replies come in. */
+#define REPLY_JSON "application/json"
+#define REPLY_EVENTS "application/jsonl"
+#define REPLY_TEXT "text/plain; charset=utf-8"
+#define REPLY_DOOR "application/x-toyon-door" /* on the control socket only */
+
+/* clang-format off */
+enum msg_type {
+	MSG_NONE,
+
+	/*
+	 * A client (toyonctl, or the front for a browser) and the engine.
+	 * These come first, so that their numbers never change.
+	 */
+	MSG_REQUEST,	/* u32 PROTO_VERSION, str token, str method, str path
+			 * after /api/v1, strv query (name, value, ...),
+			 * bytes body */
+	MSG_REPLY,	/* u32 HTTP status, str type, bytes body, u64 offset,
+			 * u64 length; may have fd, which is a door, or else a
+			 * file with the body at that offset and length */
+	MSG_ABANDON,	/* nobody waits for the reply to this id any more */
+
+	/* Answers on any channel, with the id of the request. */
+	MSG_PROGRESS,	/* str line for the user; more will follow */
+	MSG_DONE,	/* strv results; may have fd */
+	MSG_FAILED,	/* str what went wrong, and what to do about it */
+
+	/* The parent and its children. */
+	MSG_READY,	/* from a child: u32 confine_level() */
+	MSG_TOKEN,	/* to the engine: str token */
+	MSG_TOKEN_HASH,	/* to the front: bytes crypto_generichash of it */
+	MSG_LISTENER,	/* fd: TCP to the front, the control socket to the
+			 * engine */
+	MSG_PEER,	/* u32 role; fd: a new channel to that sibling, in
+			 * place of any earlier one */
+	MSG_CHAT_SPAWN,	/* from the engine; fd: the new chat's PROTO_FD */
+	MSG_CHAT_KILL,	/* from the engine, with the id of that spawn */
+	MSG_PROCESSES,	/* from the engine; MSG_DONE gives the name, pid and
+			 * confine_level() of each child but the chats */
+
+	/* The engine and toyon-policyd. */
+	MSG_POLICY_ASK,
+	MSG_POLICY,	/* policy_put */
+
+	/* The engine and toyon-sandboxd.  Each request gets an answer. */
+	MSG_SANDBOX_OPEN,	/* spec_put, u32 sandbox_kind, u32 door_kind,
+				 * strv environment; fd: the door.  The result
+				 * is "stale" if the refs need exchanging */
+	MSG_SANDBOX_UPDATE,	/* spec_put: apply it to what is running */
+	MSG_SANDBOX_STOP,	/* str worktree */
+	MSG_JOB,		/* spec_put, str job, strv arguments */
+	MSG_ASLEEP,		/* to the engine: str worktree */
+	MSG_REFS_MOVED,		/* to the engine: str worktree */
+
+	/* A job and the dispatcher, about the job's own worktree. */
+	MSG_JOB_OPEN,	/* u32 sandbox_kind, u32 door_kind; fd: the door */
+	MSG_JOB_STOP,	/* end its sandboxes */
+	MSG_JOB_HOSTS,	/* strv host rules */
+
+	/* The dispatcher and a sandbox's worker, which starts with MSG_READY. */
+	MSG_DOOR,	/* u32 door_kind, strv environment; fd: the door */
+	MSG_IDLE,	/* from the worker: u32 doors that it has been given */
+
+	/* Through a DOOR_RUN, one command.  Closing the door ends it. */
+	MSG_RUN,	/* strv argv, strv environment, str folder ("" for the
+			 * sandbox's own), u32 run_streams, u32 rows,
+			 * u32 columns */
+	MSG_STREAM,	/* from the worker: u32 number; fd: our end of it */
+	MSG_SIGNAL,	/* u32 signal for the command's process group */
+	MSG_EXIT,	/* from the worker: u32 exit code, as a shell has it */
+
+	/* Through a DOOR_FILES. */
+	MSG_RESOLVE,	/* str path */
+	MSG_RESOLVED,	/* str where a write to it would go, u32 access */
+
+	/* toyon-net to the dispatcher, ending in MSG_DONE or MSG_FAILED. */
+	MSG_NAMESPACE,	/* fd: first the user namespace, then the network's */
+	MSG_NET_PART,	/* u32 which; fd: something that egress will need */
+
+	/* The dispatcher to egress. */
+	MSG_NET_ADD,	/* str worktree, u32 which; fd: as in MSG_NET_PART */
+	MSG_NET_HOSTS,	/* str worktree, strv host rules.  The first one starts
+			 * the service.  MSG_DONE says that they are in force */
+	MSG_NET_DROP,	/* str worktree */
+
+	/* Egress to the engine. */
+	MSG_NET_REFUSED,	/* str worktree, str host, u32 port, str why */
+
+	/* The engine to a chat. */
+	MSG_CHAT_OPEN,	/* str agent, str folder, u32 mode, str model,
+			 * str session; fd: the transcript */
+	MSG_CHAT_SEND,	/* str text; MSG_DONE gives its seq, once stored */
+	MSG_CHAT_ROW,	/* str type ("note" or "error"), str text */
+	MSG_CHAT_REFUSAL,	/* str what, str target, str reason */
+	MSG_CHAT_CANCEL,	/* MSG_DONE follows when the turn has ended */
+	MSG_AGENT_STREAM,	/* u32 number; fd */
+	MSG_AGENT_STARTED,	/* after the three streams; fd: a DOOR_FILES */
+	MSG_AGENT_ENDED,	/* str why it ended or could not start,
+				 * bool whether that is a failure */
+
+	/* A chat to the engine. */
+	MSG_CHAT_STATE,		/* bool busy (in a turn, or one is queued),
+				 * str why the last turn failed, or "" */
+	MSG_CHAT_GREW,		/* u64 bytes of whole lines in the transcript */
+	MSG_CHAT_SESSION,	/* str the agent's name for the conversation */
+	MSG_AGENT_WANTED,	/* answered by _STARTED or _ENDED */
+	MSG_AGENT_UNWANTED	/* end it; answered by _ENDED */
+};
+/* clang-format on */
+
+#endif

@@ -1,0 +1,43 @@
+/*
+ * All that toyon-sandboxd is told about a worktree.  It works out the mounts
+ * from this by itself.  A string that does not apply is "".
+ */
+
+#ifndef LIB_SPEC_H
+#define LIB_SPEC_H
+
+#include "lib/msg.h"
+
+struct spec {
+	char *id;      /* of the worktree, or of an errand such as an install */
+	char *project; /* its id */
+	char *root;    /* the main checkout */
+	char *gitdir;  /* the shared .git */
+	char *branch;  /* both without refs/heads/ */
+	char *base;
+
+	/* The user's rules, as clean paths. */
+	struct strv read;
+	struct strv write;
+	struct strv sockets;
+
+	/* For the agent's sandbox alone. */
+	char *agent; /* its id */
+	struct strv agent_read;
+
+	struct strv hosts; /* as host_rule_clean writes them */
+};
+
+/* Here a NULL string goes as "". */
+void spec_put(struct msg *, const struct spec *);
+
+/* Marks the message bad if an id or a path is unfit.  Free it in any case. */
+void spec_get(struct msg *, struct spec *);
+
+/* Whether a sandbox of this kind would be built the same from both. */
+bool spec_same_walls(
+    const struct spec *, const struct spec *, enum sandbox_kind);
+
+void spec_free(struct spec *);
+
+#endif

@@ -1,0 +1,105 @@
+/* Text that came from someone else. */
+
+#include <stdint.h>
+#include <string.h>
+
+#include "lib/buf.h"
+#include "lib/text.h"
+
+#define REPLACEMENT "\xef\xbf\xbd"
+
+/* The length of the character at s, or 0 if the bytes there are not UTF-8. */
+static size_t
+decode(const char *s, size_t len, uint32_t *code)
+{
+	static const uint32_t least[] = { 0, 0, 0x80, 0x800, 0x10000 };
+	const unsigned char *p = (const unsigned char *)s;
+	size_t n = p[0] >= 0xf0 ? 4 : p[0] >= 0xe0 ? 3 : 2;
+
+	if ((*code = p[0]) < 0x80)
+		return 1;
+	if (p[0] < 0xc0 || p[0] > 0xf4 || n > len)
+		return 0;
+
+	*code &= 0x7fU >> n;
+	for (size_t i = 1; i < n; i++) {
+		if ((p[i] & 0xc0) != 0x80)
+			return 0;
+		*code = *code << 6 | (p[i] & 0x3f);
+	}
+	if (*code < least[n] || *code > 0x10ffff ||
+	    (*code >= 0xd800 && *code <= 0xdfff))
+		return 0;
+	return n;
+}
+
+static bool
+steers_terminal(uint32_t c)
+{
+	return c < 0x20 || (c >= 0x7f && c <= 0x9f) ||
+	    (c >= 0x202a && c <= 0x202e) || (c >= 0x2066 && c <= 0x2069);
+}
+
+static char *
+rewrite(const char *s, size_t len, bool visible, bool multiline)
+{
+	struct buf out = { 0 };
+	size_t kept = 0, n;
+	uint32_t c;
+
+	for (size_t at = 0; at < len; at += n) {
+		bool broken = (n = decode(s + at, len - at, &c)) == 0 || c == 0;
+
+		if (!broken &&
+		    (!visible || !steers_terminal(c) ||
+			(multiline && (c == '\n' || c == '\t'))))
+			continue;
+
+		buf_add(&out, s + kept, at - kept);
+		if (broken) {
+			buf_adds(&out, REPLACEMENT);
+			n = 1;
+		} else if (c < 0x80)
+			buf_addf(&out, "^%c", (int)(c ^ 0x40));
+		else
+			buf_addf(&out, "<U+%04X>", (unsigned)c);
+		kept = at + n;
+	}
+	buf_add(&out, s + kept, len - kept);
+	return buf_take(&out);
+}
+
+char *
+text_repair(const char *s, size_t len)
+{
+	return rewrite(s, len, false, true);
+}
+
+char *
+text_visible(const char *s, size_t len, bool multiline)
+{
+	return rewrite(s, len, true, multiline);
+}
+
+bool
+text_starts(const char *text, const char *prefix)
+{
+	return strncmp(text, prefix, strlen(prefix)) == 0;
+}
+
+bool
+text_ends(const char *text, const char *suffix)
+{
+	size_t len = strlen(text), tail = strlen(suffix);
+
+	return len >= tail && strcmp(text + len - tail, suffix) == 0;
+}
+
+bool
+text_is_id(const char *s)
+{
+	size_t len = strspn(s,
+	    "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789-_");
+
+	return len > 0 && len <= 64 && s[len] == '\0' && s[0] != '-';
+}

@@ -1,0 +1,24 @@
+/* Text that came from someone else. */
+
+#ifndef LIB_TEXT_H
+#define LIB_TEXT_H
+
+#include <stdbool.h>
+#include <stddef.h>
+
+/* Puts U+FFFD for each NUL and each byte that is not UTF-8.  Caller frees. */
+char *text_repair(const char *, size_t len);
+
+/*
+ * The same, made safe for a terminal: control and direction-changing
+ * characters are spelt out.  Newlines and tabs stay if multiline is set.
+ */
+char *text_visible(const char *, size_t len, bool multiline);
+
+bool text_starts(const char *text, const char *prefix);
+bool text_ends(const char *text, const char *suffix);
+
+/* 1 to 64 letters, digits, dashes and underscores; no dash comes first. */
+bool text_is_id(const char *);
+
+#endif

@@ -1,0 +1,36 @@
+/* Running a program from a job, outside or in a sandbox, and waiting for it. */
+
+#ifndef SANDBOXD_JOBS_COMMAND_H
+#define SANDBOXD_JOBS_COMMAND_H
+
+#include <stdbool.h>
+
+#include "lib/buf.h"
+#include "lib/proto.h"
+
+struct command {
+	const char *const *argv;
+	const char *const *env; /* NAME=value to add; may be NULL */
+	const char *folder;	/* NULL for /, or for the sandbox's own */
+
+	bool inside;
+	enum sandbox_kind sandbox;
+
+	const struct buf *input; /* or else... */
+	int input_fd;		 /* ...this, unless it is 0; or else nothing */
+	int output_fd;		 /* takes the place of out, unless it is 0 */
+	void (*on_line)(const char *); /* sees each line of both outputs */
+
+	struct buf out; /* more than COMMAND_OUTPUT_MAX fails the job */
+	struct buf err; /* the last few kilobytes, trimmed */
+};
+
+#define COMMAND_OUTPUT_MAX (256 * MB)
+
+/* Returns the exit code.  Fails the job if there is no sandbox to run it in. */
+int command_run(struct command *);
+
+/* Frees out and err. */
+void command_free(struct command *);
+
+#endif

@@ -1,0 +1,74 @@
+/*
+ * Jobs.  Each is a short-lived process, forked by the dispatcher, that does one
+ * thing from top to bottom and may block.  It ends in job_done or job_fail, and
+ * what it allocated ends with it.  SIGTERM means that the daemon is stopping.
+ */
+
+#ifndef SANDBOXD_JOBS_JOB_H
+#define SANDBOXD_JOBS_JOB_H
+
+#include "lib/spec.h"
+
+/* A job that returns is done, with no results. */
+typedef void job_fn(const struct spec *, const struct strv *args);
+
+struct job {
+	const char *name;
+	job_fn *run;
+	size_t min_args;
+	size_t max_args;
+};
+
+/* NULL if the table has no such job. */
+const struct job *job_find(const char *name);
+
+/* The results end in NULL, or are NULL.  fd is a file for the engine, or -1. */
+_Noreturn void job_done(const char *const *results, int fd);
+
+/* The user reads this: say what went wrong, and what to do about it. */
+_Noreturn void job_fail(const char *, ...) PRINTF_LIKE(1, 2);
+
+void job_progress(const char *, ...) PRINTF_LIKE(1, 2);
+
+/*
+ * A door into one of the job's worktree's sandboxes, which is started if need
+ * be.  If it cannot be, job_door fails the job; job_try_door returns -1 and
+ * sets *why.
+ */
+int job_door(enum sandbox_kind, enum door_kind);
+int job_try_door(enum sandbox_kind, enum door_kind, char **why);
+
+/* Returns when the worktree's sandboxes have gone. */
+void job_stop_sandboxes(void);
+
+/* Returns when these host rules have replaced the worktree's own. */
+void job_set_hosts(const struct strv *);
+
+/* clang-format off */
+/*		job		arguments	results */
+job_fn	job_survey;	/*			agents.json's text; why it is
+			 *			unreadable, or ""; mirrors'
+			 *			host rules, with spaces between;
+			 *			then for each adapter its id,
+			 *			and its packages likewise */
+job_fn	job_install;	/* packages...					*/
+job_fn	job_doctor;	/* MSG_PROCESSES's	name, "ok" or "failed", and
+			 *			detail, for each check */
+job_fn	job_walls;	/* 			path, access_name, sandboxes
+			 *			("agent", "work" or "both") and
+			 *			why, for each row */
+job_fn	job_rule;	/* "read", "write" or	the path, resolved, if a rule
+			 * "socket"; path	may open it */
+job_fn	job_inspect;	/* a path		root, gitdir, base */
+job_fn	job_create;	/*						*/
+job_fn	job_sync;	/*			notes for the user, if any */
+job_fn	job_diff;	/*			the commit shown, the one it is
+			 *			compared with, paths to call
+			 *			out...; fd: the patch */
+job_fn	job_land;	/* message, and the	the commit landed, the base's
+			 * commit shown or ""	new commit, paths to call
+			 *			out... */
+job_fn	job_remove;	/* "force" or ""				*/
+/* clang-format on */
+
+#endif

@@ -1,0 +1,25 @@
+/* Building a sandbox. */
+
+#ifndef SANDBOXD_WALLS_LAUNCH_H
+#define SANDBOXD_WALLS_LAUNCH_H
+
+#include "lib/spec.h"
+
+/* Besides PROTO_FD, which becomes the worker's channel. */
+#define LAUNCH_USER_FD 4
+#define LAUNCH_NET_FD 5
+
+/*
+ * For a child of the dispatcher that holds those descriptors: enters the
+ * worktree's namespaces and becomes a sandbox with toyon-worker as process 1.
+ * Whatever goes wrong is said on standard error.
+ */
+_Noreturn void launch(const struct spec *, enum sandbox_kind);
+
+/*
+ * Turns what a launch or toyon-net said as it failed into a message that tells
+ * the user how to mend the machine.  The caller frees.
+ */
+char *launch_explain(const char *said);
+
+#endif

@@ -1,0 +1,44 @@
+/* The agents that there are: those built in, and those in agents.json. */
+
+#ifndef TOYOND_AGENTS_CATALOG_H
+#define TOYOND_AGENTS_CATALOG_H
+
+#include "lib/strv.h"
+
+#define CATALOG_DEFAULT_AGENT "claude"
+
+struct agent {
+	char *id;
+	char *name;
+	bool custom;  /* agents.json gives its command */
+	bool amended; /* it is built in, and agents.json adds to it */
+
+	struct strv packages; /* NAME@VERSION to install; none if custom */
+	struct strv hosts;    /* clean host rules, a base URL's among them */
+	struct strv read;     /* clean paths */
+
+	/* From agents.json.  agent_command puts the whole together. */
+	struct strv argv;
+	struct strv env;
+};
+
+struct catalog {
+	struct agent *agents;
+	size_t count;
+};
+
+/*
+ * Fills an empty catalog from the text of agents.json, which may be "".  Opens
+ * no file.  Returns NULL, or a message that names the line or key at fault,
+ * which the caller frees; the catalog then has the built-in agents alone.
+ */
+char *catalog_load(struct catalog *, const char *text, size_t len);
+
+const struct agent *catalog_find(const struct catalog *, const char *id);
+void catalog_free(struct catalog *);
+
+/* Adds what starts the agent in a worktree's agent sandbox to both lists. */
+void agent_command(const struct agent *, const char *worktree,
+    struct strv *argv, struct strv *env);
+
+#endif
