@@ -1,0 +1,45 @@
+/*
+ * What the launcher tells the worker.  The worker finds its channel on PROTO_FD
+ * and the plan on PLAN_FD: a memory file that holds, from its first byte and
+ * encoded as the body of a message,
+ *
+ *	str	the folder where commands start
+ *	strv	the environment that they start from
+ *	u32	a count, then that many rows: str clean path, u32 access
+ *	u32	a count, then that many seeds: str path, str target
+ *
+ * For any path the longest row that holds it decides, the later one on a tie;
+ * under no row it is hidden.  A seed is a link to make, or a folder if the
+ * target is "", along with the folders above it, unless something is there.
+ */
+
+#ifndef SANDBOXD_WORKER_PLAN_H
+#define SANDBOXD_WORKER_PLAN_H
+
+#include "lib/msg.h"
+
+#define PLAN_FD 4
+
+struct plan_row {
+	const char *path;
+	enum access access;
+};
+
+struct plan {
+	const char *folder;
+	struct strv env;
+	struct plan_row *rows;
+	size_t row_count;
+	struct strv seeds; /* path, target, path, target... */
+};
+
+/* The strings stay in the message.  False if it does not hold a plan. */
+bool plan_get(struct msg *, struct plan *) MUST_CHECK;
+
+/* Makes the seeds, as far as the sandbox allows. */
+void plan_sow(const struct plan *);
+
+/* What the rows say of a clean path. */
+enum access plan_access(const struct plan *, const char *path);
+
+#endif
