@@ -1,5 +1,7 @@
 /* Descriptors: the part that is the same on every system. */
 
+#include <sys/ioctl.h>
+
 #include <errno.h>
 #include <fcntl.h>
 #include <stdlib.h>
@@ -26,6 +28,14 @@ fd_nonblock(int fd)
 	int flags = fcntl(fd, F_GETFL);
 
 	return flags == -1 ? -1 : fcntl(fd, F_SETFL, flags | O_NONBLOCK);
+}
+
+size_t
+fd_waiting(int fd)
+{
+	int count;
+
+	return ioctl(fd, FIONREAD, &count) == 0 ? (size_t)count : 0;
 }
 
 void

@@ -13,6 +13,9 @@ int fd_socketpair(int pair[2]);
 int fd_pipe(int ends[2]);
 int fd_nonblock(int fd);
 
+/* How many bytes a pipe, socket or terminal has for us now; 0 on failure. */
+size_t fd_waiting(int fd);
+
 /* These return a descriptor, or -1 with errno set. */
 int fd_accept(int listener);
 int fd_memory_file(void);

@@ -17,6 +17,12 @@ void process_follow_parent(pid_t parent, int signal);
 /* Makes orphans among the descendants this process's children. */
 void process_adopt_orphans(void);
 
+/* Keeps the user's other processes out of this one's memory and descriptors. */
+void process_forbid_tracing(void);
+
+/* A descriptor that is readable once pid has exited, or -1 with errno set. */
+int process_watch(pid_t pid);
+
 /* Gives every signal its default action and blocks none. */
 void process_reset_signals(void);
 

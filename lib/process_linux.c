@@ -1,6 +1,7 @@
 /* A process's dealings with Linux. */
 
 #include <sys/prctl.h>
+#include <sys/syscall.h>
 
 #include <limits.h>
 #include <unistd.h>
@@ -38,4 +39,17 @@ process_adopt_orphans(void)
 {
 	if (prctl(PR_SET_CHILD_SUBREAPER, 1) == -1)
 		fatal("cannot adopt orphans");
+}
+
+void
+process_forbid_tracing(void)
+{
+	if (prctl(PR_SET_DUMPABLE, 0) == -1)
+		fatal("cannot forbid tracing");
+}
+
+int
+process_watch(pid_t pid)
+{
+	return (int)syscall(SYS_pidfd_open, pid, 0);
 }
