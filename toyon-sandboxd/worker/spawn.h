@@ -1,0 +1,17 @@
+/* Starting one command, with streams that are made inside the sandbox. */
+
+#ifndef SANDBOXD_WORKER_SPAWN_H
+#define SANDBOXD_WORKER_SPAWN_H
+
+#include <sys/types.h>
+
+#include "lib/door.h"
+
+/*
+ * Starts the command as the leader of a new session, with run->env as its whole
+ * environment.  Fills outer as door_start fills streams.  Returns its id, or -1
+ * with errno set.
+ */
+pid_t spawn(const struct door_run *run, int outer[3]);
+
+#endif
