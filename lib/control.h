@@ -1,0 +1,28 @@
+/* The daemon's lock and its control socket, both in TOYON_HOME. */
+
+#ifndef LIB_CONTROL_H
+#define LIB_CONTROL_H
+
+#include <sys/types.h>
+
+/*
+ * Makes this process the daemon until it exits.  Returns 0, or -1 with errno
+ * set, to EAGAIN if there is one already.  The holder must call neither of the
+ * next two: closing the file once more would give the lock up.
+ */
+int control_lock(void);
+
+/* The process that holds the lock, or 0 if none does. */
+pid_t control_daemon(void);
+
+/* Returns when none does.  The daemon is the last of its processes to go. */
+void control_await_exit(void);
+
+/*
+ * These return a blocking socket, or -1 with errno set, however long the path
+ * is.  Only the lock's holder may listen.
+ */
+int control_listen(void);
+int control_connect(void);
+
+#endif
