@@ -1,0 +1,142 @@
+// The test runner.  Each file gets namespaces of its own and an empty
+// environment, so that no test can reach the machine's network or services.
+
+import fs from "node:fs";
+import os from "node:os";
+import path from "node:path";
+import { obj, root } from "./paths.mjs";
+import { isRoot, run, unprivileged } from "./process.mjs";
+
+const AT_ONCE = 2;
+const LIMIT_SECONDS = 300;
+const SYSTEM_PATH = ["/usr/local/bin", "/usr/bin", "/bin", "/usr/sbin", "/sbin"];
+
+// How each kind of test is run, and how it reports its counts.
+const KINDS = [
+	{
+		suffix: "_test.c",
+		command: (file) =>
+			unprivileged([path.join(obj, path.relative(root, file).slice(0, -2))]),
+		passed: /^\[ {2}PASSED {2}\] (\d+) test/gm,
+		failed: /^\[ {2}FAILED {2}\] (?:.*: )?(\d+) test/gm,
+		skipped: /^\[ {2}SKIPPED \] (?:.*: )?(\d+) test/gm,
+	},
+	{
+		suffix: ".test.mjs",
+		command: (file) => [process.execPath, "--test-reporter=spec", file],
+		passed: /^ℹ pass (\d+)$/gm,
+		failed: /^ℹ (?:fail|cancelled) (\d+)$/gm,
+		skipped: /^ℹ (?:skipped|todo) (\d+)$/gm,
+	},
+];
+
+const kindOf = (file) => KINDS.find(({ suffix }) => file.endsWith(suffix));
+
+function testsAt(place) {
+	if (!fs.statSync(place).isDirectory()) return kindOf(place) ? [place] : [];
+	return fs
+		.readdirSync(place)
+		.filter((name) => name !== "node_modules")
+		.flatMap((name) => testsAt(path.join(place, name)));
+}
+
+function testsNamed(name) {
+	const files = fs.existsSync(name) ? testsAt(fs.realpathSync(name)) : [];
+
+	if (files.length === 0) {
+		console.error(`${name}: no NAME_test.c or NAME.test.mjs is there`);
+		process.exit(2);
+	}
+	return files;
+}
+
+// A sandbox has a /tmp of its own, so a home under /tmp would be unlike any
+// user's.  The scratch folder is mounted over one that no test needs.
+function scratchPlace() {
+	const needed = [root, process.execPath];
+
+	return ["/srv", "/media", "/mnt"].find(
+		(dir) =>
+			fs.existsSync(dir) && !needed.some((file) => file.startsWith(`${dir}/`)),
+	);
+}
+
+async function runIsolated(command) {
+	const scratch = fs.mkdtempSync(path.join(os.tmpdir(), "toyon-test."));
+	const place = scratchPlace();
+	const nodeDir = path.dirname(process.execPath);
+
+	fs.chmodSync(scratch, 0o755);
+	const result = await run(
+		[
+			"unshare",
+			...(isRoot ? [] : ["--map-current-user", "--keep-caps"]),
+			...["--net", "--mount", "--pid", "--mount-proc", "--kill-child"],
+			...[`${root}/regress/lib/enter.sh`, scratch, place, ...command],
+		],
+		{
+			cwd: root,
+			timeout: LIMIT_SECONDS * 1000,
+			killSignal: "SIGKILL",
+			env: {
+				HOME: `${place}/home`,
+				PATH: [...new Set([nodeDir, ...SYSTEM_PATH])].join(":"),
+				REGRESS_ISOLATED: "1",
+				TMPDIR: place,
+			},
+		},
+	);
+
+	await run(["chmod", "-R", "u+rwX", scratch]);
+	await run(["rm", "-rf", scratch]);
+	return result;
+}
+
+function count(output, pattern) {
+	return [...output.matchAll(pattern)].reduce((n, m) => n + Number(m[1]), 0);
+}
+
+// What is wrong with a file, beyond the failures that it reported itself.
+function trouble({ code, signal }, { passed, failed, skipped }) {
+	if (signal !== null) return `did not end in ${LIMIT_SECONDS} s`;
+	if (failed > 0) return null;
+	if (code !== 0) return `ended with ${code}`;
+	return passed + skipped === 0 ? "ran no test" : null;
+}
+
+function summary({ passed, failed, skipped }) {
+	const rest = skipped > 0 ? `, ${skipped} skipped` : "";
+
+	return `${passed} passed, ${failed} failed${rest}`;
+}
+
+async function runFile(file, total) {
+	const kind = kindOf(file);
+	const started = Date.now();
+	const result = await runIsolated(kind.command(file));
+	const seconds = ((Date.now() - started) / 1000).toFixed(1);
+	const output = `${result.stdout}\n${result.stderr}`;
+	const counts = {};
+
+	for (const key of Object.keys(total)) counts[key] = count(output, kind[key]);
+	const problem = trouble(result, counts);
+	if (problem !== null) counts.failed++;
+	for (const key of Object.keys(total)) total[key] += counts[key];
+
+	const verdict = counts.failed > 0 ? "FAIL" : "ok  ";
+	const note = problem ?? summary(counts);
+	if (counts.failed > 0 || process.env.V) console.log(output.trim());
+	console.log(`${verdict} ${path.relative(root, file)}: ${note} (${seconds} s)`);
+}
+
+const names = process.argv.slice(2);
+const queue = (names.length ? names : [`${root}/regress`]).flatMap(testsNamed);
+const total = { passed: 0, failed: 0, skipped: 0 };
+
+await Promise.all(
+	Array.from({ length: AT_ONCE }, async () => {
+		while (queue.length > 0) await runFile(queue.shift(), total);
+	}),
+);
+console.log(summary(total));
+process.exitCode = total.failed > 0 ? 1 : 0;
