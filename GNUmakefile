@@ -1,6 +1,17 @@
+# make		builds Toyon in obj/
+# make run	installs missing packages, builds, starts; PROJECT=dir opens it
+# make test	installs missing packages, builds, runs every test
+# make tests	only builds the tests, for regress/run FILE
+# make lint	checks all code and manuals; make format mends the layout
+# make bench	measures Toyon against its targets
+# make install	installs under DESTDIR and PREFIX
+
 VERSION	= 0.1.0
 PREFIX	?= /usr/local
-O	?= obj
+MANDIR	?= $(PREFIX)/share/man
+O	= obj
+
+MAKEFLAGS += --no-print-directory
 
 CFLAGS	?= -O2 -g
 WARN	= -Wall -Wextra -Wshadow -Wformat=2 -Wvla -Wstrict-prototypes \
@@ -30,6 +41,11 @@ objs	= $(patsubst %.c,$O/%.o,$(wildcard $(addsuffix /*.c,$(1))))
 BIN	= $O/bin
 LIBEXEC	= $O/libexec/toyon
 
+# A step prints its name and what it makes; with V=1, its whole command.
+step	= @mkdir -p $(@D); $(if $V,set -x,echo '$(1) $@');
+link	= $(call step,link) $(CC) $(CFLAGS) $(LINK) $(LDFLAGS) -o $@ $^ $(1) $(LIBS)
+archive	= $(call step,ar) rm -f $@; $(AR) qcs $@ $^
+
 all:
 
 # program,FILE,FOLDERS,MORE LIBRARIES
@@ -37,9 +53,10 @@ define program
 ifneq ($(wildcard $(firstword $(2))/main.c),)
 PROGRAMS += $(1)
 $(1): $(call objs,$(2)) $O/libtoyon.a
-	@mkdir -p $$(@D)
-	$$(CC) $$(CFLAGS) $$(LINK) $$(LDFLAGS) -o $$@ $$^ $(3) $$(LIBS)
+	$$(call link,$(3))
 endif
+FOLDERS	+= $(2)
+MORE_LIBS += $(3)
 endef
 
 $(eval $(call program,$(BIN)/toyonctl,toyonctl))
@@ -58,21 +75,112 @@ $(LIBEXEC)/toyon-front: $(LLHTTP_OBJS)
 all: $(PROGRAMS)
 
 $O/libtoyon.a: $(call objs,lib)
-	@rm -f $@
-	$(AR) rcs $@ $^
+	$(archive)
 
 $O/%.o: %.c
-	@mkdir -p $(@D)
-	$(CC) $(DEFS) $(CPPFLAGS) $(WARN) $(HARDEN) -ffunction-sections \
-	    $(CFLAGS) -MMD -MP -c -o $@ $<
+	$(call step,cc) $(CC) $(DEFS) $(CPPFLAGS) $(WARN) $(HARDEN) \
+	    -ffunction-sections $(CFLAGS) -MMD -MP -c -o $@ $<
 
 $O/llhttp/%.o: /usr/share/llhttp/%.c
-	@mkdir -p $(@D)
-	$(CC) $(LLHTTP_FLAGS) $(HARDEN) $(CFLAGS) -c -o $@ $<
+	$(call step,cc) $(CC) $(LLHTTP_FLAGS) $(HARDEN) $(CFLAGS) -c -o $@ $<
+
+# Running.  Make asks pkg-config as it reads this file, before any set-up, so
+# whatever follows the set-up is left to a second make.
+
+run:
+	@regress/setup.sh
+	@$(MAKE) all
+	@$(BIN)/toyonctl start
+	@[ -z "$$PROJECT" ] || $(BIN)/toyonctl open "$$(printf %s "$$PROJECT" | \
+	    sed "s|^~/|$$HOME/|")"
+	@printf '%s\n' '' 'Toyon is running. Next, type:' '' \
+	    '  export PATH="$(CURDIR)/$(BIN):$$PATH"' \
+	    '  cd YOUR-REPOSITORY' \
+	    '  toyonctl new "what the agent should do"' '' \
+	    '"toyonctl doctor" checks this machine; "toyonctl stop" ends Toyon.'
+
+# Testing.  A unit test or a fixture is one file, and may call any product code.
+
+UNITS	 = $(patsubst %.c,$O/%,$(wildcard regress/unit/*_test.c))
+FIXTURES = $(patsubst %.c,$O/%,$(wildcard regress/fixtures/*.c))
+
+$O/libproduct.a: $(filter-out %/main.o,$(call objs,lib $(FOLDERS))) \
+    $(LLHTTP_OBJS)
+	$(archive)
+
+$(UNITS): %: %.o $O/libproduct.a
+	$(call link,-lcmocka $(MORE_LIBS))
+
+$(FIXTURES): %: %.o $O/libproduct.a
+	$(call link,$(MORE_LIBS))
+
+tests: all $(UNITS) $(FIXTURES)
+
+test:
+	@regress/setup.sh test
+	@$(MAKE) tests
+	@regress/run
+
+bench:
+	@regress/setup.sh test
+	@$(MAKE) all $(FIXTURES)
+	@regress/bench/run
+
+# Linting.
+
+sources	= $(shell find . -name node_modules -prune -o -path ./$O -prune -o \
+	  -path ./.git -prune -o -type f $(1) -print | sort)
+C_FILES	= $(call sources,-name '*.[ch]')
+SCRIPTS	= $(shell awk '/^.!\/bin\/sh/ { print FILENAME } { nextfile }' \
+	  $(call sources))
+MANUALS	= $(wildcard man/*.[1-8])
+BIOME	= cd regress && node_modules/.bin/biome
+
+lint:
+	@regress/setup.sh lint
+	@$(MAKE) -k lint-format lint-shell lint-man lint-js lint-c
+
+lint-format:
+	@clang-format --dry-run -Werror $(C_FILES)
+
+lint-shell:
+	@shellcheck $(SCRIPTS)
+
+# Whether a page that is referred to is installed here is no fault of ours.
+lint-man:
+	@! mandoc -Tlint $(MANUALS) </dev/null 2>&1 | \
+	    grep -v 'referenced manual not found'
+
+lint-js:
+	@$(BIOME) ci --error-on-warnings --colors=off
+
+# For one file: make lint-c C_FILES=lib/buf.c
+lint-c:
+	@printf '%s\n' $(filter %.c,$(C_FILES)) | xargs -P 2 -I FILE \
+	    clang-tidy --quiet FILE -- -fno-caret-diagnostics $(DEFS)
+
+format:
+	@clang-format -i $(C_FILES)
+	@$(BIOME) check --write
+
+# Installing.  The programs find each other from where they are.
+
+DEST	= $(DESTDIR)$(PREFIX)
+
+install: all
+	install -d "$(DEST)/bin" "$(DEST)/libexec/toyon"
+	install -m 755 $(filter $(BIN)/%,$(PROGRAMS)) "$(DEST)/bin"
+	install -m 755 $(filter $(LIBEXEC)/%,$(PROGRAMS)) "$(DEST)/libexec/toyon"
+	ln -sf toyonctl "$(DEST)/bin/toyon"
+	for page in $(MANUALS); do \
+	    dir="$(DESTDIR)$(MANDIR)/man$${page##*.}"; \
+	    install -d "$$dir" && install -m 644 $$page "$$dir" || exit; \
+	done
 
 clean:
 	rm -rf $O
 
 -include $(wildcard $O/*/*.d $O/*/*/*.d)
 
-.PHONY: all clean
+.PHONY: all run tests test bench lint lint-format lint-shell lint-man lint-js \
+    lint-c format install clean

@@ -198,7 +198,9 @@ class Machine {
 		const log = await fs.readFile(file, "utf8").catch(() => "");
 
 		if (log !== "")
-			console.error(`${file}:\n${log.split("\n").slice(-LOG_LINES).join("\n")}`);
+			console.error(
+				`${file}:\n${log.split("\n").slice(-LOG_LINES).join("\n")}`,
+			);
 	}
 }
 

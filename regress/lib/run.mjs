@@ -9,7 +9,13 @@ import { isRoot, run, unprivileged } from "./process.mjs";
 
 const AT_ONCE = 2;
 const LIMIT_SECONDS = 300;
-const SYSTEM_PATH = ["/usr/local/bin", "/usr/bin", "/bin", "/usr/sbin", "/sbin"];
+const SYSTEM_PATH = [
+	"/usr/local/bin",
+	"/usr/bin",
+	"/bin",
+	"/usr/sbin",
+	"/sbin",
+];
 
 // How each kind of test is run, and how it reports its counts.
 const KINDS = [
@@ -126,7 +132,9 @@ async function runFile(file, total) {
 	const verdict = counts.failed > 0 ? "FAIL" : "ok  ";
 	const note = problem ?? summary(counts);
 	if (counts.failed > 0 || process.env.V) console.log(output.trim());
-	console.log(`${verdict} ${path.relative(root, file)}: ${note} (${seconds} s)`);
+	console.log(
+		`${verdict} ${path.relative(root, file)}: ${note} (${seconds} s)`,
+	);
 }
 
 const names = process.argv.slice(2);

@@ -1,0 +1,81 @@
+#!/bin/sh
+# usage: regress/setup.sh [test] [lint]
+# Installs whichever packages are missing: those that Toyon needs to be built
+# and run, and those of each list named.  The names are Debian's.
+
+set -eu
+
+build='gcc libc6-dev make pkg-config libbsd-dev libevent-dev libjansson-dev
+    libmicrohttpd-dev libnftables-dev libseccomp-dev libsodium-dev node-llhttp
+    bubblewrap ca-certificates git'
+
+test='libcmocka-dev binutils curl git-lfs iproute2 mount openssh-client openssl
+    procps util-linux'
+
+lint='libcmocka-dev clang-format clang-tidy mandoc shellcheck'
+
+here=$(dirname "$0")
+wanted=$build
+
+# Adds a package unless its program is there, perhaps from a version manager.
+want_program() {
+	command -v "$1" >/dev/null || wanted="$wanted $2"
+}
+
+installed() {
+	[ "$(dpkg-query -W -f '${db:Status-Status}' "$1" 2>/dev/null)" = installed ]
+}
+
+as_root() {
+	if [ "$(id -u)" -eq 0 ]; then
+		"$@"
+	elif command -v sudo >/dev/null; then
+		sudo "$@"
+	else
+		echo "There is no sudo. Run $0 as root, then try again." >&2
+		exit 1
+	fi
+}
+
+install_system_packages() {
+	if ! command -v apt-get >/dev/null; then
+		echo "There is no apt-get. Install the likes of these: $wanted"
+		return
+	fi
+
+	set --
+	for package in $wanted; do
+		installed "$package" || set -- "$@" "$package"
+	done
+	[ $# -gt 0 ] || return 0
+
+	echo "Installing missing system packages: $*"
+	as_root apt-get -qq update
+	as_root env DEBIAN_FRONTEND=noninteractive \
+	    apt-get -qq install --no-install-recommends "$@" >/dev/null
+}
+
+install_node_packages() {
+	copy=$here/node_modules/.installed-lock
+	cmp -s "$here/package-lock.json" "$copy" && return
+
+	echo "Installing the tests' npm packages in $here/node_modules"
+	(cd "$here" && npm ci --ignore-scripts --no-audit --no-fund --loglevel=error)
+	cp "$here/package-lock.json" "$copy"
+}
+
+want_program node nodejs
+want_program npm npm
+for list; do
+	case $list in
+	test) wanted="$wanted $test" ;;
+	lint) wanted="$wanted $lint" ;;
+	*)
+		echo "usage: $0 [test] [lint]" >&2
+		exit 2
+		;;
+	esac
+done
+
+install_system_packages
+[ $# -eq 0 ] || install_node_packages
