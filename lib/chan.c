@@ -157,6 +157,15 @@ readable(int sock, short what, void *arg)
 	}
 }
 
+void
+chan_drain(struct chan **chan)
+{
+	char byte;
+
+	while (*chan != NULL && recv((*chan)->sock, &byte, 1, MSG_PEEK) > 0)
+		readable((*chan)->sock, EV_READ, *chan);
+}
+
 struct chan *
 chan_new(int sock, const char *peer, const struct msg_rule *rules,
     void (*closed)(void *), void *arg)

@@ -47,6 +47,12 @@ void chan_send(struct chan *, struct msg *);
 void chan_send_empty(struct chan *, enum msg_type, uint32_t id);
 void chan_send_str(struct chan *, enum msg_type, uint32_t id, const char *);
 
+/*
+ * For a peer that has exited: handles all that it said before, which the loop
+ * may not have come to yet.  Does nothing if *chan is or becomes NULL.
+ */
+void chan_drain(struct chan **);
+
 /* Bytes that wait for the peer to read. */
 size_t chan_queued(const struct chan *);
 

@@ -11,6 +11,7 @@
 #include "lib/xmalloc.h"
 
 static struct chan *parent;
+static void (*orphaned)(void);
 
 const char *
 child_role_name(enum role role)
@@ -46,7 +47,17 @@ child_init(enum role role)
 static void
 parent_closed(void *arg)
 {
-	exit(0);
+	if (orphaned == NULL)
+		exit(0);
+
+	chan_free(&parent);
+	orphaned();
+}
+
+void
+child_on_orphaned(void (*callback)(void))
+{
+	orphaned = callback;
 }
 
 void

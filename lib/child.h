@@ -17,6 +17,9 @@ void child_init(enum role);
  */
 _Noreturn void child_run(const struct msg_rule *from_parent);
 
+/* Has this called when that channel closes, in place of exiting. */
+void child_on_orphaned(void (*)(void));
+
 /* That channel.  For a chat, the engine is at the other end. */
 struct chan *child_parent(void);
 

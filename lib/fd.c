@@ -38,6 +38,12 @@ fd_waiting(int fd)
 	return ioctl(fd, FIONREAD, &count) == 0 ? (size_t)count : 0;
 }
 
+int
+fd_close_on_exec(int fd)
+{
+	return fcntl(fd, F_SETFD, FD_CLOEXEC);
+}
+
 void
 fd_arrange(const int *fds, size_t count)
 {

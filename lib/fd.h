@@ -12,6 +12,7 @@ void fd_close(int *fd);
 int fd_socketpair(int pair[2]);
 int fd_pipe(int ends[2]);
 int fd_nonblock(int fd);
+int fd_close_on_exec(int fd);
 
 /* How many bytes a pipe, socket or terminal has for us now; 0 on failure. */
 size_t fd_waiting(int fd);

@@ -1,0 +1,157 @@
+/* The table of jobs, and a job's side of its channel to the dispatcher. */
+
+#include <errno.h>
+#include <signal.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "lib/fd.h"
+#include "lib/log.h"
+#include "lib/process.h"
+#include "lib/xmalloc.h"
+#include "toyon-sandboxd/jobs/job.h"
+
+static const struct job jobs[] = {
+	{ "create", job_create, 0, 0 },
+	{ "diff", job_diff, 0, 0 },
+	{ "doctor", job_doctor, 0, 3 * (size_t)ROLE_COUNT },
+	{ "inspect", job_inspect, 1, 1 },
+	{ "install", job_install, 1, 8 },
+	{ "land", job_land, 2, 2 },
+	{ "remove", job_remove, 1, 1 },
+	{ "rule", job_rule, 2, 2 },
+	{ "survey", job_survey, 0, 0 },
+	{ "sync", job_sync, 0, 0 },
+	{ "walls", job_walls, 0, 0 },
+};
+
+const struct job *
+job_find(const char *name)
+{
+	for (size_t i = 0; i < nitems(jobs); i++)
+		if (strcmp(jobs[i].name, name) == 0)
+			return &jobs[i];
+	return NULL;
+}
+
+void
+job_main(
+    const struct job *job, const struct spec *spec, const struct strv *args)
+{
+	process_name("toyon-job");
+	log_init("toyon", false);
+	signal(SIGPIPE, SIG_IGN);
+	if (fd_close_on_exec(PROTO_FD) == -1)
+		fatal("cannot keep the job's channel to itself");
+
+	job->run(spec, args);
+	job_done(NULL, -1);
+}
+
+static void
+say(enum msg_type type, char *text)
+{
+	struct msg m = msg_new(type, 0);
+
+	msg_put_str(&m, text);
+	msg_send(PROTO_FD, &m);
+	free(text);
+}
+
+void
+job_done(const char *const *results, int fd)
+{
+	struct msg m = msg_new(MSG_DONE, 0);
+
+	m.fd = fd;
+	msg_put_list(&m, results);
+	exit(msg_send(PROTO_FD, &m) ? 0 : 1);
+}
+
+void
+job_fail(const char *format, ...)
+{
+	char *why;
+
+	XFORMAT(&why, format);
+	say(MSG_FAILED, why);
+	exit(1);
+}
+
+void
+job_progress(const char *format, ...)
+{
+	char *line;
+
+	XFORMAT(&line, format);
+	say(MSG_PROGRESS, line);
+}
+
+/* Returns NULL, or why the dispatcher could not do it. */
+static char *
+ask(struct msg *m)
+{
+	char *why = NULL;
+
+	if (!msg_send(PROTO_FD, m) || !msg_receive(PROTO_FD, m))
+		fatalx("the dispatcher has gone");
+
+	if (m->type != MSG_DONE)
+		why = xstrdup(msg_get_str(m));
+	msg_free(m);
+	return why;
+}
+
+static void
+insist(struct msg *m)
+{
+	char *why = ask(m);
+
+	if (why != NULL)
+		job_fail("%s", why);
+}
+
+int
+job_try_door(enum sandbox_kind sandbox, enum door_kind door, char **why)
+{
+	struct msg m = msg_new(MSG_JOB_OPEN, 0);
+	int pair[2];
+
+	if (fd_socketpair(pair) == -1)
+		job_fail("cannot make a socket: %s", strerror(errno));
+
+	m.fd = pair[1];
+	msg_put_u32(&m, sandbox);
+	msg_put_u32(&m, door);
+	if ((*why = ask(&m)) != NULL)
+		fd_close(&pair[0]);
+	return pair[0];
+}
+
+int
+job_door(enum sandbox_kind sandbox, enum door_kind door)
+{
+	char *why;
+	int sock = job_try_door(sandbox, door, &why);
+
+	if (why != NULL)
+		job_fail("%s", why);
+	return sock;
+}
+
+void
+job_stop_sandboxes(void)
+{
+	struct msg m = msg_new(MSG_JOB_STOP, 0);
+
+	insist(&m);
+}
+
+void
+job_set_hosts(const struct strv *hosts)
+{
+	struct msg m = msg_new(MSG_JOB_HOSTS, 0);
+
+	msg_put_strv(&m, hosts);
+	insist(&m);
+}

@@ -1,0 +1,82 @@
+/* Reads for the engine what lies outside its own two folders. */
+
+#include <dirent.h>
+#include <errno.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "lib/file.h"
+#include "lib/home.h"
+#include "lib/text.h"
+#include "toyon-sandboxd/jobs/job.h"
+#include "toyon-sandboxd/tools/tools.h"
+
+static void
+add_agents_file(struct strv *results)
+{
+	char *path = home_path("agents.json");
+	struct buf text = { 0 };
+
+	if (file_read(path, &text, 1 * MB) == -1 && errno != ENOENT) {
+		const char *why = strerror(errno);
+
+		strv_add(results, "");
+		strv_addf(results, "cannot read %s: %s", path, why);
+	} else if (strlen(buf_str(&text)) != text.len) {
+		strv_add(results, "");
+		strv_addf(
+		    results, "%s is not UTF-8 text; save it as UTF-8", path);
+	} else
+		strv_extend(results, ARGV(buf_str(&text), ""));
+	buf_free(&text);
+	free(path);
+}
+
+static void
+add_mirrors(struct strv *results)
+{
+	struct strv hosts = { 0 };
+	char *joined;
+
+	tools_mirrors(&hosts);
+	joined = strv_join(&hosts, " ");
+	strv_add(results, joined);
+	free(joined);
+	strv_free(&hosts);
+}
+
+static void
+add_adapters(struct strv *results)
+{
+	char *folder = home_path("agents");
+	DIR *dir = opendir(folder);
+	struct dirent *entry;
+
+	while (dir != NULL && (entry = readdir(dir)) != NULL) {
+		char *stamp = home_path("agents/%s/.installed", entry->d_name);
+		struct buf packages = { 0 };
+
+		if (text_is_id(entry->d_name) &&
+		    file_read(stamp, &packages, 4 * KB) == 0) {
+			buf_trim(&packages);
+			strv_extend(
+			    results, ARGV(entry->d_name, buf_str(&packages)));
+		}
+		buf_free(&packages);
+		free(stamp);
+	}
+	if (dir != NULL)
+		closedir(dir);
+	free(folder);
+}
+
+void
+job_survey(const struct spec *spec, const struct strv *args)
+{
+	struct strv results = { 0 };
+
+	add_agents_file(&results);
+	add_mirrors(&results);
+	add_adapters(&results);
+	job_done(strv_list(&results), -1);
+}

@@ -1,0 +1,102 @@
+/* Being told when names come and go, through one inotify for all folders. */
+
+#include <sys/inotify.h>
+#include <sys/queue.h>
+
+#include <stdalign.h>
+#include <stdlib.h>
+#include <unistd.h>
+
+#include "lib/cdefs.h"
+#include "lib/loop.h"
+#include "lib/xmalloc.h"
+#include "toyon-sandboxd/notify.h"
+
+struct interest {
+	LIST_ENTRY(interest) entry;
+	int watch; /* the kernel gives all who watch one folder the same */
+	notify_fn *tell;
+	void *arg;
+};
+
+static LIST_HEAD(, interest) interests;
+static int inotify = -1;
+
+static void
+deliver(const struct inotify_event *event)
+{
+	bool missed = (event->mask & IN_Q_OVERFLOW) != 0;
+	struct interest *i;
+
+	LIST_FOREACH(i, &interests, entry)
+		if (missed || (i->watch == event->wd && event->len > 0))
+			i->tell(i->arg, missed ? NULL : event->name,
+			    (event->mask & IN_CREATE) != 0);
+}
+
+static void
+readable(int fd, short what, void *arg)
+{
+	alignas(struct inotify_event) char events[32 * KB];
+	const struct inotify_event *event;
+	ssize_t len = read(fd, events, sizeof(events));
+
+	for (ssize_t at = 0; at < len;
+	     at += (ssize_t)(sizeof(*event) + event->len)) {
+		event = (const struct inotify_event *)(events + at);
+		deliver(event);
+	}
+}
+
+int
+notify_add(const char *folder, notify_fn *tell, void *arg)
+{
+	struct interest *i;
+	int watch;
+
+	if (inotify == -1) {
+		if ((inotify = inotify_init1(IN_NONBLOCK | IN_CLOEXEC)) == -1)
+			return -1;
+		loop_watch(inotify, EV_READ, readable, NULL);
+	}
+
+	watch = inotify_add_watch(
+	    inotify, folder, IN_CREATE | IN_DELETE | IN_MOVE | IN_ONLYDIR);
+	if (watch == -1)
+		return -1;
+
+	LIST_FOREACH(i, &interests, entry)
+		if (i->watch == watch && i->tell == tell && i->arg == arg)
+			return 0;
+
+	i = xcalloc(1, sizeof(*i));
+	*i = (struct interest){ .watch = watch, .tell = tell, .arg = arg };
+	LIST_INSERT_HEAD(&interests, i, entry);
+	return 0;
+}
+
+static bool
+shared(const struct interest *mine)
+{
+	const struct interest *i;
+
+	LIST_FOREACH(i, &interests, entry)
+		if (i != mine && i->watch == mine->watch)
+			return true;
+	return false;
+}
+
+void
+notify_remove(const void *arg)
+{
+	struct interest *i, *next;
+
+	LIST_FOREACH_SAFE(i, &interests, entry, next) {
+		if (i->arg != arg)
+			continue;
+		if (!shared(i))
+			inotify_rm_watch(inotify, i->watch);
+		LIST_REMOVE(i, entry);
+		free(i);
+	}
+}
