@@ -1,0 +1,151 @@
+/* Talking to a worktree's agent: send, chat, wait and cancel. */
+
+#include <stdio.h>
+#include <string.h>
+#include <unistd.h>
+
+#include "lib/file.h"
+#include "lib/log.h"
+#include "toyonctl/api.h"
+#include "toyonctl/cmd.h"
+#include "toyonctl/print.h"
+#include "toyonctl/transcript.h"
+
+static void
+read_message(struct buf *text)
+{
+	if (isatty(STDIN_FILENO))
+		fputs(
+		    "Type the message, then Control-D on a line of its own.\n",
+		    stderr);
+	if (file_read_fd(STDIN_FILENO, text, MSG_MAX) == -1)
+		fatal("cannot read the message");
+	if (strlen(buf_str(text)) != text->len)
+		fatalx("the message is not text; put such a file in the "
+		       "worktree instead");
+	buf_trim(text);
+}
+
+static int
+run_send(const struct args *args)
+{
+	struct request request = api_worktree(args, "POST", "messages");
+	const char *text = args_operand(args, 1);
+	struct buf typed = { 0 };
+
+	if (text == NULL)
+		read_message(&typed);
+	api_set(&request, "text", text != NULL ? text : buf_str(&typed));
+	api_report(args, request, NULL);
+	buf_free(&typed);
+	return 0;
+}
+
+const struct cmd cmd_send = {
+	.name = "send",
+	.operands = "ID [TEXT]",
+	.summary = "Send a message to a worktree's agent",
+	.details = "Without TEXT, the message is standard input.  Returns once "
+		   "it is stored.",
+	.options = WITH(JSON),
+	.min = 1,
+	.max = 2,
+	.run = run_send,
+};
+
+static void
+take_json(void *arg, const char *line, size_t len)
+{
+	if (print_to_terminal())
+		print_json_line(json_loadb(line, len, JSON_ALLOW_NUL, NULL));
+	else
+		fwrite(line, 1, len, stdout);
+}
+
+static void
+take_event(void *arg, const char *line, size_t len)
+{
+	json_t *event = json_loadb(line, len, JSON_ALLOW_NUL, NULL);
+
+	transcript_show(arg, event);
+	json_decref(event);
+}
+
+static int
+run_chat(const struct args *args)
+{
+	json_t *worktree = api_json(api_worktree(args, "GET", NULL));
+	struct transcript view = { print_field(worktree, "id"),
+		print_field(worktree, "path") };
+	json_int_t offset = 0;
+	bool wait = false;
+
+	/* By its whole id: a prefix may stop being unique while we follow. */
+	do {
+		struct request request = { "GET", "worktrees", view.worktree,
+			"chat",
+			json_pack("{sIsb}", "offset", offset, "wait", wait) };
+
+		offset += (json_int_t)api_lines(
+		    request, args->json ? take_json : take_event, &view);
+	} while ((wait = args->opt[OPT_FOLLOW] != NULL));
+
+	transcript_end(&view);
+	json_decref(worktree);
+	return 0;
+}
+
+const struct cmd cmd_chat = {
+	.name = "chat",
+	.operands = "ID",
+	.summary = "Show a worktree's transcript",
+	.options = WITH(FOLLOW) | WITH(JSON),
+	.min = 1,
+	.max = 1,
+	.run = run_chat,
+};
+
+static int
+run_wait(const struct args *args)
+{
+	json_t *worktree = api_json(api_worktree(args, "GET", "wait"));
+	const char *id = print_field(worktree, "id");
+	bool failed = strcmp(print_field(worktree, "state"), "failed") == 0;
+
+	if (args->json)
+		print_json(json_incref(worktree));
+	if (failed)
+		log_warnx(
+		    "%s failed: %s\nFor the whole story: toyonctl chat %s", id,
+		    print_field(worktree, "error"), id);
+	json_decref(worktree);
+	return failed;
+}
+
+const struct cmd cmd_wait = {
+	.name = "wait",
+	.operands = "ID",
+	.summary = "Wait until a worktree's agent has finished",
+	.details = "Exits 1 if it failed.",
+	.options = WITH(JSON),
+	.min = 1,
+	.max = 1,
+	.run = run_wait,
+};
+
+static int
+run_cancel(const struct args *args)
+{
+	api_report(args, api_worktree(args, "POST", "cancel"), NULL);
+	return 0;
+}
+
+const struct cmd cmd_cancel = {
+	.name = "cancel",
+	.operands = "ID",
+	.summary = "Stop the agent's turn",
+	.options = WITH(JSON),
+	.min = 1,
+	.max = 1,
+	.run = run_cancel,
+};

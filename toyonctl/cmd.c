@@ -1,0 +1,71 @@
+/* The table of commands. */
+
+#include <string.h>
+
+#include "toyonctl/cmd.h"
+#include "toyonctl/spelling.h"
+
+#define CMDS(...) ((const struct cmd *const[]){ __VA_ARGS__, NULL })
+
+const struct cmd_group cmd_groups[] = {
+	{ "Projects and worktrees",
+	    CMDS(&cmd_open, &cmd_new, &cmd_ls, &cmd_show, &cmd_exec, &cmd_sleep,
+		&cmd_rm) },
+	{ "Agents",
+	    CMDS(&cmd_send, &cmd_chat, &cmd_wait, &cmd_cancel, &cmd_agents) },
+	{ "Review", CMDS(&cmd_diff, &cmd_land) },
+	{ "The sandbox",
+	    CMDS(&cmd_walls, &cmd_allow, &cmd_revoke, &cmd_doctor) },
+	{ "Toyon itself",
+	    CMDS(&cmd_start, &cmd_stop, &cmd_restart, &cmd_status, &cmd_logs,
+		&cmd_version, &cmd_help) },
+	{ NULL },
+};
+
+/* What other tools call the same thing. */
+static const struct {
+	const char *name;
+	const struct cmd *cmd;
+} habits[] = {
+	{ "clone", &cmd_open },
+	{ "create", &cmd_new },
+	{ "delete", &cmd_rm },
+	{ "deny", &cmd_revoke },
+	{ "list", &cmd_ls },
+	{ "merge", &cmd_land },
+	{ "remove", &cmd_rm },
+	{ "run", &cmd_exec },
+};
+
+static const struct cmd *
+closest(const char *name, size_t most_slips)
+{
+	const struct cmd *best = NULL;
+	size_t bar = most_slips + 1;
+
+	for (const struct cmd_group *g = cmd_groups; g->title != NULL; g++)
+		for (const struct cmd *const *c = g->cmds; *c != NULL; c++) {
+			size_t slips = spelling_slips(name, (*c)->name);
+
+			if (slips < bar) {
+				best = *c;
+				bar = slips;
+			}
+		}
+	return best;
+}
+
+const struct cmd *
+cmd_find(const char *name)
+{
+	return closest(name, 0);
+}
+
+const struct cmd *
+cmd_nearest(const char *name)
+{
+	for (size_t i = 0; i < nitems(habits); i++)
+		if (strcmp(name, habits[i].name) == 0)
+			return habits[i].cmd;
+	return closest(name, spelling_tolerance(name));
+}

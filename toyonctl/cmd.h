@@ -1,0 +1,48 @@
+/*
+ * Commands.  Each is one entry, in the file of its family, from which its
+ * parsing, its usage errors and its help all follow.
+ */
+
+#ifndef TOYONCTL_CMD_H
+#define TOYONCTL_CMD_H
+
+#include "toyonctl/args.h"
+
+struct cmd {
+	const char *name;
+	const char *operands; /* as the usage line shows them, or NULL */
+	const char *summary;
+	const char *details; /* more lines for its own help, or NULL */
+
+	unsigned options; /* WITH(JSON) | WITH(FORCE) */
+	size_t min, max;  /* operands */
+	bool takes_rest;  /* no option follows the min-th operand */
+
+	int (*run)(const struct args *); /* returns the exit code */
+};
+
+struct cmd_group {
+	const char *title;
+	const struct cmd *const *cmds; /* ends in NULL */
+};
+
+/* In the order of the help.  Ends in { NULL }. */
+extern const struct cmd_group cmd_groups[];
+
+/* The command of that name, and the one likeliest meant.  NULL if none. */
+const struct cmd *cmd_find(const char *name);
+const struct cmd *cmd_nearest(const char *name);
+
+extern const struct cmd cmd_open;
+extern const struct cmd cmd_new, cmd_ls, cmd_show, cmd_sleep, cmd_rm;
+extern const struct cmd cmd_send, cmd_wait, cmd_chat, cmd_cancel;
+extern const struct cmd cmd_exec;
+extern const struct cmd cmd_diff, cmd_land;
+extern const struct cmd cmd_allow, cmd_revoke, cmd_walls;
+extern const struct cmd cmd_agents;
+extern const struct cmd cmd_start, cmd_stop, cmd_restart, cmd_status;
+extern const struct cmd cmd_logs;
+extern const struct cmd cmd_doctor;
+extern const struct cmd cmd_help, cmd_version;
+
+#endif

@@ -1,0 +1,188 @@
+/* Running a command in a worktree's sandbox: exec. */
+
+#include <errno.h>
+#include <poll.h>
+#include <signal.h>
+#include <stdint.h>
+#include <stdlib.h>
+#include <unistd.h>
+
+#include "lib/door.h"
+#include "lib/fd.h"
+#include "lib/log.h"
+#include "toyonctl/api.h"
+#include "toyonctl/cmd.h"
+#include "toyonctl/relay.h"
+#include "toyonctl/terminal.h"
+
+static const int forwarded[] = { SIGHUP, SIGINT, SIGQUIT, SIGTERM, SIGUSR1,
+	SIGUSR2 };
+
+/* Each signal caught goes into this pipe as one byte. */
+static int caught[2];
+
+static void
+note_signal(int number)
+{
+	unsigned char byte = (unsigned char)number;
+	int saved = errno;
+
+	/* A full pipe has signals enough in it. */
+	if (write(caught[1], &byte, 1) == -1)
+		errno = saved;
+}
+
+static void
+die_of_signal(int number)
+{
+	terminal_restore();
+	signal(number, SIG_DFL);
+	raise(number);
+}
+
+/* One that we were started to ignore, as by nohup, stays ignored. */
+static void
+handle(int number, void (*handler)(int))
+{
+	if (signal(number, handler) == SIG_IGN)
+		signal(number, SIG_IGN);
+}
+
+static void
+handle_forwarded(void (*handler)(int))
+{
+	for (size_t i = 0; i < nitems(forwarded); i++)
+		handle(forwarded[i], handler);
+}
+
+static void
+catch_signals(bool terminal)
+{
+	if (fd_pipe(caught) == -1 || fd_nonblock(caught[1]) == -1)
+		fatal("cannot make a pipe");
+	handle_forwarded(note_signal);
+	if (terminal)
+		signal(SIGWINCH, note_signal);
+	else
+		handle(SIGTSTP, note_signal);
+}
+
+static void
+send_signal(int door, int number)
+{
+	struct msg m = msg_new(MSG_SIGNAL, 0);
+
+	msg_put_u32(&m, (uint32_t)number);
+	msg_send(door, &m);
+}
+
+/* The command leads a session, and the kernel spares such a one SIGTSTP. */
+static void
+suspend_both(int door)
+{
+	send_signal(door, SIGSTOP);
+	signal(SIGTSTP, SIG_DFL);
+	raise(SIGTSTP);
+	signal(SIGTSTP, note_signal);
+	send_signal(door, SIGCONT);
+}
+
+static void
+resize(int inner_terminal)
+{
+	struct winsize size = terminal_size();
+
+	ioctl(inner_terminal, TIOCSWINSZ, &size);
+}
+
+/* Passes signals on until the command exits.  Returns as door_wait does. */
+static int
+attend(int door, int inner_terminal)
+{
+	struct pollfd fds[] = { { door, POLLIN }, { caught[0], POLLIN } };
+	unsigned char number;
+
+	for (;;) {
+		if (poll(fds, nitems(fds), -1) == -1)
+			continue;
+		if (fds[0].revents != 0 || read(caught[0], &number, 1) != 1)
+			return door_wait(door);
+
+		if (number == SIGWINCH)
+			resize(inner_terminal);
+		else if (number == SIGTSTP)
+			suspend_both(door);
+		else
+			send_signal(door, number);
+	}
+}
+
+static void
+ask_for_terminal(struct door_run *run, struct strv *env)
+{
+	static const char *const passed[] = { "TERM", "COLORTERM", "NO_COLOR" };
+	struct winsize size = terminal_size();
+
+	for (size_t i = 0; i < nitems(passed); i++) {
+		const char *value = getenv(passed[i]);
+
+		if (value != NULL)
+			strv_setenv(env, passed[i], value);
+	}
+	run->env = strv_list(env);
+	run->streams = RUN_TERMINAL;
+	run->rows = size.ws_row;
+	run->columns = size.ws_col;
+}
+
+static void
+start(int door, const char *const *argv, bool terminal, int streams[3])
+{
+	struct door_run run = { .argv = argv, .streams = RUN_PIPES };
+	struct strv env = { 0 };
+	char *why;
+
+	if (terminal)
+		ask_for_terminal(&run, &env);
+	if ((why = door_start(door, &run, streams)) != NULL)
+		fatalx("%s", why);
+	strv_free(&env);
+}
+
+static int
+run_exec(const struct args *args)
+{
+	struct request request = api_worktree(args, "POST", "exec");
+	bool terminal = terminal_is_ours(), whole;
+	int door, streams[3], code;
+
+	api_flag(&request, "agent", args->opt[OPT_AS_AGENT] != NULL);
+	door = api_door(request);
+
+	catch_signals(terminal);
+	if (terminal)
+		terminal_make_raw();
+	start(door, strv_list(&args->operands) + 1, terminal, streams);
+	relay_start(streams);
+	code = attend(door, streams[0]);
+
+	handle_forwarded(die_of_signal);
+	whole = relay_finish();
+	terminal_restore();
+	if (code == -1)
+		fatalx("the sandbox was stopped while the command ran; run it "
+		       "again");
+	return code == 0 && !whole ? 1 : code;
+}
+
+const struct cmd cmd_exec = {
+	.name = "exec",
+	.operands = "ID -- COMMAND...",
+	.summary = "Run a command in a worktree's sandbox",
+	.details = "Streams, signals and the exit status pass through.",
+	.options = WITH(AS_AGENT),
+	.min = 2,
+	.max = SIZE_MAX,
+	.takes_rest = true,
+	.run = run_exec,
+};

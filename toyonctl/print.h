@@ -1,0 +1,58 @@
+/*
+ * Standard output.  Text from agents and repositories must not steer the
+ * user's terminal, so all that is printed for a person goes through here.
+ */
+
+#ifndef TOYONCTL_PRINT_H
+#define TOYONCTL_PRINT_H
+
+#include "lib/json.h"
+
+enum style {
+	STYLE_PLAIN,
+	STYLE_BOLD,
+	STYLE_FAINT,
+	STYLE_RED,
+	STYLE_GREEN,
+	STYLE_YELLOW,
+	STYLE_CYAN
+};
+
+bool print_to_terminal(void);
+
+/* Control characters are spelt out.  Styles apply on a terminal only. */
+void print_text(enum style, const char *, size_t len);
+
+/* The same as one line, whatever newlines the arguments hold. */
+void print_line(const char *, ...) PRINTF_LIKE(1, 2);
+
+/* Text of several lines, each after the first indented by that many columns. */
+void print_indented(enum style, const char *, int columns);
+
+/* These take the reference.  The first may use several lines on a terminal. */
+void print_json(json_t *);
+void print_json_line(json_t *);
+
+/* Fatal if any output could not be written. */
+void print_flush(void);
+
+/* The string under key, or "".  The object keeps it. */
+const char *print_field(const json_t *object, const char *key);
+
+/* The word as a shell must be given it.  The caller frees. */
+char *print_quoted(const char *word);
+
+/* Rows whose columns line up.  Start one as { .columns = N }. */
+struct table {
+	size_t columns;
+	bool headed; /* its first row names the columns */
+	struct strv cells;
+};
+
+/* Copies a cell for each column. */
+void table_add(struct table *, const char *const *cells);
+
+/* Prints the rows, and frees them. */
+void table_print(struct table *);
+
+#endif

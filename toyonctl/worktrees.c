@@ -1,0 +1,180 @@
+/* Worktrees: new, ls, show, sleep and rm. */
+
+#include <stdio.h>
+
+#include "lib/path.h"
+#include "toyonctl/api.h"
+#include "toyonctl/cmd.h"
+#include "toyonctl/print.h"
+
+#define VARIANTS_MAX 16
+
+static json_t *
+create(const struct args *args)
+{
+	struct request request = { "POST", "worktrees" };
+
+	api_set_path(&request, "project", args->opt[OPT_PROJECT]);
+	api_set(&request, "agent", args->opt[OPT_AGENT]);
+	api_set(&request, "mode", args->opt[OPT_MODE]);
+	api_set(&request, "model", args->opt[OPT_MODEL]);
+	api_set(&request, "title", args->opt[OPT_TITLE]);
+	api_set(&request, "text", args_operand(args, 0));
+	return api_json(request);
+}
+
+static void
+suggest_next(const struct args *args, const char *id)
+{
+	print_flush();
+	if (args->operands.n > 0)
+		fprintf(
+		    stderr, "To watch the agent: toyonctl chat %s -f\n", id);
+	else
+		fprintf(stderr,
+		    "To start its agent: toyonctl send %s \"what to do\"\n",
+		    id);
+}
+
+static int
+run_new(const struct args *args)
+{
+	long count = args_number(args, OPT_VARIANTS, 1, VARIANTS_MAX, 1);
+	json_t *made = json_array(), *worktree = NULL;
+
+	for (long i = 0; i < count; i++) {
+		json_array_append_new(made, worktree = create(args));
+		if (!args->json)
+			print_line("%s", print_field(worktree, "id"));
+	}
+
+	if (args->json)
+		print_json(json_incref(
+		    args->opt[OPT_VARIANTS] != NULL ? made : worktree));
+	else if (print_to_terminal())
+		suggest_next(args, print_field(worktree, "id"));
+	json_decref(made);
+	return 0;
+}
+
+const struct cmd cmd_new = {
+	.name = "new",
+	.operands = "[TEXT]",
+	.summary = "Make a worktree, and give its agent a task",
+	.details =
+	    "Prints the id of each new worktree once its files are there.",
+	.options = WITH(PROJECT) | WITH(AGENT) | WITH(MODE) | WITH(MODEL) |
+	    WITH(TITLE) | WITH(VARIANTS) | WITH(JSON),
+	.max = 1,
+	.run = run_new,
+};
+
+static void
+show_list(json_t *worktrees)
+{
+	struct table table = { .columns = 5, .headed = true };
+	json_t *w;
+	size_t i;
+
+	if (json_array_size(worktrees) == 0) {
+		fputs("No worktrees yet; toyonctl new makes one.\n", stderr);
+		return;
+	}
+
+	table_add(&table, ARGV("ID", "STATE", "AGENT", "PROJECT", "TITLE"));
+	json_array_foreach(worktrees, i, w)
+		table_add(&table,
+		    ARGV(print_field(w, "id"), print_field(w, "state"),
+			print_field(w, "agent"),
+			path_name(print_field(w, "project")),
+			print_field(w, "title")));
+	table_print(&table);
+}
+
+static int
+run_ls(const struct args *args)
+{
+	struct request request = { "GET", "worktrees" };
+
+	api_flag(&request, "all", args->opt[OPT_ALL] != NULL);
+	api_report(args, request, show_list);
+	return 0;
+}
+
+const struct cmd cmd_ls = {
+	.name = "ls",
+	.summary = "List the worktrees",
+	.options = WITH(ALL) | WITH(JSON),
+	.run = run_ls,
+};
+
+static void
+show_one(json_t *worktree)
+{
+	static const char *const keys[] = { "id", "title", "state", "error",
+		"agent", "model", "mode", "project", "base", "branch", "path",
+		"transcript", "preview", "plan" };
+	struct table table = { .columns = 2 };
+
+	for (size_t i = 0; i < nitems(keys); i++)
+		if (*print_field(worktree, keys[i]) != '\0')
+			table_add(&table,
+			    ARGV(keys[i], print_field(worktree, keys[i])));
+	table_print(&table);
+}
+
+static int
+run_show(const struct args *args)
+{
+	api_report(args, api_worktree(args, "GET", NULL), show_one);
+	return 0;
+}
+
+const struct cmd cmd_show = {
+	.name = "show",
+	.operands = "ID",
+	.summary = "Describe a worktree",
+	.options = WITH(JSON),
+	.min = 1,
+	.max = 1,
+	.run = run_show,
+};
+
+static int
+run_sleep(const struct args *args)
+{
+	api_report(args, api_worktree(args, "POST", "sleep"), NULL);
+	return 0;
+}
+
+const struct cmd cmd_sleep = {
+	.name = "sleep",
+	.operands = "ID",
+	.summary = "End all that runs in a worktree",
+	.details = "Its files and its chat stay.  The next command or message "
+		   "wakes it.",
+	.options = WITH(JSON),
+	.min = 1,
+	.max = 1,
+	.run = run_sleep,
+};
+
+static int
+run_rm(const struct args *args)
+{
+	struct request request = api_worktree(args, "DELETE", NULL);
+
+	api_flag(&request, "force", args->opt[OPT_FORCE] != NULL);
+	api_report(args, request, NULL);
+	return 0;
+}
+
+const struct cmd cmd_rm = {
+	.name = "rm",
+	.operands = "ID",
+	.summary = "Remove a worktree whose work has landed",
+	.options = WITH(FORCE) | WITH(JSON),
+	.min = 1,
+	.max = 1,
+	.run = run_rm,
+};
