@@ -23,6 +23,9 @@ void process_forbid_tracing(void);
 /* A descriptor that is readable once pid has exited, or -1 with errno set. */
 int process_watch(pid_t pid);
 
+/* Signals each child, the adopted ones too. */
+void process_signal_children(int signal);
+
 /* Gives every signal its default action and blocks none. */
 void process_reset_signals(void);
 

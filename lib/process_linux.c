@@ -4,8 +4,11 @@
 #include <sys/syscall.h>
 
 #include <limits.h>
+#include <signal.h>
+#include <stdlib.h>
 #include <unistd.h>
 
+#include "lib/file.h"
 #include "lib/log.h"
 #include "lib/process.h"
 #include "lib/xmalloc.h"
@@ -52,4 +55,19 @@ int
 process_watch(pid_t pid)
 {
 	return (int)syscall(SYS_pidfd_open, pid, 0);
+}
+
+/* A child's number is not reused before we have waited for it. */
+void
+process_signal_children(int signal)
+{
+	struct buf list = { 0 };
+	char *at;
+	long pid;
+
+	if (file_read("/proc/thread-self/children", &list, 16 * MB) == -1)
+		fatal("cannot read /proc/thread-self/children");
+	for (at = list.data; at != NULL && (pid = strtol(at, &at, 10)) > 0;)
+		kill((pid_t)pid, signal);
+	buf_free(&list);
 }

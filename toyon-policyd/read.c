@@ -1,0 +1,122 @@
+/*
+ * Reading the managed policy from its file.  Each step returns NULL, or else
+ * the fault that it found, which the caller frees.
+ */
+
+#include <sys/stat.h>
+
+#include <errno.h>
+#include <fcntl.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "lib/fd.h"
+#include "lib/file.h"
+#include "lib/json.h"
+#include "lib/xmalloc.h"
+#include "toyon-policyd/read.h"
+
+static char *
+unreadable(const char *path)
+{
+	return xasprintf("cannot read %s: %s", path, strerror(errno));
+}
+
+static char *
+check_owner(const char *path, const struct stat *st)
+{
+	if (st->st_uid != 0)
+		return xasprintf("%s must belong to root", path);
+	if ((st->st_mode & (S_IWGRP | S_IWOTH)) != 0)
+		return xasprintf("%s must be writable by root alone", path);
+	return NULL;
+}
+
+/*
+ * Comes before asking whether there is a file: whoever can write the folder
+ * could have removed it.
+ */
+static char *
+check_folder(void)
+{
+	struct stat st;
+
+	if (lstat(POLICY_FOLDER, &st) == -1 && errno == ENOENT)
+		return NULL;
+	if (stat(POLICY_FOLDER, &st) == -1)
+		return unreadable(POLICY_FOLDER);
+	return check_owner(POLICY_FOLDER, &st);
+}
+
+static char *
+load(struct buf *text)
+{
+	int fd = open(POLICY_FILE, O_RDONLY | O_NONBLOCK | O_CLOEXEC);
+	struct stat st;
+	char *fault;
+
+	if (fd == -1 || fstat(fd, &st) == -1)
+		fault = unreadable(POLICY_FILE);
+	else if (!S_ISREG(st.st_mode))
+		fault = xstrdup(POLICY_FILE " must be a regular file");
+	else if ((fault = check_owner(POLICY_FILE, &st)) == NULL &&
+	    file_read_fd(fd, text, MB) == -1)
+		fault = unreadable(POLICY_FILE);
+	fd_close(&fd);
+	return fault;
+}
+
+static char *
+apply(const json_t *root, struct policy *p)
+{
+	const json_t *custom = json_object_get(root, "customAgents");
+	const json_t *agents = json_object_get(root, "agents");
+
+	if (!json_is_object(root))
+		return xstrdup(POLICY_FILE " must hold a JSON object");
+	if (custom != NULL && !json_is_boolean(custom))
+		return xstrdup(
+		    POLICY_FILE ": \"customAgents\" must be true or false");
+	if (agents != NULL && !json_to_strv(agents, &p->agents))
+		return xstrdup(
+		    POLICY_FILE ": \"agents\" must be a list of strings");
+
+	p->no_custom_agents = json_is_false(custom);
+	p->limits_agents = agents != NULL;
+	return NULL;
+}
+
+static char *
+parse(const struct buf *text, struct policy *p)
+{
+	char *fault = NULL;
+	json_t *root = json_load_written(
+	    buf_str(text), text->len, POLICY_FILE, &fault);
+
+	if (root != NULL)
+		fault = apply(root, p);
+	json_decref(root);
+	return fault;
+}
+
+void
+read_policy(struct policy *p)
+{
+	char *fault = check_folder();
+	struct buf text = { 0 };
+	struct stat st;
+
+	*p = (struct policy){ 0 };
+	if (fault == NULL && lstat(POLICY_FILE, &st) == -1 && errno == ENOENT)
+		return;
+
+	p->file = xstrdup(POLICY_FILE);
+	if (fault == NULL)
+		fault = load(&text);
+	if (fault == NULL)
+		fault = parse(&text, p);
+	if (fault != NULL)
+		policy_close(p, fault);
+	free(fault);
+	buf_free(&text);
+}
