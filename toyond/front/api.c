@@ -1,0 +1,298 @@
+/* The API over HTTP: checks the token, and asks the engine. */
+
+#include <sys/queue.h>
+
+#include <sodium.h>
+#include <stdlib.h>
+#include <string.h>
+#include <strings.h>
+
+#include "lib/chan.h"
+#include "lib/log.h"
+#include "lib/loop.h"
+#include "lib/xmalloc.h"
+#include "toyond/front/api.h"
+#include "toyond/front/site.h"
+
+#define BEARER "Bearer "
+#define BODY_MAX (8 * MB)
+#define TOO_LARGE "the request's body is over 8 MB"
+
+/* Longer than the parent ever waits before it restarts the engine. */
+#define ENGINE_WAIT_MS 15000
+
+struct call {
+	LIST_ENTRY(call) entry; /* while the engine has it */
+	struct MHD_Connection *connection;
+	struct buf body;
+	bool too_large;
+
+	uint32_t id; /* 0 until it is sent */
+	struct event *hangup;
+	unsigned status;
+	struct MHD_Response *response; /* NULL if the client left */
+};
+
+static unsigned char token_hash[crypto_generichash_BYTES];
+static struct chan *engine;
+static struct event *engine_overdue;
+static LIST_HEAD(, call) waiting;
+
+bool
+api_set_token_hash(const void *hash, size_t len)
+{
+	if (len != sizeof(token_hash))
+		return false;
+	memcpy(token_hash, hash, len);
+	return true;
+}
+
+/* The request's token if it is the machine's, or else NULL. */
+static const char *
+token_of(struct MHD_Connection *c)
+{
+	const char *text = MHD_lookup_connection_value(
+	    c, MHD_HEADER_KIND, "Authorization");
+	unsigned char hash[sizeof(token_hash)];
+
+	if (text == NULL || strncasecmp(text, BEARER, strlen(BEARER)) != 0)
+		return NULL;
+	text += strlen(BEARER);
+
+	crypto_generichash(hash, sizeof(hash), (const unsigned char *)text,
+	    strlen(text), NULL, 0);
+	return sodium_memcmp(hash, token_hash, sizeof(hash)) == 0 ? text : NULL;
+}
+
+static void
+settle(struct call *call, unsigned status, struct MHD_Response *response)
+{
+	LIST_REMOVE(call, entry);
+	loop_free(&call->hangup);
+	call->status = status;
+	call->response = response;
+	site_resume(call->connection);
+}
+
+/*
+ * The library does not watch a suspended connection.  The relay sends nothing
+ * while it waits for an answer, so all there can be to read is the end.
+ */
+static void
+hung_up(int sock, short what, void *arg)
+{
+	struct call *call = arg;
+
+	chan_send_empty(engine, MSG_ABANDON, call->id);
+	settle(call, 0, NULL);
+}
+
+static struct call *
+find_call(uint32_t id)
+{
+	struct call *call;
+
+	LIST_FOREACH(call, &waiting, entry)
+		if (call->id == id)
+			break;
+	return call;
+}
+
+static bool
+handle_reply(void *arg, struct msg *m)
+{
+	size_t len;
+	uint32_t status = msg_get_below(m, 600);
+	const char *type = msg_get_str(m), *body = msg_get_bytes(m, &len);
+	uint64_t offset = msg_get_u64(m), length = msg_get_u64(m);
+	struct call *call = find_call(m->id);
+	struct MHD_Response *response;
+
+	if (!msg_end(m) || status < 200)
+		return false;
+	if (call == NULL)
+		return true;
+	if (strcmp(type, REPLY_DOOR) == 0) {
+		settle(call, 400,
+		    site_error("HTTP cannot carry a command's streams; "
+			       "use toyonctl exec"));
+		return true;
+	}
+
+	if (m->fd != -1)
+		response = MHD_create_response_from_fd_at_offset64(
+		    length, m->fd, offset);
+	else
+		response = MHD_create_response_from_buffer(
+		    len, (char *)body, MHD_RESPMEM_MUST_COPY);
+	if (response == NULL)
+		return false;
+
+	/* The response closes the file. */
+	msg_take_fd(m);
+	MHD_add_response_header(response, "Content-Type", type);
+	settle(call, status, response);
+	return true;
+}
+
+/* HTTP has nowhere to show it. */
+static bool
+handle_progress(void *arg, struct msg *m)
+{
+	msg_get_str(m);
+	return msg_end(m);
+}
+
+static const struct msg_rule from_engine[] = {
+	{ MSG_REPLY, MSG_MAY_HAVE_FD, handle_reply },
+	{ MSG_PROGRESS, MSG_NO_FD, handle_progress },
+	{ MSG_NONE },
+};
+
+/* If only the channel broke, it takes our restart to get another. */
+static void
+give_up(int fd, short what, void *arg)
+{
+	fatalx("there is no channel to the engine");
+}
+
+static void
+engine_closed(void *arg)
+{
+	chan_free(&engine);
+	while (!LIST_EMPTY(&waiting))
+		settle(LIST_FIRST(&waiting), 503,
+		    site_error("the engine stopped before it answered; "
+			       "see toyonctl logs"));
+
+	if (engine_overdue == NULL)
+		engine_overdue = loop_timer(give_up, NULL);
+	loop_after(engine_overdue, ENGINE_WAIT_MS);
+}
+
+void
+api_set_engine(int sock)
+{
+	engine_closed(NULL);
+	loop_free(&engine_overdue);
+	engine = chan_new(sock, "the engine", from_engine, engine_closed, NULL);
+}
+
+static enum MHD_Result
+add_parameter(
+    void *query, enum MHD_ValueKind kind, const char *name, const char *value)
+{
+	strv_add(query, name);
+	strv_add(query, value != NULL ? value : "");
+	return MHD_YES;
+}
+
+static void
+ask_engine(struct call *call, const char *method, const char *path)
+{
+	static uint32_t last_id;
+	struct MHD_Connection *c = call->connection;
+	struct strv query = { 0 };
+	struct msg m;
+
+	call->id = last_id = last_id % UINT32_MAX + 1;
+	MHD_get_connection_values(
+	    c, MHD_GET_ARGUMENT_KIND, add_parameter, &query);
+
+	m = msg_new(MSG_REQUEST, call->id);
+	msg_put_u32(&m, PROTO_VERSION);
+	msg_put_str(&m, token_of(c));
+	msg_put_str(&m, method);
+	msg_put_str(&m, path);
+	msg_put_strv(&m, &query);
+	msg_put_bytes(&m, buf_str(&call->body), call->body.len);
+	chan_send(engine, &m);
+	strv_free(&query);
+	buf_free(&call->body);
+
+	LIST_INSERT_HEAD(&waiting, call, entry);
+	MHD_suspend_connection(c);
+	call->hangup = loop_watch(
+	    MHD_get_connection_info(c, MHD_CONNECTION_INFO_CONNECTION_FD)
+		->connect_fd,
+	    EV_READ, hung_up, call);
+}
+
+/* With only the head read: a stranger gets to make us keep nothing. */
+static enum MHD_Result
+admit(struct MHD_Connection *c, void **state)
+{
+	const char *length = MHD_lookup_connection_value(
+	    c, MHD_HEADER_KIND, "Content-Length");
+	struct MHD_Response *refusal;
+	struct call *call;
+
+	if (token_of(c) == NULL) {
+		refusal = site_error("send \"Authorization: Bearer TOKEN\", "
+				     "with the token from ~/.toyon/token");
+		MHD_add_response_header(refusal, "WWW-Authenticate", "Bearer");
+		return site_respond(c, 401, refusal);
+	}
+	if (length != NULL && strtoull(length, NULL, 10) > BODY_MAX)
+		return site_respond(c, 413, site_error(TOO_LARGE));
+
+	*state = call = xcalloc(1, sizeof(*call));
+	call->connection = c;
+	return MHD_YES;
+}
+
+static void
+gather(struct call *call, const char *piece, size_t *len)
+{
+	if (*len > BODY_MAX - call->body.len)
+		call->too_large = true;
+	else
+		buf_add(&call->body, piece, *len);
+	*len = 0;
+}
+
+static enum MHD_Result
+answer(struct call *call)
+{
+	struct MHD_Response *response = call->response;
+
+	call->response = NULL;
+	if (response == NULL)
+		return MHD_NO;
+	return site_respond(call->connection, call->status, response);
+}
+
+enum MHD_Result
+api_serve(struct MHD_Connection *c, const char *method, const char *path,
+    const char *piece, size_t *len, void **state)
+{
+	struct call *call = *state;
+
+	if (call == NULL)
+		return admit(c, state);
+	if (*len > 0) {
+		gather(call, piece, len);
+		return MHD_YES;
+	}
+	if (call->id != 0)
+		return answer(call);
+
+	if (call->too_large)
+		return site_respond(c, 413, site_error(TOO_LARGE));
+	if (engine == NULL || chan_queued(engine) > MSG_MAX)
+		return site_respond(c, 503,
+		    site_error("the engine is busy or restarting; try again"));
+	ask_engine(call, method, path);
+	return MHD_YES;
+}
+
+void
+api_forget(void *state)
+{
+	struct call *call = state;
+
+	if (call->response != NULL)
+		MHD_destroy_response(call->response);
+	buf_free(&call->body);
+	free(call);
+}

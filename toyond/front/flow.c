@@ -1,0 +1,283 @@
+/* One direction of a relayed connection. */
+
+#include <sys/uio.h>
+
+#include <errno.h>
+#include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
+
+#include "lib/xmalloc.h"
+#include "toyond/front/flow.h"
+
+#define BUFFER_SIZE (128 * KB)
+
+static int
+on_target(llhttp_t *parser, const char *at, size_t len)
+{
+	struct flow *f = parser->data;
+
+	buf_add(&f->head.target, at, len);
+	return 0;
+}
+
+/* Fields that follow a chunked body have passed no gate, and are dropped. */
+static int
+on_word(llhttp_t *parser, const char *at, size_t len)
+{
+	struct flow *f = parser->data;
+
+	if (f->state == FLOW_IN_HEAD)
+		buf_add(&f->word, at, len);
+	return 0;
+}
+
+static int
+on_name_end(llhttp_t *parser)
+{
+	struct flow *f = parser->data;
+
+	if (f->state == FLOW_IN_HEAD)
+		strv_add(&f->head.fields, buf_str(&f->word));
+	buf_drop(&f->word, f->word.len);
+	return 0;
+}
+
+static int
+on_value_end(llhttp_t *parser)
+{
+	struct flow *f = parser->data;
+
+	buf_trim(&f->word);
+	return on_name_end(parser);
+}
+
+static int
+on_head_end(llhttp_t *parser)
+{
+	struct flow *f = parser->data;
+	struct head *h = &f->head;
+
+	if (parser->type == HTTP_REQUEST)
+		h->method = llhttp_method_name(parser->method);
+	h->status = parser->status_code;
+	h->major = parser->http_major;
+	h->minor = parser->http_minor;
+	h->keep_alive = h->minor == 1 && llhttp_should_keep_alive(parser);
+	h->length = parser->content_length;
+	if (parser->flags & F_CHUNKED)
+		h->framing = FRAMING_CHUNKED;
+	else if (parser->flags & F_CONTENT_LENGTH)
+		h->framing = FRAMING_LENGTH;
+
+	buf_free(&f->word);
+	f->state = FLOW_AT_HEAD;
+	return HPE_PAUSED;
+}
+
+/* A body that is not in chunks comes in one piece for each parse. */
+static int
+on_body(llhttp_t *parser, const char *at, size_t len)
+{
+	struct flow *f = parser->data;
+
+	if (f->head.framing != FRAMING_CHUNKED) {
+		f->piece = at;
+		f->piece_len = len;
+	} else if (len > 0) {
+		buf_addf(&f->out, "%zx\r\n", len);
+		buf_add(&f->out, at, len);
+		buf_adds(&f->out, "\r\n");
+	}
+	return 0;
+}
+
+static int
+on_message_end(llhttp_t *parser)
+{
+	struct flow *f = parser->data;
+
+	if (f->head.framing == FRAMING_CHUNKED)
+		buf_adds(&f->out, "0\r\n\r\n");
+	f->state = FLOW_DONE;
+	return HPE_PAUSED;
+}
+
+static const llhttp_settings_t callbacks = {
+	.on_url = on_target,
+	.on_status = on_target,
+	.on_header_field = on_word,
+	.on_header_field_complete = on_name_end,
+	.on_header_value = on_word,
+	.on_header_value_complete = on_value_end,
+	.on_headers_complete = on_head_end,
+	.on_body = on_body,
+	.on_message_complete = on_message_end,
+};
+
+void
+flow_init(struct flow *f, llhttp_type_t type)
+{
+	*f = (struct flow){ 0 };
+	llhttp_init(&f->parser, type, &callbacks);
+	f->parser.data = f;
+}
+
+void
+flow_free(struct flow *f)
+{
+	head_free(&f->head);
+	buf_free(&f->word);
+	buf_free(&f->out);
+	free(f->in);
+	flow_init(f, f->parser.type);
+}
+
+void
+flow_next(struct flow *f)
+{
+	head_free(&f->head);
+	f->head_size = 0;
+	f->last = '\0';
+	f->state = FLOW_IDLE;
+	llhttp_reset(&f->parser);
+}
+
+bool
+flow_has_room(const struct flow *f)
+{
+	return !f->ended && f->in_len < BUFFER_SIZE;
+}
+
+bool
+flow_has_output(const struct flow *f)
+{
+	return f->out.len > 0 || f->piece_len > 0;
+}
+
+void
+flow_read(struct flow *f, int sock)
+{
+	ssize_t n;
+
+	if (f->in == NULL)
+		f->in = xreallocarray(NULL, BUFFER_SIZE, 1);
+	if ((n = read(sock, f->in + f->in_len, BUFFER_SIZE - f->in_len)) > 0)
+		f->in_len += (size_t)n;
+	else if (n == 0 || (errno != EAGAIN && errno != EINTR))
+		f->ended = true;
+}
+
+/* llhttp joins folded lines and forgives some line ends, and does not tell. */
+static void
+inspect_head(struct flow *f, const char *text, size_t len)
+{
+	for (size_t i = 0; i < len; f->last = text[i++])
+		if ((f->last == '\r') != (text[i] == '\n') ||
+		    (f->last == '\n' && (text[i] == ' ' || text[i] == '\t')))
+			f->head.ragged = true;
+
+	if ((f->head_size += len) > HEAD_MAX)
+		f->state = FLOW_BROKEN;
+}
+
+static void
+parse(struct flow *f)
+{
+	const char *text = f->in != NULL ? f->in + f->in_parsed : "";
+	size_t len = f->in_len - f->in_parsed;
+	bool in_head = f->state == FLOW_IN_HEAD;
+	llhttp_errno_t result;
+
+	if (in_head && len > HEAD_MAX + 1 - f->head_size)
+		len = HEAD_MAX + 1 - f->head_size;
+
+	if ((result = llhttp_execute(&f->parser, text, len)) == HPE_PAUSED)
+		len = (size_t)(llhttp_get_error_pos(&f->parser) - text);
+	else if (result != HPE_OK) {
+		f->state = FLOW_BROKEN;
+		return;
+	}
+
+	f->in_parsed += len;
+	if (in_head)
+		inspect_head(f, text, len);
+}
+
+void
+flow_forward(struct flow *f, bool closing, bool bodiless)
+{
+	head_write(&f->head, closing, &f->out);
+	f->state = bodiless ? FLOW_DONE : FLOW_IN_BODY;
+	if (!bodiless) {
+		llhttp_resume(&f->parser);
+		parse(f);
+	}
+}
+
+static bool
+wants_bytes(const struct flow *f)
+{
+	return f->state == FLOW_IDLE || f->state == FLOW_IN_HEAD ||
+	    f->state == FLOW_IN_BODY;
+}
+
+static bool
+flush(struct flow *f, int sock)
+{
+	struct iovec parts[] = {
+		{ f->out.data, f->out.len },
+		{ (char *)f->piece, f->piece_len },
+	};
+	ssize_t n = writev(sock, parts, nitems(parts));
+
+	if (n == -1)
+		return errno == EAGAIN || errno == EINTR;
+
+	if ((size_t)n < f->out.len)
+		buf_drop(&f->out, (size_t)n);
+	else {
+		if (f->piece_len > 0) {
+			f->piece += (size_t)n - f->out.len;
+			f->piece_len -= (size_t)n - f->out.len;
+		}
+		buf_free(&f->out);
+	}
+	return true;
+}
+
+/* All that was read has been parsed and written. */
+static void
+drained(struct flow *f)
+{
+	free(f->in);
+	f->in = NULL;
+	f->in_len = f->in_parsed = 0;
+
+	if (f->ended && wants_bytes(f) && f->state != FLOW_IDLE)
+		f->state = f->state == FLOW_IN_BODY &&
+			f->head.framing == FRAMING_UNSTATED ?
+		    FLOW_DONE :
+		    FLOW_BROKEN;
+}
+
+bool
+flow_pump(struct flow *f, int sock)
+{
+	while (f->state != FLOW_BROKEN) {
+		if (flow_has_output(f) && !flush(f, sock))
+			return false;
+		if (flow_has_output(f))
+			break;
+
+		if (f->in_parsed == f->in_len)
+			drained(f);
+		if (f->in == NULL || !wants_bytes(f))
+			break;
+
+		if (f->state == FLOW_IDLE)
+			f->state = FLOW_IN_HEAD;
+		parse(f);
+	}
+	return true;
+}

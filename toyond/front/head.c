@@ -1,0 +1,110 @@
+/* The head of an HTTP request or response, once parsed. */
+
+#include <inttypes.h>
+#include <string.h>
+#include <strings.h>
+
+#include "toyond/front/head.h"
+
+size_t
+head_count(const struct head *h, const char *name)
+{
+	size_t count = 0;
+
+	for (size_t i = 0; i + 1 < h->fields.n; i += 2)
+		count += strcasecmp(h->fields.v[i], name) == 0;
+	return count;
+}
+
+const char *
+head_get(const struct head *h, const char *name)
+{
+	for (size_t i = 0; i + 1 < h->fields.n; i += 2)
+		if (strcasecmp(h->fields.v[i], name) == 0)
+			return h->fields.v[i + 1];
+	return NULL;
+}
+
+static bool
+is_token(const char *s)
+{
+	size_t len = strspn(s,
+	    "abcdefghijklmnopqrstuvwxyz-ABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789"
+	    "!#$%&'*+.^_`|~");
+
+	return len > 0 && s[len] == '\0';
+}
+
+static bool
+framing_is_plain(const struct head *h)
+{
+	size_t lengths = head_count(h, "Content-Length");
+	size_t codings = head_count(h, "Transfer-Encoding");
+
+	if (lengths + codings > 1)
+		return false;
+	if (lengths == 1)
+		return h->framing == FRAMING_LENGTH;
+	if (codings == 1)
+		return h->framing == FRAMING_CHUNKED && h->minor == 1 &&
+		    strcasecmp(head_get(h, "Transfer-Encoding"), "chunked") ==
+		    0;
+	return h->framing == FRAMING_UNSTATED;
+}
+
+bool
+head_is_plain(const struct head *h)
+{
+	for (size_t i = 0; i < h->fields.n; i += 2)
+		if (!is_token(h->fields.v[i]))
+			return false;
+	return !h->ragged && h->major == 1 && h->minor <= 1 &&
+	    framing_is_plain(h);
+}
+
+static bool
+is_about_the_hop(const char *name)
+{
+	static const char *const names[] = { "Connection", "Content-Length",
+		"Keep-Alive", "Proxy-Connection", "TE", "Trailer",
+		"Transfer-Encoding", "Upgrade" };
+
+	for (size_t i = 0; i < nitems(names); i++)
+		if (strcasecmp(names[i], name) == 0)
+			return true;
+	return false;
+}
+
+void
+head_write(const struct head *h, bool closing, struct buf *out)
+{
+	if (h->method != NULL)
+		buf_addf(out, "%s %s HTTP/1.%u\r\n", h->method,
+		    buf_str(&h->target), h->minor);
+	else
+		buf_addf(
+		    out, "HTTP/1.1 %u %s\r\n", h->status, buf_str(&h->target));
+
+	for (size_t i = 0; i + 1 < h->fields.n; i += 2) {
+		if (is_about_the_hop(h->fields.v[i]))
+			continue;
+		buf_adds(out, h->fields.v[i]);
+		buf_adds(out, ": ");
+		buf_adds(out, h->fields.v[i + 1]);
+		buf_adds(out, "\r\n");
+	}
+
+	if (h->framing == FRAMING_LENGTH)
+		buf_addf(out, "Content-Length: %" PRIu64 "\r\n", h->length);
+	else if (h->framing == FRAMING_CHUNKED)
+		buf_adds(out, "Transfer-Encoding: chunked\r\n");
+	buf_adds(out, closing ? "Connection: close\r\n\r\n" : "\r\n");
+}
+
+void
+head_free(struct head *h)
+{
+	buf_free(&h->target);
+	strv_free(&h->fields);
+	*h = (struct head){ 0 };
+}

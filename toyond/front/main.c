@@ -1,0 +1,62 @@
+/* toyon-front: the only process that reads what a browser sends. */
+
+#include <sodium.h>
+
+#include "lib/child.h"
+#include "lib/confine.h"
+#include "lib/home.h"
+#include "lib/json.h"
+#include "lib/log.h"
+#include "toyond/front/api.h"
+#include "toyond/front/listener.h"
+#include "toyond/front/site.h"
+
+static struct gate_config config;
+
+static bool
+handle_peer(void *arg, struct msg *m)
+{
+	if (msg_get_u32(m) != ROLE_ENGINE || !msg_end(m))
+		return false;
+	api_set_engine(msg_take_fd(m));
+	return true;
+}
+
+static bool
+handle_token_hash(void *arg, struct msg *m)
+{
+	size_t len;
+	const char *hash = msg_get_bytes(m, &len);
+
+	return msg_end(m) && api_set_token_hash(hash, len);
+}
+
+static bool
+handle_listener(void *arg, struct msg *m)
+{
+	if (!msg_end(m))
+		return false;
+	listener_start(msg_take_fd(m), &config);
+	return true;
+}
+
+static const struct msg_rule from_parent[] = {
+	{ MSG_PEER, MSG_NEEDS_FD, handle_peer },
+	{ MSG_TOKEN_HASH, MSG_NO_FD, handle_token_hash },
+	{ MSG_LISTENER, MSG_NEEDS_FD, handle_listener },
+	{ MSG_NONE },
+};
+
+int
+main(void)
+{
+	child_init(ROLE_FRONT);
+	config.port = home_port();
+	json_object_seed(0);
+	if (sodium_init() == -1)
+		fatalx("cannot start libsodium");
+	site_init();
+
+	confine_pledge("stdio accept");
+	child_run(from_parent);
+}
