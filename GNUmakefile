@@ -24,9 +24,10 @@ LINK	= -pie -Wl,-z,relro,-z,now,-z,noexecstack,--as-needed,--gc-sections
 pkg	= $(shell pkg-config $(1) 2>/dev/null)
 
 # Debian 12 has no libllhttp, but its node-llhttp package has the C sources.
+# They are strict only on request; later versions always are.
 ifeq ($(call pkg,--modversion libllhttp),)
 LLHTTP_OBJS	= $(addprefix $O/llhttp/,api.o http.o llhttp.o)
-LLHTTP_FLAGS	= -isystem /usr/share/include/llhttp
+LLHTTP_FLAGS	= -isystem /usr/share/include/llhttp -DLLHTTP_STRICT_MODE=1
 else
 LLHTTP_LIBS	:= $(call pkg,--libs libllhttp)
 endif
