@@ -107,6 +107,8 @@ enum msg_type {
 	MSG_CHAT_KILL,	/* from the engine, with the id of that spawn */
 	MSG_PROCESSES,	/* from the engine; MSG_DONE gives the name, pid and
 			 * confine_level() of each child but the chats */
+	MSG_RESOLVER_ASK,	/* from egress */
+	MSG_RESOLVER,		/* bytes /etc/hosts, bytes /etc/resolv.conf */
 
 	/* The engine and toyon-policyd. */
 	MSG_POLICY_ASK,

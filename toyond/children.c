@@ -11,6 +11,7 @@
 
 #include "lib/child.h"
 #include "lib/fd.h"
+#include "lib/file.h"
 #include "lib/log.h"
 #include "lib/loop.h"
 #include "lib/process.h"
@@ -141,6 +142,31 @@ static const struct msg_rule from_engine[] = {
 	{ MSG_NONE },
 };
 
+/* A file that cannot be read counts as empty, as it does for libc. */
+static bool
+handle_resolver_ask(void *arg, struct msg *m)
+{
+	static const char *const paths[] = { "/etc/hosts", "/etc/resolv.conf" };
+	struct msg files = msg_new(MSG_RESOLVER, m->id);
+
+	for (size_t i = 0; i < nitems(paths); i++) {
+		struct buf text = { 0 };
+
+		if (file_read(paths[i], &text, MSG_MAX / 3) == -1)
+			buf_free(&text);
+		msg_put_bytes(&files, buf_str(&text), text.len);
+		buf_free(&text);
+	}
+	chan_send(children[ROLE_EGRESS].chan, &files);
+	return msg_end(m);
+}
+
+static const struct msg_rule from_egress[] = {
+	{ MSG_READY, MSG_NO_FD, handle_ready },
+	{ MSG_RESOLVER_ASK, MSG_NO_FD, handle_resolver_ask },
+	{ MSG_NONE },
+};
+
 static const struct msg_rule from_others[] = {
 	{ MSG_READY, MSG_NO_FD, handle_ready },
 	{ MSG_NONE },
@@ -155,6 +181,14 @@ channel_closed(void *arg)
 	kill(c->pid, SIGKILL);
 }
 
+static const struct msg_rule *
+rules_for(enum role role)
+{
+	if (role == ROLE_ENGINE)
+		return from_engine;
+	return role == ROLE_EGRESS ? from_egress : from_others;
+}
+
 static void
 start(struct child *c)
 {
@@ -166,8 +200,7 @@ start(struct child *c)
 		fatal("cannot start %s", child_role_name(c->role));
 	close(pair[1]);
 	c->chan = chan_new(pair[0], child_role_name(c->role),
-	    c->role == ROLE_ENGINE ? from_engine : from_others, channel_closed,
-	    c);
+	    rules_for(c->role), channel_closed, c);
 }
 
 static void

@@ -1,0 +1,131 @@
+/* Egress, the sandboxes' only way out: what it may do, and what it is told. */
+
+#include <stdlib.h>
+
+#include "lib/child.h"
+#include "lib/confine.h"
+#include "lib/host.h"
+#include "toyond/egress/connection.h"
+#include "toyond/egress/machine.h"
+#include "toyond/egress/report.h"
+#include "toyond/egress/resolver.h"
+#include "toyond/egress/service.h"
+#include "toyond/roles.h"
+
+static struct chan *sandboxd;
+
+static bool
+handle_add(void *arg, struct msg *m)
+{
+	const char *worktree = msg_get_id(m);
+	enum net_part part = msg_get_below(m, NET_PARTS);
+
+	if (!msg_end(m))
+		return false;
+	service_add_part(worktree, part, msg_take_fd(m));
+	return true;
+}
+
+/* A rule that does not read as one opens nothing. */
+static void
+get_rules(struct msg *m, struct strv *rules)
+{
+	struct strv given = { 0 };
+
+	msg_get_strv(m, &given);
+	STRV_FOREACH(text, &given) {
+		const char *why;
+		char *rule = host_rule_clean(text, &why);
+
+		if (rule != NULL)
+			strv_add(rules, rule);
+		free(rule);
+	}
+	strv_free(&given);
+}
+
+static void
+answer(uint32_t id, const char *failure)
+{
+	struct msg reply = msg_new(failure == NULL ? MSG_DONE : MSG_FAILED, id);
+
+	if (failure == NULL)
+		msg_put_list(&reply, NULL);
+	else
+		msg_put_str(&reply, failure);
+	chan_send(sandboxd, &reply);
+}
+
+static bool
+handle_hosts(void *arg, struct msg *m)
+{
+	const char *worktree = msg_get_id(m);
+	struct strv rules = { 0 };
+	bool ok;
+
+	get_rules(m, &rules);
+	ok = msg_end(m);
+	if (ok)
+		answer(m->id, service_set_rules(worktree, &rules));
+	strv_free(&rules);
+	return ok;
+}
+
+static bool
+handle_drop(void *arg, struct msg *m)
+{
+	const char *worktree = msg_get_id(m);
+
+	if (!msg_end(m))
+		return false;
+	service_drop(worktree);
+	return true;
+}
+
+static const struct msg_rule from_sandboxd[] = {
+	{ MSG_NET_ADD, MSG_NEEDS_FD, handle_add },
+	{ MSG_NET_HOSTS, MSG_NO_FD, handle_hosts },
+	{ MSG_NET_DROP, MSG_NO_FD, handle_drop },
+	{ MSG_NONE },
+};
+
+/* The networks end with the dispatcher that made them. */
+static void
+sandboxd_closed(void *arg)
+{
+	chan_free(&sandboxd);
+	service_drop_all();
+}
+
+static bool
+handle_peer(void *arg, struct msg *m)
+{
+	enum role role = msg_get_below(m, ROLE_COUNT);
+
+	if (!msg_end(m) || (role != ROLE_ENGINE && role != ROLE_SANDBOXD))
+		return false;
+	if (role == ROLE_ENGINE) {
+		report_connect(msg_take_fd(m));
+		return true;
+	}
+	sandboxd_closed(NULL);
+	sandboxd = chan_new(msg_take_fd(m), "toyon-sandboxd", from_sandboxd,
+	    sandboxd_closed, NULL);
+	return true;
+}
+
+static const struct msg_rule from_parent[] = {
+	{ MSG_PEER, MSG_NEEDS_FD, handle_peer },
+	{ MSG_RESOLVER, MSG_NO_FD, resolver_handle_files },
+	{ MSG_NONE },
+};
+
+void
+egress_main(void)
+{
+	child_init(ROLE_EGRESS);
+	connections_init();
+	machine_init();
+	confine_pledge("stdio accept inet");
+	child_run(from_parent);
+}
