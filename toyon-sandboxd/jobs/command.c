@@ -7,6 +7,7 @@
 #include <signal.h>
 #include <stdlib.h>
 #include <string.h>
+#include <time.h>
 #include <unistd.h>
 
 #include "lib/door.h"
@@ -33,6 +34,7 @@ struct running {
 	int streams[3];
 	int ended; /* readable once it has exited: a door, or a process_watch */
 	pid_t pid; /* outside only */
+	time_t started;
 
 	int source;	    /* where more input comes from, or -1 */
 	struct buf fetched; /* the last that came from there */
@@ -188,6 +190,30 @@ collect(struct running *r, int stream)
 	return 0;
 }
 
+static time_t
+now(void)
+{
+	struct timespec ts;
+
+	clock_gettime(CLOCK_MONOTONIC, &ts);
+	return ts.tv_sec;
+}
+
+/* In milliseconds, for poll. */
+static int
+time_left(const struct running *r)
+{
+	const struct command *c = r->command;
+	time_t left = r->started + c->seconds - now();
+
+	if (c->seconds == 0)
+		return -1;
+	if (left <= 0)
+		job_fail("%s did not finish in %d seconds, and was stopped",
+		    c->argv[0], c->seconds);
+	return (int)left * 1000;
+}
+
 /* Moves what is ready to move.  Returns whether the command still runs. */
 static bool
 step(struct running *r)
@@ -205,7 +231,7 @@ step(struct running *r)
 		if (r->source == -1)
 			fd_close(&r->streams[IN]);
 	}
-	if (poll(fds, nitems(fds), -1) == -1 && errno != EINTR)
+	if (poll(fds, nitems(fds), time_left(r)) == -1 && errno != EINTR)
 		fail(r, "wait for");
 
 	if (fds[IN].revents != 0)
@@ -265,6 +291,7 @@ command_run(struct command *c)
 		if (fd_nonblock(r.streams[i]) == -1)
 			fail(&r, "use the streams of");
 
+	r.started = now();
 	while (step(&r))
 		continue;
 	code = exit_code(&r);

@@ -15,6 +15,7 @@ struct command {
 
 	bool inside;
 	enum sandbox_kind sandbox;
+	int seconds; /* more than this fails the job; 0 for no limit */
 
 	const struct buf *input; /* or else... */
 	int input_fd;		 /* ...this, unless it is 0; or else nothing */
