@@ -1,0 +1,115 @@
+/* The paths that differ between two commits or trees. */
+
+#include <ctype.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "lib/xmalloc.h"
+#include "toyon-sandboxd/git/changes.h"
+#include "toyon-sandboxd/jobs/job.h"
+#include "toyon-sandboxd/walls/protected.h"
+
+static const char *const settings_files[] = { "toyon.json", "toyon.local.json",
+	".toyon", ".toyon/settings.json", ".toyon/settings.local.json" };
+
+/* The head is ":MODE MODE ID ID STATUS". */
+static struct change *
+parse(const char *head, const char *path)
+{
+	struct change *change = xcalloc(1, sizeof(*change));
+	struct strv words = { 0 };
+
+	strv_split(&words, head, ": ");
+	if (words.n != 5 || path == NULL)
+		job_fail("cannot understand git diff-tree's \"%.80s\"", head);
+
+	change->path = path;
+	change->from.mode = (unsigned)strtoul(words.v[0], NULL, 8);
+	change->to.mode = (unsigned)strtoul(words.v[1], NULL, 8);
+	change->from.id = words.v[2];
+	change->to.id = words.v[3];
+	return change;
+}
+
+struct change *
+changes_between(const struct git *git, const char *from, const char *to)
+{
+	struct buf out = git_pipe(git, NULL, "diff-tree", "-r", "-z",
+	    "--no-renames", "--ignore-submodules=none",
+	    *from != '\0' ? from : git_empty_tree(git),
+	    *to != '\0' ? to : git_empty_tree(git), "--", NULL);
+	struct change *first = NULL, **end = &first;
+	const char *head;
+
+	for (size_t at = 0; (head = git_field(&out, &at)) != NULL;) {
+		*end = parse(head, git_field(&out, &at));
+		end = &(*end)->next;
+	}
+	return first;
+}
+
+void
+changes_stage(const struct git *git, const struct change *changes)
+{
+	struct buf input = { 0 };
+
+	for (const struct change *c = changes; c != NULL; c = c->next) {
+		buf_addf(&input, "%o %s\t", c->to.mode, c->to.id);
+		buf_add(&input, c->path, strlen(c->path) + 1);
+	}
+	if (input.len > 0)
+		git_pipe(
+		    git, &input, "update-index", "-z", "--index-info", NULL);
+}
+
+void
+changes_flag(const struct git *git, const struct change *changes,
+    const char *flag, bool (*chosen)(const struct change *))
+{
+	struct buf input = { 0 };
+
+	for (const struct change *c = changes; c != NULL; c = c->next)
+		if (c->to.mode != ENTRY_ABSENT && chosen(c))
+			buf_add(&input, c->path, strlen(c->path) + 1);
+	if (input.len > 0)
+		git_pipe(
+		    git, &input, "update-index", flag, "-z", "--stdin", NULL);
+}
+
+bool
+change_is_gitlink(const struct change *change)
+{
+	return change->to.mode == ENTRY_GITLINK;
+}
+
+bool
+change_is_protected(const struct change *change)
+{
+	return protected_path(change->path);
+}
+
+static bool
+configures(const char *path)
+{
+	const char *slash = strchr(path, '/');
+
+	for (size_t i = 0; i < nitems(settings_files); i++)
+		if (strcmp(path, settings_files[i]) == 0)
+			return true;
+	return protected_path(path) || (slash != NULL && configures(slash + 1));
+}
+
+void
+changes_call_out(const struct change *changes, struct strv *paths)
+{
+	for (const struct change *c = changes; c != NULL; c = c->next) {
+		/* Someone will check it out where case makes no difference. */
+		char *lower = xstrdup(c->path);
+
+		for (char *at = lower; *at != '\0'; at++)
+			*at = (char)tolower((unsigned char)*at);
+		if (configures(lower))
+			strv_add(paths, c->path);
+		free(lower);
+	}
+}

@@ -1,0 +1,44 @@
+/* The paths that differ between two commits or trees. */
+
+#ifndef SANDBOXD_GIT_CHANGES_H
+#define SANDBOXD_GIT_CHANGES_H
+
+#include "lib/strv.h"
+#include "toyon-sandboxd/git/git.h"
+
+enum entry_mode {
+	ENTRY_ABSENT = 0,
+	ENTRY_FILE = 0100644,
+	ENTRY_PROGRAM = 0100755,
+	ENTRY_GITLINK = 0160000
+};
+
+struct entry {
+	unsigned mode;
+	const char *id;
+};
+
+struct change {
+	const char *path;
+	struct entry from, to;
+	struct change *next;
+};
+
+/* NULL if there is none.  git must be outside. */
+struct change *changes_between(
+    const struct git *, const char *from, const char *to);
+
+/* Makes the changes in an index, and leaves its other paths as they are. */
+void changes_stage(const struct git *, const struct change *);
+
+/* Gives an update-index flag to each path that is there now and is chosen. */
+void changes_flag(const struct git *, const struct change *, const char *flag,
+    bool (*chosen)(const struct change *));
+
+bool change_is_gitlink(const struct change *);
+bool change_is_protected(const struct change *);
+
+/* Adds the paths that configure an agent or Toyon, in any folder. */
+void changes_call_out(const struct change *, struct strv *paths);
+
+#endif

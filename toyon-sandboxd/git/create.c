@@ -1,0 +1,120 @@
+/* The job that makes a worktree. */
+
+#include <string.h>
+
+#include "lib/xmalloc.h"
+#include "toyon-sandboxd/git/changes.h"
+#include "toyon-sandboxd/git/config.h"
+#include "toyon-sandboxd/git/disk.h"
+#include "toyon-sandboxd/git/guarded.h"
+#include "toyon-sandboxd/git/handin.h"
+#include "toyon-sandboxd/git/modules.h"
+#include "toyon-sandboxd/git/outer.h"
+#include "toyon-sandboxd/git/private.h"
+#include "toyon-sandboxd/git/settings.h"
+#include "toyon-sandboxd/git/sync.h"
+#include "toyon-sandboxd/jobs/job.h"
+
+/* The commit to start from, or "" in a repository that has none. */
+static const char *
+find_start(const struct worktree *w)
+{
+	const struct spec *spec = w->spec;
+	const char *start;
+
+	if (!disk_has(spec->gitdir, "HEAD"))
+		job_fail("%s is no longer a git repository", spec->root);
+	if (git_try(&w->shared, "check-ref-format", w->branch, NULL) == NULL)
+		job_fail("%s cannot be the name of a branch", spec->branch);
+	if (*git_commit(&w->shared, w->branch) != '\0' ||
+	    disk_has(w->outer.dir, "."))
+		job_fail("%s has a branch or a worktree %s already", spec->root,
+		    spec->branch);
+
+	start = git_commit(&w->shared, w->base);
+	if (*start == '\0' && strcmp(git_head(&w->checkout), w->base) != 0)
+		job_fail("%s has no branch %s; switch to the one that work "
+			 "should land on, and open the project again",
+		    spec->root, spec->base);
+	return start;
+}
+
+static void
+make_folders(const struct worktree *w)
+{
+	disk_mkdirs(worktree_path(w, "etc"));
+	disk_mkdirs(worktree_path(w, "tmp"));
+	disk_mkdirs(w->outer.folder);
+	disk_write(worktree_path(w, "project"), w->spec->root);
+}
+
+static void
+start_branch(const struct worktree *w, const char *start)
+{
+	if (*start == '\0')
+		return;
+	git_ask(&w->shared, "update-ref", worktree_ref(w, "base"), start, NULL);
+	if (!outer_move(w, "", start))
+		job_fail("%s has a branch %s already", w->spec->root,
+		    w->spec->branch);
+}
+
+static void
+make_private_dir(const struct worktree *w)
+{
+	const char *dir = w->private_dir;
+	struct buf config = { 0 };
+
+	config_add(&config, "core.sparseCheckout", "true");
+	config_add(&config, "core.sparseCheckoutCone", "false");
+	config_add(&config, "sparse.expectFilesOutsideOfPatterns", "true");
+	config_add(
+	    &config, "include.path", worktree_path(w, "etc/gitconfig.project"));
+	private_create(dir, w->files, &w->shared,
+	    xasprintf("ref: %s", w->branch), buf_str(&config));
+
+	disk_write(xasprintf("%s/info/sparse-checkout", dir),
+	    guarded_sparse_patterns());
+	disk_write(
+	    worktree_path(w, "etc/gitfile"), xasprintf("gitdir: %s\n", dir));
+}
+
+/* Filters run here, so it happens in a sandbox. */
+static void
+check_out(struct worktree *w, const char *start)
+{
+	const struct change *files = changes_between(&w->shared, "", start);
+
+	w->inner.sandbox = w->bulk.sandbox = SANDBOX_CHECKOUT;
+	handin_refs(w);
+	git_ask(&w->bulk, "pack-refs", "--all", NULL);
+
+	if (*start != '\0')
+		git_ask(&w->inner, "update-ref", "-m", "toyon: create",
+		    w->branch, start, NULL);
+	git_ask(&w->bulk, "read-tree", "--no-sparse-checkout", "--reset", "-u",
+	    git_tree(&w->shared, start), NULL);
+	changes_flag(&w->inner, files, "--skip-worktree", change_is_protected);
+
+	modules_check_out(w, start, files);
+	job_stop_sandboxes();
+}
+
+void
+job_create(const struct spec *spec, const struct strv *args)
+{
+	struct worktree *w = worktree_new(spec);
+	const char *start = find_start(w);
+
+	disk_mkdirs(w->folder);
+	worktree_lock(w);
+	worktree_confine(w, w->folder);
+	sync_mark_start(w);
+
+	make_folders(w);
+	outer_create(w, start);
+	settings_refresh(w);
+	start_branch(w, start);
+	make_private_dir(w);
+	check_out(w, start);
+}

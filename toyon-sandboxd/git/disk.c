@@ -1,0 +1,65 @@
+/* Small files that no sandbox can write. */
+
+#include <sys/stat.h>
+
+#include <errno.h>
+#include <fcntl.h>
+#include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
+
+#include "lib/file.h"
+#include "lib/xmalloc.h"
+#include "toyon-sandboxd/git/disk.h"
+#include "toyon-sandboxd/jobs/job.h"
+
+#define TEXT_MAX (256 * MB)
+
+bool
+disk_has(const char *folder, const char *name)
+{
+	struct stat st;
+
+	return lstat(xasprintf("%s/%s", folder, name), &st) == 0;
+}
+
+const char *
+disk_read(const char *path)
+{
+	struct buf text = { 0 };
+
+	return file_read(path, &text, TEXT_MAX) == 0 ? buf_str(&text) : "";
+}
+
+void
+disk_write(const char *path, const char *text)
+{
+	if (strcmp(disk_read(path), text) != 0 &&
+	    file_replace(path, text, strlen(text), 0644) == -1)
+		job_fail("cannot write %s: %s", path, strerror(errno));
+}
+
+void
+disk_mkdirs(const char *path)
+{
+	if (file_mkdirs(path) == -1)
+		job_fail("cannot make %s: %s", path, strerror(errno));
+}
+
+void
+disk_remove(const char *path)
+{
+	if (file_remove_tree(path) == -1)
+		job_fail("cannot remove %s: %s", path, strerror(errno));
+}
+
+int
+disk_scratch(const char *folder)
+{
+	char *path = xasprintf("%s/scratch-XXXXXX", folder);
+	int fd = mkostemp(path, O_CLOEXEC);
+
+	if (fd == -1 || unlink(path) == -1)
+		job_fail("cannot write in %s: %s", folder, strerror(errno));
+	return fd;
+}

@@ -1,0 +1,23 @@
+/* Small files that no sandbox can write, for jobs that fail if they must. */
+
+#ifndef SANDBOXD_GIT_DISK_H
+#define SANDBOXD_GIT_DISK_H
+
+#include <stdbool.h>
+
+/* Whether anything has this name, be it only a link. */
+bool disk_has(const char *folder, const char *name);
+
+/* The text of a file, or "" if there is none to read. */
+const char *disk_read(const char *path);
+
+/* Replaces a file, unless it holds this text already. */
+void disk_write(const char *path, const char *text);
+
+void disk_mkdirs(const char *path);
+void disk_remove(const char *path);
+
+/* A new file with no name, on the disk that holds folder. */
+int disk_scratch(const char *folder);
+
+#endif

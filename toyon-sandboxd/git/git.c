@@ -1,0 +1,203 @@
+/* Running git, outside or in a sandbox. */
+
+#include <stdarg.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "lib/strv.h"
+#include "lib/xmalloc.h"
+#include "toyon-sandboxd/git/git.h"
+#include "toyon-sandboxd/jobs/job.h"
+
+static const char *const misleading[] = { "GIT_ALTERNATE_OBJECT_DIRECTORIES",
+	"GIT_ATTR_SOURCE", "GIT_COMMON_DIR", "GIT_CONFIG",
+	"GIT_CONFIG_PARAMETERS", "GIT_DIFF_OPTS", "GIT_DIR",
+	"GIT_GLOB_PATHSPECS", "GIT_GRAFT_FILE", "GIT_ICASE_PATHSPECS",
+	"GIT_IMPLICIT_WORK_TREE", "GIT_INDEX_FILE", "GIT_LITERAL_PATHSPECS",
+	"GIT_NAMESPACE", "GIT_NOGLOB_PATHSPECS", "GIT_OBJECT_DIRECTORY",
+	"GIT_PREFIX", "GIT_QUARANTINE_PATH", "GIT_REPLACE_REF_BASE",
+	"GIT_SHALLOW_FILE", "GIT_WORK_TREE" };
+
+#define COLLECT(list, last)                                     \
+	do {                                                    \
+		va_list ap_;                                    \
+		va_start(ap_, last);                            \
+		for (const char *s_;                            \
+		     (s_ = va_arg(ap_, const char *)) != NULL;) \
+			strv_add(list, s_);                     \
+		va_end(ap_);                                    \
+	} while (0)
+
+void
+git_clean_environment(void)
+{
+	for (size_t i = 0; i < nitems(misleading); i++)
+		unsetenv(misleading[i]);
+}
+
+int
+git_run_program(const struct git *git, struct command *command)
+{
+	command->folder = git->folder;
+	command->inside = git->inside;
+	command->sandbox = git->sandbox;
+	if (git->inside)
+		command->seconds = git->bulk ? GIT_BULK_SECONDS :
+					       GIT_BRIEF_SECONDS;
+	return command_run(command);
+}
+
+int
+git_run(const struct git *git, struct command *command, const char *const *args)
+{
+	struct strv argv = { 0 }, env = { 0 };
+	int code;
+
+	strv_extend(&argv,
+	    ARGV("git", "--no-replace-objects", "--no-optional-locks", "-c",
+		"core.fsmonitor=false", "-c", "gc.auto=0", "-c",
+		"maintenance.auto=false", "-c", "submodule.recurse=false"));
+	if (!git->hooks)
+		strv_extend(&argv, ARGV("-c", "core.hooksPath=/dev/null"));
+	if (git->dir != NULL)
+		strv_addf(&argv, "--git-dir=%s", git->dir);
+	strv_extend(&argv, args);
+
+	/* An agent names objects, and a partial clone would go and ask. */
+	strv_extend(&env, ARGV("GIT_NO_LAZY_FETCH=1", "GIT_TERMINAL_PROMPT=0"));
+	strv_extend(&env, command->env);
+	if (git->index != NULL)
+		strv_setenv(&env, "GIT_INDEX_FILE", git->index);
+
+	command->argv = strv_list(&argv);
+	command->env = strv_list(&env);
+	code = git_run_program(git, command);
+
+	command->argv = command->env = NULL;
+	strv_free(&argv);
+	strv_free(&env);
+	return code;
+}
+
+void
+git_must(
+    const struct git *git, struct command *command, const char *const *args)
+{
+	int code = git_run(git, command, args);
+
+	if (code == 0)
+		return;
+	while (strcmp(args[0], "-c") == 0)
+		args += 2;
+	job_fail("git %s failed in %s: %s", args[0],
+	    git->dir != NULL ? git->dir : git->folder,
+	    command->err.len > 0 ? buf_str(&command->err) :
+				   xasprintf("exit code %d", code));
+}
+
+static char *
+take_line(struct buf *out)
+{
+	if (out->len > 0 && out->data[out->len - 1] == '\n')
+		out->data[--out->len] = '\0';
+	return buf_take(out);
+}
+
+char *
+git_ask(const struct git *git, ...)
+{
+	struct command command = { 0 };
+	struct strv args = { 0 };
+
+	COLLECT(&args, git);
+	git_must(git, &command, strv_list(&args));
+	return take_line(&command.out);
+}
+
+char *
+git_try(const struct git *git, ...)
+{
+	struct command command = { 0 };
+	struct strv args = { 0 };
+
+	COLLECT(&args, git);
+	if (git_run(git, &command, strv_list(&args)) != 0)
+		return NULL;
+	return take_line(&command.out);
+}
+
+struct buf
+git_pipe(const struct git *git, const struct buf *input, ...)
+{
+	struct command command = { .input = input };
+	struct strv args = { 0 };
+
+	COLLECT(&args, input);
+	git_must(git, &command, strv_list(&args));
+	return command.out;
+}
+
+const char *
+git_id(const char *text)
+{
+	size_t len = strspn(text, "0123456789abcdef");
+
+	if (text[len] != '\0' || (len != 40 && len != 64))
+		job_fail("git gave \"%.80s\" in place of an object's id", text);
+	return text;
+}
+
+const char *
+git_commit(const struct git *git, const char *name)
+{
+	const char *id = git_try(git, "rev-parse", "--quiet", "--verify",
+	    "--end-of-options", xasprintf("%s^{commit}", name), NULL);
+
+	return id != NULL ? git_id(id) : "";
+}
+
+const char *
+git_tree(const struct git *git, const char *commit)
+{
+	if (*commit == '\0')
+		return git_empty_tree(git);
+	return git_id(git_ask(git, "rev-parse", "--verify",
+	    xasprintf("%s^{tree}", commit), NULL));
+}
+
+const char *
+git_empty_tree(const struct git *git)
+{
+	return git_id(
+	    git_ask(git, "hash-object", "-t", "tree", "--stdin", NULL));
+}
+
+bool
+git_contains(const struct git *git, const char *tip, const char *commit)
+{
+	if (*commit == '\0' || strcmp(tip, commit) == 0)
+		return true;
+	return *tip != '\0' &&
+	    git_try(git, "merge-base", "--is-ancestor", commit, tip, NULL) !=
+	    NULL;
+}
+
+const char *
+git_head(const struct git *git)
+{
+	const char *ref = git_try(git, "symbolic-ref", "--quiet", "HEAD", NULL);
+
+	return ref != NULL ? ref : "";
+}
+
+const char *
+git_field(const struct buf *out, size_t *at)
+{
+	const char *field;
+
+	if (*at >= out->len)
+		return NULL;
+	field = out->data + *at;
+	*at += strlen(field) + 1;
+	return field;
+}

@@ -1,0 +1,26 @@
+/*
+ * Git and the protected paths.  Git in a sandbox cannot write them, so a sparse
+ * checkout keeps it from trying, and they are brought up to date from outside.
+ */
+
+#ifndef SANDBOXD_GIT_GUARDED_H
+#define SANDBOXD_GIT_GUARDED_H
+
+#include "toyon-sandboxd/git/worktree.h"
+
+/* The text of info/sparse-checkout. */
+const char *guarded_sparse_patterns(void);
+
+/* Inside, git could neither add nor clean any that is untracked. */
+const char *guarded_ignore_inside(void);
+
+/* Outside, only placeholders are hidden: the user may commit the rest. */
+const char *guarded_ignore_outside(const struct worktree *);
+
+/*
+ * If the branch has taken in a newer commit of the base, gives the protected
+ * files their text from that commit.  One that the user edited gets a note.
+ */
+void guarded_refresh(struct worktree *, const char *base, const char *tip);
+
+#endif

@@ -1,0 +1,15 @@
+/* Showing the sandbox the user's base, remote branches and tags. */
+
+#ifndef SANDBOXD_GIT_HANDIN_H
+#define SANDBOXD_GIT_HANDIN_H
+
+#include "toyon-sandboxd/git/worktree.h"
+
+/* Hands in what has moved since the last time.  Returns whether any had. */
+bool handin_refs(struct worktree *);
+
+/* Keeps these commits and their history from git gc while the worktree lasts.
+ */
+void handin_keep(const struct worktree *, const char *const *commits);
+
+#endif

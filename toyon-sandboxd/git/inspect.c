@@ -1,0 +1,147 @@
+/* The job that finds the repository that a path belongs to. */
+
+#include <sys/stat.h>
+
+#include <errno.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "lib/home.h"
+#include "lib/path.h"
+#include "lib/text.h"
+#include "lib/xmalloc.h"
+#include "toyon-sandboxd/git/disk.h"
+#include "toyon-sandboxd/git/git.h"
+#include "toyon-sandboxd/jobs/job.h"
+
+/* The first that merges without a work tree. */
+#define OLDEST_MAJOR 2
+#define OLDEST_MINOR 38
+
+static void
+require_recent_git(void)
+{
+	const char *said = git_try(&(struct git){ 0 }, "version", NULL);
+	long major, minor;
+	char *rest;
+
+	if (said == NULL || !text_starts(said, "git version "))
+		job_fail("cannot run git; install it");
+
+	major = strtol(said + strlen("git version "), &rest, 10);
+	minor = *rest == '.' ? strtol(rest + 1, NULL, 10) : 0;
+	if (major < OLDEST_MAJOR ||
+	    (major == OLDEST_MAJOR && minor < OLDEST_MINOR))
+		job_fail("this is %s; install %d.%d or later", said,
+		    OLDEST_MAJOR, OLDEST_MINOR);
+}
+
+static char *
+resolve(const char *path)
+{
+	char *real = realpath(path, NULL);
+
+	if (real == NULL)
+		job_fail("cannot open %s: %s", path, strerror(errno));
+	return real;
+}
+
+/* An agent may have made a repository in its folders: git is not asked. */
+static const char *
+folder_to_ask(const char *path)
+{
+	const char *worktrees = home_path("worktrees"), *id, *root;
+	struct stat st;
+
+	if (!path_within(path, worktrees) &&
+	    !path_within(path, home_path("caches")))
+		return stat(path, &st) == 0 && S_ISDIR(st.st_mode) ?
+		    path :
+		    path_parent(path);
+
+	id = text_starts(path, xasprintf("%s/", worktrees)) ?
+	    path + strlen(worktrees) + 1 :
+	    "";
+	root = disk_read(
+	    xasprintf("%s/%.*s/project", worktrees, (int)strcspn(id, "/"), id));
+	if (*root == '\0')
+		job_fail("%s is one of Toyon's own folders; open the "
+			 "project's instead",
+		    path);
+	return resolve(root);
+}
+
+static const char *
+find_root(const char *folder)
+{
+	struct git git = { .folder = folder };
+	struct command probe = { .env = ARGV("LC_ALL=C") };
+
+	if (git_run(&git, &probe, ARGV("rev-parse", "--is-inside-work-tree")) !=
+	    0) {
+		if (strstr(buf_str(&probe.err), "not a git repository (or") !=
+		    NULL)
+			job_fail("%s is not in a git repository; run git init "
+				 "there, or open another folder",
+			    folder);
+		job_fail("cannot open %s: %s", folder, buf_str(&probe.err));
+	}
+	if (!text_starts(buf_str(&probe.out), "true"))
+		job_fail("%s is a bare repository or a git directory; open a "
+			 "checkout of it",
+		    folder);
+	return resolve(git_ask(&git, "rev-parse", "--show-toplevel", NULL));
+}
+
+static const char *
+default_branch(const struct git *git)
+{
+	const char *remote = git_try(
+	    git, "symbolic-ref", "--quiet", "refs/remotes/origin/HEAD", NULL);
+	const char *usual = git_try(git, "config", "init.defaultBranch", NULL);
+	struct strv guesses = { 0 }, branches = { 0 }, own = { 0 };
+
+	if (remote != NULL && text_starts(remote, "refs/remotes/origin/"))
+		strv_add(&guesses, remote + strlen("refs/remotes/origin/"));
+	if (usual != NULL)
+		strv_add(&guesses, usual);
+	strv_extend(&guesses, ARGV("main", "master", "trunk"));
+
+	strv_split(&branches,
+	    git_ask(git, "for-each-ref", "--format=%(refname:lstrip=2)",
+		"refs/heads", NULL),
+	    "\n");
+	STRV_FOREACH(guess, &guesses)
+		if (strv_has(&branches, guess))
+			return guess;
+
+	STRV_FOREACH(branch, &branches)
+		if (!text_starts(branch, "toyon/"))
+			strv_add(&own, branch);
+	if (own.n != 1)
+		job_fail("%s is on no branch; switch to the one that work "
+			 "should land on",
+		    git->folder);
+	return own.v[0];
+}
+
+void
+job_inspect(const struct spec *spec, const struct strv *args)
+{
+	struct git git = { 0 };
+	const char *gitdir, *head;
+
+	git_clean_environment();
+	require_recent_git();
+
+	git.folder = find_root(folder_to_ask(resolve(args->v[0])));
+	gitdir = resolve(git_ask(&git, "rev-parse", "--path-format=absolute",
+	    "--git-common-dir", NULL));
+	head = git_head(&git);
+
+	job_done(ARGV(git.folder, gitdir,
+		     text_starts(head, "refs/heads/") ?
+			 head + strlen("refs/heads/") :
+			 default_branch(&git)),
+	    -1);
+}

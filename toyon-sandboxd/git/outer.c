@@ -1,0 +1,197 @@
+/* The linked worktree, which is what the user's own git sees. */
+
+#include <sys/stat.h>
+
+#include <errno.h>
+#include <fcntl.h>
+#include <poll.h>
+#include <signal.h>
+#include <stdio.h>
+#include <string.h>
+#include <unistd.h>
+
+#include "lib/xmalloc.h"
+#include "toyon-sandboxd/git/changes.h"
+#include "toyon-sandboxd/git/disk.h"
+#include "toyon-sandboxd/git/history.h"
+#include "toyon-sandboxd/git/outer.h"
+#include "toyon-sandboxd/jobs/job.h"
+
+/* An editor's git status holds the index for a moment at any time. */
+#define LOCK_TRIES 30
+#define LOCK_PAUSE_MS 100
+
+static const char *
+shared_setting(const struct worktree *w, const char *type, const char *key)
+{
+	const char *value = git_try(
+	    &w->shared, "config", "--file", "config", type, "--get", key, NULL);
+
+	return value != NULL ? value : "";
+}
+
+/*
+ * With config.worktree files turned on, the two keys that describe the main
+ * checkout would apply to every worktree, so they move to its own file.
+ */
+static void
+allow_worktree_config(const struct worktree *w)
+{
+	const char *on = "extensions.worktreeConfig", *folder;
+	const struct git *git = &w->shared;
+	bool bare;
+
+	if (strcmp(shared_setting(w, "--bool", on), "true") == 0)
+		return;
+	bare = strcmp(shared_setting(w, "--bool", "core.bare"), "true") == 0;
+	folder = shared_setting(w, "--no-type", "core.worktree");
+
+	if (bare)
+		git_ask(git, "config", "--file", "config.worktree", "core.bare",
+		    "true", NULL);
+	if (*folder != '\0')
+		git_ask(git, "config", "--file", "config.worktree",
+		    "core.worktree", folder, NULL);
+	git_ask(git, "config", "--file", "config", on, "true", NULL);
+	if (bare)
+		git_ask(git, "config", "--file", "config", "--unset",
+		    "core.bare", NULL);
+	if (*folder != '\0')
+		git_ask(git, "config", "--file", "config", "--unset",
+		    "core.worktree", NULL);
+}
+
+void
+outer_create(const struct worktree *w, const char *start)
+{
+	/* Git names its own directory after the folder, as first given. */
+	const char *first = xasprintf("%s/toyon-%s", w->folder, w->spec->id);
+	const char *gitfile = xasprintf("gitdir: %s\n", w->outer.dir);
+	int lock = worktree_lock_project(w);
+
+	/* It takes some commit to add a worktree. */
+	if (*start == '\0')
+		start = history_stand_in(
+		    &w->shared, git_empty_tree(&w->shared), "");
+
+	allow_worktree_config(w);
+	git_ask(&w->shared, "worktree", "add", "--quiet", "--no-checkout",
+	    "--detach", first, start, NULL);
+	git_ask(&w->shared, "worktree", "move", first, w->files, NULL);
+	git_ask(&w->outer, "symbolic-ref", "HEAD", w->branch, NULL);
+	close(lock);
+
+	disk_write(worktree_path(w, "etc/gitfile.outer"), gitfile);
+	disk_write(xasprintf("%s/.git", w->files), gitfile);
+}
+
+static ino_t
+inode(const char *path)
+{
+	struct stat st;
+
+	return stat(path, &st) == 0 ? st.st_ino : 0;
+}
+
+/*
+ * Git status enters each gitlink that lacks these flags, and obeys the config
+ * that it finds there, so the index is made ready under another name.  The link
+ * "seen" tells afterwards whether anyone has replaced the real one.
+ */
+static void
+prepare_index(const struct git *draft, const char *index, const char *seen,
+    const struct change *changes)
+{
+	unlink(seen);
+	unlink(draft->index);
+	unlink(xasprintf("%s.lock", draft->index));
+	if (link(index, seen) == 0 ? link(seen, draft->index) == -1 :
+				     errno != ENOENT)
+		job_fail("cannot link %s: %s", index, strerror(errno));
+
+	changes_stage(draft, changes);
+	changes_flag(draft, changes, "--assume-unchanged", change_is_gitlink);
+	changes_flag(draft, changes, "--skip-worktree", change_is_gitlink);
+}
+
+static bool
+move_refs(const struct worktree *w, const char *from, const char *to,
+    struct command *command)
+{
+	struct buf input = { 0 };
+	int code;
+
+	buf_addf(&input, "update %s %s %s\n", w->branch, to, from);
+	buf_addf(&input, "update %s %s\n", worktree_ref(w, "last"), to);
+	command->input = &input;
+	code = git_run(&w->shared, command,
+	    ARGV("update-ref", "-m", "toyon: sync", "--stdin"));
+	command->input = NULL;
+	return code == 0;
+}
+
+enum attempt {
+	ATTEMPT_MOVED,
+	ATTEMPT_BUSY,
+	ATTEMPT_REFUSED
+};
+
+/* Under git's own lock on the index, which a signal must not leave behind. */
+static enum attempt
+commit_move(const struct worktree *w, const char *from, const char *to,
+    const char *draft, const char *seen, struct command *command)
+{
+	const char *index = xasprintf("%s/index", w->outer.dir);
+	const char *lock = xasprintf("%s.lock", index);
+	enum attempt result = ATTEMPT_BUSY;
+	sigset_t stop, before;
+	int fd;
+
+	sigemptyset(&stop);
+	sigaddset(&stop, SIGTERM);
+	sigprocmask(SIG_BLOCK, &stop, &before);
+
+	fd = open(lock, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0644);
+	if (fd != -1) {
+		if (inode(index) == inode(seen))
+			result = move_refs(w, from, to, command) ?
+			    ATTEMPT_MOVED :
+			    ATTEMPT_REFUSED;
+		if (result == ATTEMPT_MOVED)
+			rename(draft, index);
+		close(fd);
+		unlink(lock);
+	}
+	unlink(draft);
+	unlink(seen);
+
+	sigprocmask(SIG_SETMASK, &before, NULL);
+	return result;
+}
+
+bool
+outer_move(const struct worktree *w, const char *from, const char *to)
+{
+	const struct change *changes = changes_between(&w->shared, from, to);
+	const char *index = xasprintf("%s/index", w->outer.dir);
+	const char *seen = xasprintf("%s/toyon-seen", w->outer.dir);
+	enum attempt result = ATTEMPT_BUSY;
+	struct command command = { 0 };
+	struct git draft = w->outer;
+
+	draft.index = xasprintf("%s/toyon-draft", w->outer.dir);
+	for (int i = 0; i < LOCK_TRIES && result == ATTEMPT_BUSY; i++) {
+		poll(NULL, 0, i > 0 ? LOCK_PAUSE_MS : 0);
+		prepare_index(&draft, index, seen, changes);
+		result = commit_move(w, from, to, draft.index, seen, &command);
+	}
+
+	if (result == ATTEMPT_BUSY)
+		job_fail("git is at work in %s; if it is not, remove %s.lock",
+		    w->files, index);
+	if (result == ATTEMPT_REFUSED &&
+	    strcmp(git_commit(&w->shared, w->branch), from) == 0)
+		job_fail("cannot move %s: %s", w->spec->branch,
+		    buf_str(&command.err));
+	return result == ATTEMPT_MOVED;
+}

@@ -1,0 +1,17 @@
+/* The linked worktree, which is what the user's own git sees. */
+
+#ifndef SANDBOXD_GIT_OUTER_H
+#define SANDBOXD_GIT_OUTER_H
+
+#include "toyon-sandboxd/git/worktree.h"
+
+/* Makes it with no files, on its branch, which has no commit yet. */
+void outer_create(const struct worktree *, const char *start);
+
+/*
+ * Moves the branch, the ref "last" and the index together.  Returns false, with
+ * nothing changed, if the branch is no longer at from.
+ */
+bool outer_move(const struct worktree *, const char *from, const char *to);
+
+#endif

@@ -1,0 +1,152 @@
+/* The job that removes a worktree. */
+
+#include <string.h>
+#include <unistd.h>
+
+#include "lib/path.h"
+#include "lib/xmalloc.h"
+#include "toyon-sandboxd/git/base.h"
+#include "toyon-sandboxd/git/disk.h"
+#include "toyon-sandboxd/git/modules.h"
+#include "toyon-sandboxd/git/snapshot.h"
+#include "toyon-sandboxd/git/sync.h"
+#include "toyon-sandboxd/jobs/job.h"
+
+static _Noreturn void
+refuse(const char *what)
+{
+	job_fail("the worktree has work that has not landed: %s; land it, or "
+		 "remove the worktree with --force",
+	    what);
+}
+
+/* Whether these revisions reach a commit that the base has never had. */
+static bool
+has_unlanded(const struct worktree *w, const struct git *git,
+    const char *const *revisions)
+{
+	const char *base = git_commit(&w->shared, w->base);
+	const char *start = git_commit(&w->shared, worktree_ref(w, "base"));
+	struct command list = { 0 };
+	struct strv args = { 0 };
+
+	strv_extend(
+	    &args, ARGV("rev-list", "--max-count=1", "--ignore-missing"));
+	if (*base != '\0')
+		strv_addf(&args, "^%s", base);
+	if (*start != '\0')
+		strv_addf(&args, "^%s", start);
+	strv_extend(&args, revisions);
+	strv_add(&args, "--");
+
+	git_must(git, &list, strv_list(&args));
+	return list.out.len > 0;
+}
+
+/*
+ * The agent's index shows what is staged.  A new one shows what that has been
+ * told to overlook, such as the user's edits to protected files.
+ */
+static bool
+has_uncommitted(const struct worktree *w)
+{
+	struct git fresh = snapshot_scratch_index(w);
+	const char *ignore = xasprintf(
+	    "core.excludesFile=%s", worktree_path(w, "etc/ignore.outer"));
+
+	if (*git_ask(&w->bulk, "diff", "--cached", "--name-only", NULL) != '\0')
+		return true;
+	git_ask(&fresh, "-c", "core.sparseCheckout=false", "read-tree",
+	    git_tree(&w->inner, git_commit(&w->inner, "HEAD")), NULL);
+	return *git_ask(&fresh, "-c", "core.sparseCheckout=false", "-c", ignore,
+		   "status", "--porcelain", "--untracked-files=normal",
+		   "--ignore-submodules=none", NULL) != '\0';
+}
+
+static void
+require_all_landed(struct worktree *w)
+{
+	sync_worktree(w);
+	if (has_unlanded(w, &w->outer, ARGV(w->branch)))
+		refuse("commits on its branch");
+	if (has_uncommitted(w))
+		refuse("uncommitted changes");
+	if (has_unlanded(w, &w->inner, ARGV("refs/stash")))
+		refuse("a stash");
+	if (has_unlanded(w, &w->inner,
+		ARGV("HEAD", "--branches", "--not", "--remotes")) ||
+	    has_unlanded(w, &w->outer,
+		ARGV("HEAD", "--not", "--branches", "--remotes", "--tags")))
+		refuse("commits off its branch");
+}
+
+static struct buf
+own_refs(const struct worktree *w, const struct git *git)
+{
+	return git_pipe(git, NULL, "for-each-ref", "--format=delete %(refname)",
+	    worktree_ref(w, ""), NULL);
+}
+
+static void
+release_modules(const struct worktree *w)
+{
+	struct strv lenders = { 0 };
+
+	modules_lenders(w, &lenders);
+	STRV_FOREACH(dir, &lenders) {
+		struct git git = { .folder = dir, .dir = dir };
+		struct buf orders;
+
+		if (!disk_has(dir, "HEAD"))
+			continue;
+		orders = own_refs(w, &git);
+		git_pipe(&git, &orders, "update-ref", "--stdin", NULL);
+	}
+}
+
+static void
+leave_repository(const struct worktree *w)
+{
+	int lock = worktree_lock_project(w);
+	struct buf orders = own_refs(w, &w->shared);
+
+	/* With none of our refs beside it, the branch was there before us. */
+	bool branch_is_ours = strstr(buf_str(&orders), "/last\n") != NULL ||
+	    disk_has(w->outer.dir, "HEAD");
+
+	/* Not git worktree remove, which would run git status on the files. */
+	disk_remove(w->outer.dir);
+	if (branch_is_ours && base_find_checkout(w, w->branch) == NULL)
+		buf_addf(&orders, "delete %s\n", w->branch);
+	git_pipe(&w->shared, &orders, "update-ref", "--stdin", NULL);
+	close(lock);
+}
+
+void
+job_remove(const struct spec *spec, const struct strv *args)
+{
+	struct worktree *w = worktree_new(spec);
+	bool force = args->n > 0 && strcmp(args->v[0], "force") == 0;
+
+	/* Another job may hold the lock while it waits for a command. */
+	if (force)
+		job_stop_sandboxes();
+	disk_mkdirs(w->folder);
+	worktree_lock(w);
+	worktree_confine(w, path_parent(w->folder));
+
+	/* A refusal stops nothing, and what ran may have written until the end.
+	 */
+	if (!force) {
+		require_all_landed(w);
+		job_stop_sandboxes();
+		require_all_landed(w);
+	}
+	job_stop_sandboxes();
+
+	if (disk_has(spec->gitdir, "HEAD")) {
+		release_modules(w);
+		leave_repository(w);
+	}
+	disk_remove(w->folder);
+}

@@ -1,0 +1,51 @@
+/* All of a worktree's work, committed or not, as one commit outside. */
+
+#include <string.h>
+
+#include "lib/xmalloc.h"
+#include "toyon-sandboxd/git/disk.h"
+#include "toyon-sandboxd/git/history.h"
+#include "toyon-sandboxd/git/import.h"
+#include "toyon-sandboxd/git/snapshot.h"
+#include "toyon-sandboxd/jobs/job.h"
+
+static void
+run(const struct worktree *w, const char *const *argv)
+{
+	struct command command = { .argv = argv };
+
+	if (git_run_program(&w->inner, &command) != 0)
+		job_fail("cannot copy the worktree's index: %s",
+		    buf_str(&command.err));
+}
+
+struct git
+snapshot_scratch_index(const struct worktree *w)
+{
+	struct git git = w->bulk;
+
+	git.index = xasprintf("%s/toyon-index", w->private_dir);
+	run(w, ARGV("rm", "-f", git.index, xasprintf("%s.lock", git.index)));
+	return git;
+}
+
+const char *
+snapshot_take(const struct worktree *w)
+{
+	struct git git = snapshot_scratch_index(w);
+	const char *commit = git_commit(&w->inner, "HEAD"), *tree;
+
+	/* A copy knows which files need no reading, if it keeps its time. */
+	if (disk_has(w->private_dir, "index"))
+		run(w,
+		    ARGV("cp", "-p", xasprintf("%s/index", w->private_dir),
+			git.index));
+	git_ask(&git, "add", "--all", NULL);
+	tree = git_id(git_ask(&git, "write-tree", NULL));
+
+	if (*commit == '\0' || strcmp(tree, git_tree(&w->inner, commit)) != 0)
+		commit = history_stand_in(&w->inner, tree, commit);
+	import_commit(&w->bulk, &w->shared, commit,
+	    git_commit(&w->shared, worktree_ref(w, "last")));
+	return commit;
+}

@@ -1,0 +1,17 @@
+/* All of a worktree's work, committed or not, as one commit outside. */
+
+#ifndef SANDBOXD_GIT_SNAPSHOT_H
+#define SANDBOXD_GIT_SNAPSHOT_H
+
+#include "toyon-sandboxd/git/worktree.h"
+
+/*
+ * HEAD if the files are as it has them, or else a commit on top of it.  The
+ * same work gives the same id.  The agent's index and refs stay as they are.
+ */
+const char *snapshot_take(const struct worktree *);
+
+/* Git inside, with a new index of its own that holds nothing. */
+struct git snapshot_scratch_index(const struct worktree *);
+
+#endif

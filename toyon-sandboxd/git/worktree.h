@@ -1,0 +1,69 @@
+/*
+ * A worktree has two git directories.  Outside it is a linked worktree of the
+ * user's repository; inside, a private directory borrows that repository's
+ * objects.  Once it is made, the private one is changed only from inside, and
+ * nothing that git says there is trusted.
+ *
+ * The user's repository holds, under refs/toyon/ID/:
+ *
+ *	last	the branch, when both sides last agreed on it
+ *	base	the commit of the base that the protected paths come from
+ *	shown	the work, as last shown
+ *	keep/	whatever the private directory may borrow, safe from git gc
+ *
+ * Besides what lib/home.h lists, worktrees/ID/ holds, out of every sandbox's
+ * sight:
+ *
+ *	lock	held by the job at work
+ *	project	the path of the main checkout
+ *	handed	the refs that were last handed in
+ *	shallow	where the history that was handed in is cut off
+ *	modules	the submodules that were checked out
+ *	noted	what the last sync had to say
+ *	empty/	stands in for the files when git runs outside
+ */
+
+#ifndef SANDBOXD_GIT_WORKTREE_H
+#define SANDBOXD_GIT_WORKTREE_H
+
+#include "lib/spec.h"
+#include "toyon-sandboxd/git/git.h"
+
+struct worktree {
+	const struct spec *spec;
+	const char *folder; /* worktrees/ID */
+	const char *files;
+	const char *private_dir;
+
+	const char *branch; /* both with refs/heads/ */
+	const char *base;
+
+	struct git shared;   /* the user's repository, with no files */
+	struct git checkout; /* the same, from the main checkout */
+	struct git outer;    /* the linked worktree, blind to its files */
+	struct git inner;    /* the private directory, in the work sandbox */
+	struct git bulk;     /* the same, with more time */
+
+	struct strv notes; /* for the user */
+};
+
+/* Works out the names.  Looks at nothing. */
+struct worktree *worktree_new(const struct spec *);
+
+/* Waits for other jobs on this worktree, and keeps them out from then on. */
+void worktree_lock(const struct worktree *);
+
+/* The same for all jobs that change what a repository's worktrees share. */
+int worktree_lock_project(const struct worktree *);
+
+/* From here on the job writes only to the repository and to this folder. */
+void worktree_confine(const struct worktree *, const char *folder);
+
+/* worktrees/ID/NAME and refs/toyon/ID/NAME. */
+char *worktree_path(const struct worktree *, const char *name);
+char *worktree_ref(const struct worktree *, const char *name);
+
+/* Whether a merge, a rebase or the like is half done in a git directory. */
+bool worktree_midway(const char *git_dir);
+
+#endif
