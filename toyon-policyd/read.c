@@ -32,17 +32,12 @@ check_owner(const char *path, const struct stat *st)
 	return NULL;
 }
 
-/*
- * Comes before asking whether there is a file: whoever can write the folder
- * could have removed it.
- */
+/* Whoever can write the folder can remove the file. */
 static char *
 check_folder(void)
 {
 	struct stat st;
 
-	if (lstat(POLICY_FOLDER, &st) == -1 && errno == ENOENT)
-		return NULL;
 	if (stat(POLICY_FOLDER, &st) == -1)
 		return unreadable(POLICY_FOLDER);
 	return check_owner(POLICY_FOLDER, &st);
@@ -102,16 +97,16 @@ parse(const struct buf *text, struct policy *p)
 void
 read_policy(struct policy *p)
 {
-	char *fault = check_folder();
 	struct buf text = { 0 };
 	struct stat st;
+	char *fault;
 
 	*p = (struct policy){ 0 };
-	if (fault == NULL && lstat(POLICY_FILE, &st) == -1 && errno == ENOENT)
+	if (lstat(POLICY_FILE, &st) == -1 && errno == ENOENT)
 		return;
 
 	p->file = xstrdup(POLICY_FILE);
-	if (fault == NULL)
+	if ((fault = check_folder()) == NULL)
 		fault = load(&text);
 	if (fault == NULL)
 		fault = parse(&text, p);
