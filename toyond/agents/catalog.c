@@ -1,0 +1,198 @@
+/* The agents that there are: those built in, and those in agents.json. */
+
+#include <stdlib.h>
+#include <string.h>
+
+#include "lib/home.h"
+#include "lib/host.h"
+#include "lib/text.h"
+#include "lib/xmalloc.h"
+#include "toyond/agents/catalog.h"
+#include "toyond/agents/entry.h"
+#include "toyond/agents/profile.h"
+
+#define FILE_NAME "agents.json"
+
+static struct agent *
+find(const struct catalog *catalog, const char *id)
+{
+	for (size_t i = 0; i < catalog->count; i++)
+		if (strcmp(catalog->agents[i].id, id) == 0)
+			return &catalog->agents[i];
+	return NULL;
+}
+
+static struct agent *
+add(struct catalog *catalog, const char *id, const char *name)
+{
+	struct agent *agent;
+
+	catalog->agents = xreallocarray(
+	    catalog->agents, catalog->count + 1, sizeof(*agent));
+	agent = &catalog->agents[catalog->count++];
+	*agent = (struct agent){ .id = xstrdup(id), .name = xstrdup(name) };
+	return agent;
+}
+
+static void
+add_built_in(struct catalog *catalog)
+{
+	for (const struct profile *const *p = profiles; *p != NULL; p++)
+		strv_extend(
+		    &add(catalog, (*p)->id, (*p)->name)->hosts, (*p)->hosts);
+}
+
+static char *
+add_entry(struct catalog *catalog, const char *id, json_t *entry)
+{
+	struct agent *agent = find(catalog, id);
+	bool built_in = agent != NULL;
+	char *wrong;
+
+	if (!text_is_id(id))
+		return xstrdup("an agent's id is made of up to 64 letters, "
+			       "digits, dashes and underscores");
+	if (!built_in)
+		agent = add(catalog, id, id);
+	if ((wrong = entry_read(agent, entry)) != NULL)
+		return wrong;
+
+	if (!built_in && !agent->custom)
+		return xstrdup(
+		    "no such agent is built in, so it needs a \"command\"");
+	agent->amended = !agent->custom;
+	return NULL;
+}
+
+static char *
+add_file(struct catalog *catalog, const char *text, size_t len)
+{
+	char *error = NULL, *wrong;
+	json_t *file, *entry;
+	const char *id;
+
+	if ((file = json_load_written(text, len, FILE_NAME, &error)) == NULL)
+		return error;
+	if (!json_is_object(file))
+		error = xstrdup(FILE_NAME
+		    ": it must look like {\"ID\": {\"command\": \"...\"}}");
+
+	json_object_foreach(file, id, entry) {
+		if ((wrong = add_entry(catalog, id, entry)) == NULL)
+			continue;
+		error = xasprintf(FILE_NAME ": \"%s\": %s", id, wrong);
+		free(wrong);
+		break;
+	}
+	json_decref(file);
+	return error;
+}
+
+/* Returns the value if it took one from the daemon's environment. */
+static const char *
+inherit(struct agent *agent, const char *name)
+{
+	const char *value = getenv(name);
+
+	if (value == NULL || value[0] == '\0' ||
+	    strv_getenv(&agent->env, name) != NULL)
+		return NULL;
+	strv_setenv(&agent->env, name, value);
+	return value;
+}
+
+static void
+inherit_sign_in(struct agent *agent, const struct profile *profile)
+{
+	const char *const *names = profile->credentials;
+	const char *url = inherit(agent, profile->base_url);
+	char *rule = url != NULL ? host_rule_of_url(url) : NULL;
+
+	if (rule != NULL)
+		strv_add_once(&agent->hosts, rule);
+	free(rule);
+
+	/* A gateway that has its own token must not be sent the user's key. */
+	for (size_t i = 0; names[i] != NULL; i++)
+		if (strv_getenv(&agent->env, names[i]) != NULL)
+			return;
+	for (size_t i = 0; names[i] != NULL; i++)
+		inherit(agent, names[i]);
+}
+
+static bool
+is_blank(const char *text, size_t len)
+{
+	while (len > 0 && strchr(" \t\r\n", text[len - 1]) != NULL)
+		len--;
+	return len == 0;
+}
+
+char *
+catalog_load(struct catalog *catalog, const char *text, size_t len)
+{
+	char *error = NULL;
+
+	add_built_in(catalog);
+	if (!is_blank(text, len))
+		error = add_file(catalog, text, len);
+	if (error != NULL) {
+		catalog_free(catalog);
+		add_built_in(catalog);
+	}
+
+	for (const struct profile *const *p = profiles; *p != NULL; p++) {
+		struct agent *agent = find(catalog, (*p)->id);
+
+		inherit_sign_in(agent, *p);
+		if (!agent->custom)
+			strv_extend(&agent->packages, (*p)->packages);
+	}
+	return error;
+}
+
+const struct agent *
+catalog_find(const struct catalog *catalog, const char *id)
+{
+	return find(catalog, id);
+}
+
+void
+catalog_free(struct catalog *catalog)
+{
+	for (size_t i = 0; i < catalog->count; i++) {
+		struct agent *agent = &catalog->agents[i];
+
+		free(agent->id);
+		free(agent->name);
+		strv_free(&agent->packages);
+		strv_free(&agent->hosts);
+		strv_free(&agent->read);
+		strv_free(&agent->argv);
+		strv_free(&agent->env);
+	}
+	free(catalog->agents);
+	*catalog = (struct catalog){ 0 };
+}
+
+void
+agent_command(const struct agent *agent, const char *worktree,
+    struct strv *argv, struct strv *env)
+{
+	const struct profile *profile = profile_find(agent->id);
+	char *installed = home_path("agents/%s", agent->id);
+	char *state = home_path("worktrees/%s/agent", worktree);
+
+	if (!agent->custom)
+		profile->command(installed, argv);
+	strv_extend(argv, strv_list(&agent->argv));
+
+	/* Ours come last, so that agents.json cannot replace them. */
+	strv_extend(env, strv_list(&agent->env));
+	strv_setenv(env, "TOYON_AGENT_STATE", state);
+	if (profile != NULL)
+		profile->environment(state, env);
+
+	free(state);
+	free(installed);
+}

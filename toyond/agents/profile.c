@@ -1,0 +1,31 @@
+/* The table of built-in agents, and what their profiles share. */
+
+#include <string.h>
+
+#include "toyond/agents/profile.h"
+
+const struct profile *const profiles[] = { &claude_profile, NULL };
+
+const struct profile *
+profile_find(const char *id)
+{
+	const struct profile *const *at = profiles;
+
+	while (*at != NULL && strcmp((*at)->id, id) != 0)
+		at++;
+	return *at;
+}
+
+void
+profile_run_script(const char *installed, const char *script, struct strv *argv)
+{
+	strv_addf(argv, "%s/node_modules/%s/bin/bun", installed, BUN_PACKAGE);
+
+	/*
+	 * It starts in the worktree, whose .env could send the user's key
+	 * elsewhere and whose bunfig.toml could load code into the adapter.
+	 */
+	strv_extend(
+	    argv, ARGV("--no-env-file", "--config=/dev/null", "--no-install"));
+	strv_addf(argv, "%s/node_modules/%s", installed, script);
+}
