@@ -1,0 +1,148 @@
+/*
+ * The chat process.  It parses all that one agent says, so it holds nothing
+ * but the descriptors that the engine hands it.
+ */
+
+#include <signal.h>
+#include <string.h>
+
+#include "lib/child.h"
+#include "lib/confine.h"
+#include "lib/xmalloc.h"
+#include "toyond/chat/report.h"
+#include "toyond/chat/session.h"
+#include "toyond/chat/transcript.h"
+#include "toyond/chat/turn.h"
+#include "toyond/roles.h"
+
+static struct conversation conversation;
+
+/* Why the transcript cannot be added to, or NULL. */
+static const char *unusable;
+
+/* Whether a message has been read whole, and may come at this point. */
+static bool
+is_in_order(const struct msg *m)
+{
+	return msg_end(m) && conversation.agent != NULL;
+}
+
+static bool
+handle_open(void *arg, struct msg *m)
+{
+	const char *agent = msg_get_str(m), *folder = msg_get_str(m);
+	enum mode mode = msg_get_below(m, MODE_COUNT);
+	const char *model = msg_get_str(m), *session = msg_get_str(m);
+
+	if (!msg_end(m) || conversation.agent != NULL)
+		return false;
+	conversation = (struct conversation){
+		.agent = xstrdup(agent),
+		.profile = profile_find(agent),
+		.folder = xstrdup(folder),
+		.mode = mode,
+		.model = xstrdup(model),
+		.session = xstrdup(session),
+	};
+
+	unusable = transcript_open(msg_take_fd(m));
+	turn_init(&conversation);
+	return true;
+}
+
+static bool
+handle_send(void *arg, struct msg *m)
+{
+	const char *text = msg_get_str(m);
+
+	if (!is_in_order(m))
+		return false;
+	if (unusable != NULL)
+		report_failed(m->id, "%s", unusable);
+	else
+		turn_send(m->id, text);
+	return true;
+}
+
+static bool
+handle_row(void *arg, struct msg *m)
+{
+	const char *type = msg_get_str(m), *text = msg_get_str(m);
+
+	if (!is_in_order(m) ||
+	    (strcmp(type, "note") != 0 && strcmp(type, "error") != 0))
+		return false;
+	report_text(type, "%s", text);
+	return true;
+}
+
+static bool
+handle_refusal(void *arg, struct msg *m)
+{
+	const char *what = msg_get_str(m), *target = msg_get_str(m);
+	const char *reason = msg_get_str(m);
+
+	if (!is_in_order(m))
+		return false;
+	report_refusal(what, target, reason);
+	return true;
+}
+
+static bool
+handle_cancel(void *arg, struct msg *m)
+{
+	if (!is_in_order(m))
+		return false;
+	turn_cancel(m->id);
+	return true;
+}
+
+static bool
+handle_stream(void *arg, struct msg *m)
+{
+	uint32_t number = msg_get_u32(m);
+
+	return is_in_order(m) && session_stream(number, msg_take_fd(m));
+}
+
+static bool
+handle_started(void *arg, struct msg *m)
+{
+	return is_in_order(m) && session_started(msg_take_fd(m));
+}
+
+static bool
+handle_ended(void *arg, struct msg *m)
+{
+	const char *why = msg_get_str(m);
+	bool failure = msg_get_bool(m);
+
+	return is_in_order(m) && session_ended(why, failure);
+}
+
+static const struct msg_rule from_engine[] = {
+	{ MSG_CHAT_OPEN, MSG_NEEDS_FD, handle_open },
+	{ MSG_CHAT_SEND, MSG_NO_FD, handle_send },
+	{ MSG_CHAT_ROW, MSG_NO_FD, handle_row },
+	{ MSG_CHAT_REFUSAL, MSG_NO_FD, handle_refusal },
+	{ MSG_CHAT_CANCEL, MSG_NO_FD, handle_cancel },
+	{ MSG_AGENT_STREAM, MSG_NEEDS_FD, handle_stream },
+	{ MSG_AGENT_STARTED, MSG_NEEDS_FD, handle_started },
+	{ MSG_AGENT_ENDED, MSG_NO_FD, handle_ended },
+	{ MSG_NONE },
+};
+
+void
+chat_main(void)
+{
+	child_init(ROLE_CHAT);
+
+	/* A limit on the size of files is one more way for a write to fail. */
+	signal(SIGXFSZ, SIG_IGN);
+
+	/* An agent picks the keys, so it must not guess the hash's seed. */
+	json_object_seed(0);
+
+	confine_pledge("stdio");
+	child_run(from_engine);
+}

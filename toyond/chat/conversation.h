@@ -1,0 +1,20 @@
+/* What this chat is: the engine says once, before anything else. */
+
+#ifndef TOYOND_CHAT_CONVERSATION_H
+#define TOYOND_CHAT_CONVERSATION_H
+
+#include "lib/proto.h"
+#include "toyond/agents/profile.h"
+
+struct conversation {
+	char *agent;		       /* its id */
+	const struct profile *profile; /* NULL unless it is built in */
+	char *folder;
+	enum mode mode;
+	char *model; /* "" for the agent's own choice */
+
+	/* The agent's name for it, or "" until it has been sent a message. */
+	char *session;
+};
+
+#endif

@@ -1,0 +1,28 @@
+/* What a chat makes known: rows in the transcript, and word to the engine. */
+
+#ifndef TOYOND_CHAT_REPORT_H
+#define TOYOND_CHAT_REPORT_H
+
+#include "lib/json.h"
+#include "lib/msg.h"
+
+/*
+ * As transcript_add, not durable and durable.  The engine hears of the growth
+ * once for each pass of the loop.
+ */
+json_int_t report_row(const char *type, json_t *fields);
+json_int_t report_durable_row(const char *type, json_t *fields);
+
+/* A row whose one field is its text. */
+void report_text(const char *type, const char *, ...) PRINTF_LIKE(2, 3);
+
+void report_refusal(const char *what, const char *target, const char *reason);
+
+/* Sends the engine a message, after word of every row written before it. */
+void report_send(struct msg *);
+
+/* The same for the two answers to a request.  result may be NULL. */
+void report_done(uint32_t id, const char *result);
+void report_failed(uint32_t id, const char *, ...) PRINTF_LIKE(2, 3);
+
+#endif

@@ -1,0 +1,45 @@
+/* The life of the chat's agent: started on demand, prompted, stopped. */
+
+#ifndef TOYOND_CHAT_SESSION_H
+#define TOYOND_CHAT_SESSION_H
+
+#include "toyond/chat/conversation.h"
+
+struct session_end {
+	const char *why; /* NULL if there is nothing to tell */
+	bool failure;
+	bool was_ready;
+};
+
+/* None of these is called from session_want, _prompt or _cancel. */
+struct session_listener {
+	void (*ready)(void);
+
+	/* With the agent's reason for stopping, or else with its error. */
+	void (*answered)(const char *reason, const char *error);
+
+	/* A prompt that was not answered never will be. */
+	void (*ended)(const struct session_end *);
+};
+
+/* Both must last. */
+void session_init(struct conversation *, const struct session_listener *);
+
+/*
+ * Whether the agent can be prompted now.  If not, ready or ended will be
+ * called; it is started unless it is starting or ending already.
+ */
+bool session_want(void);
+
+/* One at a time. */
+void session_prompt(const char *text);
+
+/* Asks the agent to end its turn, and has it stopped if it does not. */
+void session_cancel(void);
+
+/* What the engine says of the agent.  false means that it is out of order. */
+bool session_stream(uint32_t number, int fd);
+bool session_started(int door);
+bool session_ended(const char *why, bool failure);
+
+#endif

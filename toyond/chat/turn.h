@@ -1,0 +1,15 @@
+/* Turns: the agent is given the user's messages one at a time, in order. */
+
+#ifndef TOYOND_CHAT_TURN_H
+#define TOYOND_CHAT_TURN_H
+
+#include "toyond/chat/conversation.h"
+
+/* Goes on from where the transcript stops.  The conversation must last. */
+void turn_init(struct conversation *);
+
+/* Each of these answers the engine's request with that id. */
+void turn_send(uint32_t id, const char *text);
+void turn_cancel(uint32_t id);
+
+#endif

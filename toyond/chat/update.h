@@ -1,0 +1,11 @@
+/* Turning the agent's account of its work into rows. */
+
+#ifndef TOYOND_CHAT_UPDATE_H
+#define TOYOND_CHAT_UPDATE_H
+
+#include "lib/json.h"
+
+/* Takes in one ACP SessionUpdate.  Kinds that it does not know are ignored. */
+void update_record(const json_t *);
+
+#endif
