@@ -2,20 +2,13 @@
 // environment, so that no test can reach the machine's network or services.
 
 import fs from "node:fs";
-import os from "node:os";
 import path from "node:path";
+import { isolated } from "./isolate.mjs";
 import { obj, root } from "./paths.mjs";
-import { isRoot, run, unprivileged } from "./process.mjs";
+import { unprivileged } from "./process.mjs";
 
 const AT_ONCE = 2;
 const LIMIT_SECONDS = 300;
-const SYSTEM_PATH = [
-	"/usr/local/bin",
-	"/usr/bin",
-	"/bin",
-	"/usr/sbin",
-	"/sbin",
-];
 
 // How each kind of test is run, and how it reports its counts.
 const KINDS = [
@@ -56,48 +49,6 @@ function testsNamed(name) {
 	return files;
 }
 
-// A sandbox has a /tmp of its own, so a home under /tmp would be unlike any
-// user's.  The scratch folder is mounted over one that no test needs.
-function scratchPlace() {
-	const needed = [root, process.execPath];
-
-	return ["/srv", "/media", "/mnt"].find(
-		(dir) =>
-			fs.existsSync(dir) && !needed.some((file) => file.startsWith(`${dir}/`)),
-	);
-}
-
-async function runIsolated(command) {
-	const scratch = fs.mkdtempSync(path.join(os.tmpdir(), "toyon-test."));
-	const place = scratchPlace();
-	const nodeDir = path.dirname(process.execPath);
-
-	fs.chmodSync(scratch, 0o755);
-	const result = await run(
-		[
-			"unshare",
-			...(isRoot ? [] : ["--map-current-user", "--keep-caps"]),
-			...["--net", "--mount", "--pid", "--mount-proc", "--kill-child"],
-			...[`${root}/regress/lib/enter.sh`, scratch, place, ...command],
-		],
-		{
-			cwd: root,
-			timeout: LIMIT_SECONDS * 1000,
-			killSignal: "SIGKILL",
-			env: {
-				HOME: `${place}/home`,
-				PATH: [...new Set([nodeDir, ...SYSTEM_PATH])].join(":"),
-				REGRESS_ISOLATED: "1",
-				TMPDIR: place,
-			},
-		},
-	);
-
-	await run(["chmod", "-R", "u+rwX", scratch]);
-	await run(["rm", "-rf", scratch]);
-	return result;
-}
-
 function count(output, pattern) {
 	return [...output.matchAll(pattern)].reduce((n, m) => n + Number(m[1]), 0);
 }
@@ -119,7 +70,7 @@ function summary({ passed, failed, skipped }) {
 async function runFile(file, total) {
 	const kind = kindOf(file);
 	const started = Date.now();
-	const result = await runIsolated(kind.command(file));
+	const result = await isolated(kind.command(file), LIMIT_SECONDS);
 	const seconds = ((Date.now() - started) / 1000).toFixed(1);
 	const output = `${result.stdout}\n${result.stderr}`;
 	const counts = {};

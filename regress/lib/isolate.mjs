@@ -1,0 +1,62 @@
+// Running a program in namespaces of its own, with an empty environment.
+
+import { spawn } from "node:child_process";
+import fs from "node:fs";
+import os from "node:os";
+import path from "node:path";
+import { root } from "./paths.mjs";
+import { finished, isRoot, run } from "./process.mjs";
+
+const SYSTEM_PATH = [
+	"/usr/local/bin",
+	"/usr/bin",
+	"/bin",
+	"/usr/sbin",
+	"/sbin",
+];
+
+// A sandbox has a /tmp of its own, so a home under /tmp would be unlike any
+// user's.  The scratch folder is mounted over one that no test needs.
+function scratchPlace() {
+	const needed = [root, process.execPath];
+
+	return ["/srv", "/media", "/mnt"].find(
+		(dir) =>
+			fs.existsSync(dir) && !needed.some((file) => file.startsWith(`${dir}/`)),
+	);
+}
+
+// Returns as run does.  onOutput sees standard output as it comes.
+export async function isolated(command, seconds, onOutput = () => {}) {
+	const scratch = fs.mkdtempSync(path.join(os.tmpdir(), "toyon-test."));
+	const place = scratchPlace();
+	const nodeDir = path.dirname(process.execPath);
+
+	fs.chmodSync(scratch, 0o755);
+	const child = spawn(
+		"unshare",
+		[
+			...(isRoot ? [] : ["--map-current-user", "--keep-caps"]),
+			...["--net", "--mount", "--pid", "--mount-proc", "--kill-child"],
+			...[`${root}/regress/lib/enter.sh`, scratch, place, ...command],
+		],
+		{
+			cwd: root,
+			timeout: seconds * 1000,
+			killSignal: "SIGKILL",
+			env: {
+				HOME: `${place}/home`,
+				PATH: [...new Set([nodeDir, ...SYSTEM_PATH])].join(":"),
+				REGRESS_ISOLATED: "1",
+				TMPDIR: place,
+			},
+		},
+	);
+	const ended = finished(child);
+
+	child.stdout.on("data", onOutput);
+	const result = await ended;
+	await run(["chmod", "-R", "u+rwX", scratch]);
+	await run(["rm", "-rf", scratch]);
+	return result;
+}
