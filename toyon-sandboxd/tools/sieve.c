@@ -35,6 +35,19 @@ sieve_match(const struct sieve_rule *rule, const char *section, const char *key)
 	return NULL;
 }
 
+/*
+ * A password with a raw slash or hash in it passes for a port and a path.  The
+ * sign is an @ further on, unless that starts a part as an npm scope does.
+ */
+static bool
+is_ambiguous(const char *authority, const char *host)
+{
+	const char *at = strchr(host, '@');
+
+	return strcspn(authority, "?#\\") < (size_t)(host - authority) ||
+	    (at != NULL && at[-1] != '/' && strchr(host, ':') != NULL);
+}
+
 /* The scheme may have something before it: sparse+https, or name=https. */
 static void
 add_url(struct buf *out, const char *word, struct strv *hosts)
@@ -49,7 +62,7 @@ add_url(struct buf *out, const char *word, struct strv *hosts)
 	while (web > word && strchr("+=", web[-1]) == NULL)
 		web--;
 
-	rule = host_rule_of_url(web);
+	rule = is_ambiguous(authority, host) ? NULL : host_rule_of_url(web);
 	if (rule == NULL && !text_starts(web, "file:")) {
 		/* Dropping it would send private names to a public registry. */
 		buf_add(out, word, (size_t)(web - word));
