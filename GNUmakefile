@@ -3,7 +3,7 @@
 # make test	installs missing packages, builds, runs every test
 # make tests	only builds the tests, for regress/run FILE
 # make lint	checks all code and manuals; make format mends the layout
-# make bench	measures Toyon against its targets
+# make bench	measures Toyon against its targets; ROWS= and ROUNDS= narrow it
 # make install	installs under DESTDIR and PREFIX
 
 VERSION	= 0.1.0
@@ -123,7 +123,7 @@ test:
 	@regress/run
 
 bench:
-	@regress/setup.sh test
+	@regress/setup.sh test bench
 	@$(MAKE) all $(FIXTURES)
 	@regress/bench/run
 

@@ -1,5 +1,5 @@
 #!/bin/sh
-# usage: regress/setup.sh [test] [lint]
+# usage: regress/setup.sh [test] [lint] [bench]
 # Installs whichever packages are missing: those that Toyon needs to be built
 # and run, and those of each list named.  The names are Debian's.
 
@@ -13,6 +13,9 @@ test='libcmocka-dev binutils curl git-lfs iproute2 mount openssh-client openssl
     procps util-linux'
 
 lint='libcmocka-dev clang-format clang-tidy mandoc shellcheck'
+
+# What sandbox-runtime, one of the peers, needs.
+bench='ripgrep socat'
 
 here=$(dirname "$0")
 wanted=$build
@@ -56,12 +59,12 @@ install_system_packages() {
 }
 
 install_node_packages() {
-	copy=$here/node_modules/.installed-lock
-	cmp -s "$here/package-lock.json" "$copy" && return
+	copy=$1/node_modules/.installed-lock
+	cmp -s "$1/package-lock.json" "$copy" && return
 
-	echo "Installing the tests' npm packages in $here/node_modules"
-	(cd "$here" && npm ci --ignore-scripts --no-audit --no-fund --loglevel=error)
-	cp "$here/package-lock.json" "$copy"
+	echo "Installing npm packages in $1/node_modules"
+	(cd "$1" && npm ci --ignore-scripts --no-audit --no-fund --loglevel=error)
+	cp "$1/package-lock.json" "$copy"
 }
 
 want_program node nodejs
@@ -70,12 +73,16 @@ for list; do
 	case $list in
 	test) wanted="$wanted $test" ;;
 	lint) wanted="$wanted $lint" ;;
+	bench) wanted="$wanted $bench" ;;
 	*)
-		echo "usage: $0 [test] [lint]" >&2
+		echo "usage: $0 [test] [lint] [bench]" >&2
 		exit 2
 		;;
 	esac
 done
 
 install_system_packages
-[ $# -eq 0 ] || install_node_packages
+[ $# -eq 0 ] || install_node_packages "$here"
+case "$*" in
+*bench*) install_node_packages "$here/bench" ;;
+esac

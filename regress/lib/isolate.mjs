@@ -1,11 +1,10 @@
 // Running a program in namespaces of its own, with an empty environment.
 
-import { spawn } from "node:child_process";
 import fs from "node:fs";
 import os from "node:os";
 import path from "node:path";
 import { root } from "./paths.mjs";
-import { finished, isRoot, run } from "./process.mjs";
+import { isRoot, run } from "./process.mjs";
 
 const SYSTEM_PATH = [
 	"/usr/local/bin",
@@ -26,16 +25,16 @@ function scratchPlace() {
 	);
 }
 
-// Returns as run does.  onOutput sees standard output as it comes.
-export async function isolated(command, seconds, onOutput = () => {}) {
+// Returns as run does.
+export async function isolated(command, seconds) {
 	const scratch = fs.mkdtempSync(path.join(os.tmpdir(), "toyon-test."));
 	const place = scratchPlace();
 	const nodeDir = path.dirname(process.execPath);
 
 	fs.chmodSync(scratch, 0o755);
-	const child = spawn(
-		"unshare",
+	const result = await run(
 		[
+			"unshare",
 			...(isRoot ? [] : ["--map-current-user", "--keep-caps"]),
 			...["--net", "--mount", "--pid", "--mount-proc", "--kill-child"],
 			...[`${root}/regress/lib/enter.sh`, scratch, place, ...command],
@@ -52,10 +51,7 @@ export async function isolated(command, seconds, onOutput = () => {}) {
 			},
 		},
 	);
-	const ended = finished(child);
 
-	child.stdout.on("data", onOutput);
-	const result = await ended;
 	await run(["chmod", "-R", "u+rwX", scratch]);
 	await run(["rm", "-rf", scratch]);
 	return result;
