@@ -90,8 +90,8 @@ on_dialled(void *arg, const struct dial_result *result)
 	const struct target *target = &connection->target;
 
 	if (result->sock == -1) {
-		(result->refused ? report_refusal : report_failure)(
-		    connection->owner->reports, target->host, target->port,
+		(result->refused ? notice_refusal : notice_failure)(
+		    connection->owner->notices, target->host, target->port,
 		    result->why);
 		finish(connection);
 		return;

@@ -6,11 +6,11 @@
 #include <sys/queue.h>
 
 #include "toyond/egress/dial.h"
-#include "toyond/egress/report.h"
+#include "toyond/egress/notice.h"
 
-/* Zero all but the reports to begin. */
+/* Zero all but the notices to begin. */
 struct connections {
-	struct reports *reports;
+	struct notices *notices;
 	LIST_HEAD(, connection) list;
 	size_t count;
 };

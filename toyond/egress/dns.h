@@ -16,6 +16,6 @@
  * the refusal comes with the connection, when the port is known.
  */
 void dns_answer(const uint8_t *packet, size_t len, struct names *,
-    const struct strv *rules, struct buf *answer);
+    const struct strv *rules, struct buf *out);
 
 #endif

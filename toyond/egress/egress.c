@@ -7,7 +7,7 @@
 #include "lib/host.h"
 #include "toyond/egress/connection.h"
 #include "toyond/egress/machine.h"
-#include "toyond/egress/report.h"
+#include "toyond/egress/notice.h"
 #include "toyond/egress/resolver.h"
 #include "toyond/egress/service.h"
 #include "toyond/roles.h"
@@ -105,7 +105,7 @@ handle_peer(void *arg, struct msg *m)
 	if (!msg_end(m) || (role != ROLE_ENGINE && role != ROLE_SANDBOXD))
 		return false;
 	if (role == ROLE_ENGINE) {
-		report_connect(msg_take_fd(m));
+		notice_connect(msg_take_fd(m));
 		return true;
 	}
 	sandboxd_closed(NULL);

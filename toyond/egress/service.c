@@ -26,7 +26,7 @@ struct service {
 	struct strv rules;
 	struct names *names; /* NULL until the service starts */
 	struct connections connections;
-	struct reports reports;
+	struct reports notices;
 };
 
 static LIST_HEAD(, service) services;
@@ -77,13 +77,13 @@ admit(struct service *service, const struct target *target)
 		why = grant_bars(target->grant, address, target->port,
 		    machine_owns(address));
 	if (why != NULL) {
-		report_refusal(
-		    &service->reports, target->host, target->port, why);
+		notice_refusal(
+		    &service->notices, target->host, target->port, why);
 		return false;
 	}
 
 	if (connections_full(&service->connections)) {
-		report_failure(&service->reports, target->host, target->port,
+		notice_failure(&service->notices, target->host, target->port,
 		    "it has too many connections open");
 		return false;
 	}
@@ -201,8 +201,8 @@ find_or_make(const char *worktree)
 		return service;
 	service = xcalloc(1, sizeof(*service));
 	service->worktree = xstrdup(worktree);
-	service->reports.worktree = service->worktree;
-	service->connections.reports = &service->reports;
+	service->notices.worktree = service->worktree;
+	service->connections.notices = &service->notices;
 	for (size_t i = 0; i < NET_PARTS; i++)
 		service->parts[i] = -1;
 	LIST_INSERT_HEAD(&services, service, link);
@@ -220,7 +220,7 @@ destroy(struct service *service)
 		fd_close(&service->parts[i]);
 	}
 	names_close(&service->names);
-	report_forget(&service->reports);
+	notice_forget(&service->notices);
 	free(service->worktree);
 	free(service);
 }
@@ -248,7 +248,7 @@ service_set_rules(const char *worktree, const struct strv *rules)
 	strv_extend(&service->rules, strv_list(rules));
 	names_rank(service->names, rules);
 	connections_cut(&service->connections, rules);
-	report_forget(&service->reports);
+	notice_forget(&service->notices);
 	return NULL;
 }
 
