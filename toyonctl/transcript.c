@@ -81,31 +81,47 @@ show_piece(struct transcript *t, const struct voice *voice, const json_t *event)
 	add_text(t, text);
 }
 
-/* A row of one line, whatever the text holds.  Frees the text. */
+/* Begins a row that stays on one line, whatever the text holds. */
 static void
-show_line(struct transcript *t, const struct voice *voice, char *text)
+begin_line(struct transcript *t, const struct voice *voice, const char *text)
 {
 	char *visible = text_visible(text, strlen(text), false);
 
 	begin_row(t, voice);
 	add_text(t, visible);
-	end_row(t);
 	free(visible);
-	free(text);
 }
 
+/* Until then, its title may be no more than the name of the tool. */
+static bool
+tool_is_described(const json_t *event)
+{
+	return strcmp(print_field(event, "status"), "pending") != 0 ||
+	    json_object_get(event, "command") != NULL ||
+	    json_object_get(event, "diffs") != NULL;
+}
+
+/* A call has many events.  Its line stays open, to be marked if it fails. */
 static void
 show_tool(struct transcript *t, const struct voice *voice, const json_t *event)
 {
 	const char *id = print_field(event, "id");
 	const char *title = print_field(event, "title");
+	const char *status = print_field(event, "status");
+	bool failed = strcmp(status, "failed") == 0;
+	bool last = t->speaking == voice && strcmp(t->last_tool, id) == 0;
+	bool shown = strv_has(&t->running, id);
 
-	if (*title != '\0' && json_object_get(t->tools, id) == NULL) {
-		if (t->tools == NULL)
-			t->tools = json_object();
-		json_object_set_new(t->tools, id, json_text(title));
-		show_line(t, voice, xstrdup(title));
+	if (shown ? failed && !last : tool_is_described(event)) {
+		begin_line(t, voice,
+		    *title != '\0' ? title : print_field(event, "kind"));
+		strv_add_once(&t->running, id);
+		xstrset(&t->last_tool, id);
 	}
+	if (failed)
+		print_text(STYLE_RED, " (failed)", strlen(" (failed)"));
+	if (failed || strcmp(status, "completed") == 0)
+		strv_remove(&t->running, id);
 }
 
 /* The kind of rule that would lift a refusal, or NULL if there is none. */
@@ -128,23 +144,31 @@ show_refusal(
 	const char *target = print_field(event, "target");
 	const char *kind = remedy(t, what, target);
 	char *quoted = print_quoted(target);
+	char *line = xasprintf(
+	    "%s %s: %s", what, target, print_field(event, "reason"));
 
-	show_line(t, voice,
-	    xasprintf("%s %s: %s", what, target, print_field(event, "reason")));
+	begin_line(t, voice, line);
+	end_row(t);
 	if (kind != NULL && *target != '-') {
 		print_text(voice->label_style, "to allow ", MARGIN);
 		print_line("toyonctl allow --worktree %s %s %s", t->worktree,
 		    kind, quoted);
 	}
 	free(quoted);
+	free(line);
 }
 
 static void
 show_turn_end(
     struct transcript *t, const struct voice *voice, const json_t *event)
 {
+	const char *reason = print_field(event, "reason");
+
+	/* An error has had a row of its own. */
+	if (strcmp(reason, "end_turn") != 0 &&
+	    json_object_get(event, "error") == NULL)
+		begin_line(t, voice, reason);
 	end_row(t);
-	json_object_clear(t->tools);
 	t->gap_due = true;
 }
 
@@ -156,7 +180,7 @@ static const struct voice voices[] = {
 	{ "refusal", "refused", STYLE_YELLOW, STYLE_PLAIN, show_refusal },
 	{ "note", "note", STYLE_YELLOW, STYLE_PLAIN, show_whole },
 	{ "error", "error", STYLE_RED, STYLE_PLAIN, show_whole },
-	{ "turn_end", "done", STYLE_FAINT, STYLE_FAINT, show_turn_end },
+	{ "turn_end", "stopped", STYLE_YELLOW, STYLE_PLAIN, show_turn_end },
 };
 
 void
@@ -171,6 +195,6 @@ void
 transcript_end(struct transcript *t)
 {
 	end_row(t);
-	json_decref(t->tools);
-	t->tools = NULL;
+	strv_free(&t->running);
+	xstrset(&t->last_tool, NULL);
 }

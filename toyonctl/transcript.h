@@ -16,7 +16,8 @@ struct transcript {
 	const struct voice *speaking; /* whose pieces are being joined */
 	bool in_line;
 	bool gap_due;
-	json_t *tools; /* by id, the title shown for each call of this turn */
+	struct strv running; /* ids of the unfinished tool calls shown */
+	char *last_tool;
 };
 
 /* Prints an event.  Passes over NULL, and types that it does not know. */
