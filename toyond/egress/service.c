@@ -26,7 +26,7 @@ struct service {
 	struct strv rules;
 	struct names *names; /* NULL until the service starts */
 	struct connections connections;
-	struct reports notices;
+	struct notices notices;
 };
 
 static LIST_HEAD(, service) services;
