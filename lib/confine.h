@@ -21,7 +21,7 @@ void confine_unveil(const char *path, const char *permissions);
  *	rpath	opening files
  *	wpath	changing, making and removing them
  *	accept	connections on a listener that it was sent
- *	inet	that, and making IPv4 and IPv6 sockets and connecting them
+ *	inet	making IPv4 and IPv6 sockets, and connecting them
  *
  * No promise allows starting a program, signalling or tracing a process,
  * listening, or changing a mount or a file's owner or mode.

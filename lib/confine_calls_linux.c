@@ -102,7 +102,7 @@ static const struct denial denials[] = {
 
 	/* Sockets. */
 	{ NEVER, "bind listen" },
-	{ PROMISE_ACCEPT | PROMISE_INET, "accept accept4" },
+	{ PROMISE_ACCEPT, "accept accept4" },
 	{ PROMISE_INET, "socket connect" },
 
 	/* Of the families, AF_INET (2) and AF_INET6 (10) are all that stay. */

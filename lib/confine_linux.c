@@ -172,22 +172,22 @@ promise_named(const char *name)
 }
 
 void
-confine_pledge(const char *words)
+confine_pledge(const char *promises)
 {
 	struct strv names = { 0 };
-	unsigned promises = 0;
+	unsigned kept = 0;
 
-	strv_split(&names, words, " ");
+	strv_split(&names, promises, " ");
 	STRV_FOREACH(name, &names)
-		promises |= promise_named(name);
+		kept |= promise_named(name);
 	strv_free(&names);
 
-	enter_landlock(NET_BIND | (promises & PROMISE_INET ? 0 : NET_CONNECT),
+	enter_landlock(NET_BIND | (kept & PROMISE_INET ? 0 : NET_CONNECT),
 	    SCOPE_SOCKETS | SCOPE_SIGNALS);
 	drop_capabilities();
 	if (prctl(PR_SET_DUMPABLE, 0) == -1)
 		fatal("cannot keep other processes out of this one's memory");
-	confine_calls(promises);
+	confine_calls(kept);
 }
 
 void

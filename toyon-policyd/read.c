@@ -44,19 +44,24 @@ check_folder(void)
 }
 
 static char *
-load(struct buf *text)
+load_from(int fd, struct buf *text)
 {
-	int fd = open(POLICY_FILE, O_RDONLY | O_NONBLOCK | O_CLOEXEC);
 	struct stat st;
 	char *fault;
 
-	if (fd == -1 || fstat(fd, &st) == -1)
-		fault = unreadable(POLICY_FILE);
-	else if (!S_ISREG(st.st_mode))
-		fault = xstrdup(POLICY_FILE " must be a regular file");
-	else if ((fault = check_owner(POLICY_FILE, &st)) == NULL &&
-	    file_read_fd(fd, text, MB) == -1)
-		fault = unreadable(POLICY_FILE);
+	if (fstat(fd, &st) == -1 || !S_ISREG(st.st_mode))
+		return xstrdup(POLICY_FILE " must be a regular file");
+	if ((fault = check_owner(POLICY_FILE, &st)) != NULL)
+		return fault;
+	return file_read_fd(fd, text, MB) == 0 ? NULL : unreadable(POLICY_FILE);
+}
+
+static char *
+load(struct buf *text)
+{
+	int fd = open(POLICY_FILE, O_RDONLY | O_NONBLOCK | O_CLOEXEC);
+	char *fault = fd != -1 ? load_from(fd, text) : unreadable(POLICY_FILE);
+
 	fd_close(&fd);
 	return fault;
 }

@@ -369,10 +369,10 @@ told_to_stop(int signal, short what, void *arg)
 }
 
 void
-children_run(struct setup *made, void (*callback)(bool))
+children_run(struct setup *made, void (*report)(bool))
 {
 	setup = made;
-	started = callback;
+	started = report;
 	process_adopt_orphans();
 	loop_signal(SIGCHLD, reap, NULL);
 	loop_signal(SIGTERM, told_to_stop, NULL);

@@ -9,9 +9,9 @@
 
 /*
  * Runs the daemon, and exits when it has been told to stop and has no
- * descendant left.  started is called once, when all children are ready or when
+ * descendant left.  report is called once, when all children are ready or when
  * one has failed to start; in that case the daemon stops, and exits 1.
  */
-_Noreturn void children_run(struct setup *, void (*started)(bool ok));
+_Noreturn void children_run(struct setup *, void (*report)(bool ok));
 
 #endif

@@ -25,6 +25,6 @@ struct verdict {
 
 bool gate_admits_peer(const struct sockaddr_storage *);
 
-struct verdict gate(const struct gate_config *, const struct head *request);
+struct verdict gate(const struct gate_config *, const struct head *);
 
 #endif
