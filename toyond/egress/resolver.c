@@ -111,6 +111,12 @@ apply_setting(struct evdns_base *dns, const struct strv *words)
 		}
 }
 
+/* A lookup that fails is logged once, and within bounds, by its caller. */
+static void
+keep_quiet(int is_warning, const char *line)
+{
+}
+
 static struct evdns_base *
 configure(const char *settings)
 {
@@ -118,6 +124,7 @@ configure(const char *settings)
 
 	if (dns == NULL)
 		fatalx("cannot make a resolver");
+	evdns_set_log_fn(keep_quiet);
 
 	/* Some servers do not give back a name's mixed case. */
 	evdns_base_set_option(dns, "randomize-case", "0");
