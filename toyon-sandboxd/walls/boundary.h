@@ -10,7 +10,10 @@
 
 struct boundary;
 
-/* Looks at the machine to see what is there.  Changes nothing. */
+/*
+ * Looks at the machine to see what is there, and changes nothing.  For
+ * short-lived processes: it is never freed, and the spec must last.
+ */
 struct boundary *boundary_new(const struct spec *, enum sandbox_kind);
 
 /*

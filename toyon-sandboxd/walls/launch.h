@@ -9,6 +9,8 @@
 #define LAUNCH_USER_FD 4
 #define LAUNCH_NET_FD 5
 
+#define LAUNCH_NO_BWRAP "bubblewrap (bwrap) is not on Toyon's PATH"
+
 /*
  * For a child of the dispatcher that holds those descriptors: enters the
  * worktree's namespaces and becomes a sandbox with toyon-worker as process 1.
@@ -21,5 +23,11 @@ _Noreturn void launch(const struct spec *, enum sandbox_kind);
  * the user how to mend the machine.  The caller frees.
  */
 char *launch_explain(const char *said);
+
+/*
+ * Where a program is on PATH, passing over the folders that a sandbox can
+ * write; or NULL.  The caller frees.
+ */
+char *launch_find(const struct spec *, const char *program);
 
 #endif

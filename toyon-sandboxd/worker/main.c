@@ -145,6 +145,7 @@ main(void)
 	process_forbid_tracing();
 	process_reset_signals();
 	umask(022);
+	plan_restrict();
 	read_plan(&plan);
 	plan_sow(&plan);
 	fall_silent();

@@ -20,6 +20,12 @@
 
 #define PLAN_FD 4
 
+/*
+ * Landlock rules for the whole sandbox, if this descriptor is open.  They
+ * forbid mounting, so the launcher cannot apply them itself.
+ */
+#define PLAN_RULES_FD 5
+
 struct plan_row {
 	const char *path;
 	enum access access;
@@ -35,6 +41,9 @@ struct plan {
 
 /* The strings stay in the message.  False if it does not hold a plan. */
 bool plan_get(struct msg *, struct plan *) MUST_CHECK;
+
+/* Applies those rules.  Failure is fatal. */
+void plan_restrict(void);
 
 /* Makes the seeds, as far as the sandbox allows. */
 void plan_sow(const struct plan *);

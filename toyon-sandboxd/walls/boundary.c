@@ -1,0 +1,343 @@
+/* The boundary: what goes into the table, and in what order. */
+
+#include <pwd.h>
+#include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
+
+#include "lib/home.h"
+#include "lib/log.h"
+#include "lib/path.h"
+#include "lib/text.h"
+#include "lib/xmalloc.h"
+#include "toyon-sandboxd/tools/tools.h"
+#include "toyon-sandboxd/walls/guard.h"
+#include "toyon-sandboxd/walls/look.h"
+#include "toyon-sandboxd/walls/objects.h"
+#include "toyon-sandboxd/walls/rules.h"
+#include "toyon-sandboxd/walls/system.h"
+#include "toyon-sandboxd/walls/table.h"
+
+#define HOME_SIZE "1g"
+
+/* Takes the path, and frees it. */
+static void
+add_own(struct boundary *b, char *path, enum access access, const char *why)
+{
+	table_add(b, (struct row){ path, ROW_MACHINE, access, why });
+	free(path);
+}
+
+/* The two sandboxes of a worktree talk to each other's servers here. */
+static void
+add_shared(struct boundary *b, const char *name, const char *why)
+{
+	char *path = home_path("worktrees/%s/%s", b->spec->id, name);
+
+	table_add(b,
+	    (struct row){
+		path, ROW_MACHINE, ACCESS_WRITE, why, NULL, ROW_SOCKETS });
+	free(path);
+}
+
+static void
+add_temp(struct boundary *b)
+{
+	char *source = home_path("worktrees/%s/tmp", b->spec->id);
+	struct row row = { "/tmp", ROW_MOVED, ACCESS_WRITE,
+		"this worktree's own temp folder", source, ROW_SOCKETS };
+
+	table_add(b, row);
+	row.path = "/var/tmp";
+	table_add(b, row);
+	free(source);
+}
+
+static void
+add_worktree(struct boundary *b)
+{
+	const char *id = b->spec->id;
+	char *gitfile = home_path("worktrees/%s/etc/gitfile", id);
+	char *dot_git = xasprintf("%s/.git", b->folder);
+
+	add_shared(b, "files", "the worktree");
+	add_shared(b, "git", "its private git directory");
+	add_own(b, home_path("worktrees/%s/etc", id), ACCESS_READ,
+	    "what Toyon wrote for it");
+	add_own(b, home_path("caches/%s", b->spec->project), ACCESS_WRITE,
+	    "the project's package caches");
+	table_add(b,
+	    (struct row){ dot_git, ROW_MOVED, ACCESS_PROTECTED,
+		"tells git where its settings are", gitfile });
+	free(dot_git);
+	free(gitfile);
+}
+
+static void
+add_agent(struct boundary *b)
+{
+	const struct spec *spec = b->spec;
+
+	add_own(b, home_path("worktrees/%s/agent", spec->id), ACCESS_WRITE,
+	    "the agent's own state");
+	add_own(b, home_path("chats/%s", spec->project), ACCESS_READ,
+	    "the project's chats");
+	if (*spec->agent != '\0') {
+		char *adapter = home_path("agents/%s", spec->agent);
+
+		if (look_type(adapter) == S_IFDIR)
+			add_own(b, xstrdup(adapter), ACCESS_READ,
+			    "the agent's program");
+		free(adapter);
+	}
+}
+
+/*
+ * What an agent's rows stand on in the temp folder is a mount point in the work
+ * sandbox too, where it could otherwise be swapped for something else.
+ */
+static void
+reserve_agent_paths(struct boundary *b)
+{
+	STRV_FOREACH(path, &b->spec->agent_read) {
+		const struct row *row = table_find(b, path);
+		size_t len = strlen(row->path);
+		char *first;
+
+		if (row->kind != ROW_MOVED || path[len] == '\0')
+			continue;
+		first = xstrndup(path, len + 1 + strcspn(path + len + 1, "/"));
+		table_add(b,
+		    (struct row){ first,
+			look_type(first) == S_IFREG ? ROW_TEXT : ROW_FOLDER,
+			ACCESS_HIDDEN });
+		free(first);
+	}
+}
+
+static void
+hide_folder(struct boundary *b, const char *path, const char *why)
+{
+	table_add(b, (struct row){ path, ROW_FOLDER, ACCESS_HIDDEN, why });
+}
+
+static void
+add_home(struct boundary *b)
+{
+	struct strv links = { 0 };
+
+	b->home = look_resolve(home_user(), &links);
+	if (b->home == NULL || strcmp(b->home, "/") == 0)
+		fatalx("HOME is %s; set it to a folder of your own, and "
+		       "restart Toyon",
+		    home_user());
+	table_add(b,
+	    (struct row){ b->home, ROW_SCRATCH, ACCESS_SCRATCH,
+		"a stand-in for your home, which is hidden", HOME_SIZE });
+	table_repeat_links(b, &links);
+	strv_free(&links);
+}
+
+static void
+add_gitconfig(struct boundary *b)
+{
+	char *ours = home_path("worktrees/%s/etc/gitconfig", b->spec->id);
+	char *path = xasprintf("%s/.gitconfig", b->home);
+	struct buf text = { 0 };
+
+	buf_adds(&text, "[include]\n\tpath = \"");
+	for (const char *c = ours; *c != '\0'; c++)
+		if (*c == '\n')
+			buf_adds(&text, "\\n");
+		else
+			buf_addf(&text, strchr("\"\\", *c) ? "\\%c" : "%c", *c);
+	buf_adds(&text, "\"\n");
+	boundary_file(b, path, buf_str(&text));
+
+	/* Where a rule opens the real home, there may be no file to cover. */
+	if (table_find(b, b->home)->kind != ROW_SCRATCH)
+		strv_setenv(&b->env, "GIT_CONFIG_GLOBAL", ours);
+	buf_free(&text);
+	free(path);
+	free(ours);
+}
+
+static void
+add_environment(struct boundary *b)
+{
+	const struct passwd *user = getpwuid(getuid());
+	const char *name = user != NULL ? user->pw_name : "user";
+	const char *shell = getenv("SHELL");
+
+	strv_setenv(&b->env, "TERM", "xterm-256color");
+	for (char **entry = environ; *entry != NULL; entry++)
+		if (text_starts(*entry, "LANG=") ||
+		    text_starts(*entry, "LC_") || text_starts(*entry, "TZ="))
+			strv_add(&b->env, *entry);
+	if (getenv("TERM") != NULL)
+		strv_setenv(&b->env, "TERM", getenv("TERM"));
+
+	if (shell == NULL && user != NULL)
+		shell = user->pw_shell;
+	if (shell == NULL || !boundary_show(b, shell, "your shell"))
+		shell = "/bin/sh";
+
+	strv_setenv(&b->env, "SHELL", shell);
+	strv_setenv(&b->env, "HOME", home_user());
+	strv_setenv(&b->env, "USER", name);
+	strv_setenv(&b->env, "LOGNAME", name);
+	strv_setenv(&b->env, "TMPDIR", "/tmp");
+	strv_setenv(&b->env, "TOYON_WORKTREE", b->spec->id);
+}
+
+static void
+fill_install(struct boundary *b)
+{
+	b->folder = home_path("agents/%s.new", b->spec->agent);
+	add_own(b, xstrdup(b->folder), ACCESS_WRITE, "the new adapter");
+	add_home(b);
+	system_add(b);
+	add_environment(b);
+	tools_furnish(b, "/tmp");
+}
+
+/* Of two rows for one path the earlier stands, so the order matters. */
+static void
+fill_worktree(struct boundary *b)
+{
+	const struct spec *spec = b->spec;
+	char *cache = home_path("caches/%s", spec->project);
+
+	if (*spec->project == '\0' || *spec->root == '\0' ||
+	    *spec->gitdir == '\0')
+		fatalx("worktree %s belongs to no project", spec->id);
+
+	b->folder = home_path("worktrees/%s/files", spec->id);
+	add_worktree(b);
+	if (b->kind == SANDBOX_AGENT)
+		add_agent(b);
+	rules_add(b);
+	add_home(b);
+	system_add(b);
+	hide_folder(b, spec->root, "the main checkout");
+	hide_folder(b, spec->gitdir, "the shared .git");
+	rules_guard_programs(b);
+	objects_add(b);
+
+	add_environment(b);
+	add_gitconfig(b);
+	tools_furnish(b, cache);
+	reserve_agent_paths(b);
+	if (b->kind != SANDBOX_CHECKOUT)
+		guard_add(b);
+	free(cache);
+}
+
+struct boundary *
+boundary_new(const struct spec *spec, enum sandbox_kind kind)
+{
+	struct boundary *b = xcalloc(1, sizeof(*b));
+
+	b->spec = spec;
+	b->kind = kind;
+	hide_folder(b, "/", "all that is not listed");
+	hide_folder(b, home_dir(), "Toyon's token and other worktrees");
+	add_temp(b);
+	if (kind == SANDBOX_INSTALL)
+		fill_install(b);
+	else
+		fill_worktree(b);
+	table_settle(b);
+	return b;
+}
+
+static bool
+may_show(const struct boundary *b, const char *path)
+{
+	const char *root = b->spec->root;
+
+	return rules_refusal(b->spec, RULE_READ, path) == NULL &&
+	    !path_within(b->home, path) && !path_within(home_dir(), path) &&
+	    (*root == '\0' || !path_within(path, root));
+}
+
+bool
+boundary_show(struct boundary *b, const char *path, const char *why)
+{
+	return table_show(
+	    b, (struct row){ path, ROW_MACHINE, ACCESS_READ, why }, may_show);
+}
+
+/* What the user asked for by name is left as it is. */
+static void
+replace(struct boundary *b, struct row row)
+{
+	const struct row *there = table_find(b, row.path);
+
+	if (strcmp(there->path, row.path) != 0 || !(there->flags & ROW_RULE))
+		table_set(b, row);
+}
+
+void
+boundary_hide(struct boundary *b, const char *path, const char *why)
+{
+	char *real = look_resolve(path, NULL);
+
+	if (real != NULL && table_find(b, real)->kind == ROW_MACHINE &&
+	    !path_within(real, home_dir()))
+		replace(b, (struct row){ real, ROW_COVER, ACCESS_HIDDEN, why });
+	free(real);
+}
+
+/* Callers spell the home as HOME does, which may be by way of a link. */
+static void
+make_up(struct boundary *b, struct row row)
+{
+	size_t len = strlen(home_user());
+	char *path;
+
+	while (len > 1 && home_user()[len - 1] == '/')
+		len--;
+	if (strncmp(row.path, home_user(), len) == 0 && row.path[len] == '/')
+		path = xasprintf("%s%s", b->home,
+		    row.path + len + strspn(row.path + len, "/") - 1);
+	else
+		path = xstrdup(row.path);
+
+	if (path_is_clean(path)) {
+		row.path = path;
+		row.access = table_above(b, path)->kind == ROW_SCRATCH ?
+		    ACCESS_SCRATCH :
+		    ACCESS_READ;
+		replace(b, row);
+	}
+	free(path);
+}
+
+void
+boundary_file(struct boundary *b, const char *path, const char *text)
+{
+	make_up(b, (struct row){ path, ROW_TEXT, .source = text });
+}
+
+void
+boundary_link(struct boundary *b, const char *path, const char *target)
+{
+	make_up(b, (struct row){ path, ROW_LINK, .source = target });
+}
+
+void
+boundary_seed(struct boundary *b, const char *path, const char *target)
+{
+	/* The folders that a rule opens are the user's, not ours to furnish. */
+	if (table_find(b, path)->flags & ROW_RULE)
+		return;
+	strv_add(&b->seeds, path);
+	strv_add(&b->seeds, target != NULL ? target : "");
+}
+
+struct strv *
+boundary_env(struct boundary *b)
+{
+	return &b->env;
+}

@@ -1,0 +1,185 @@
+/* Building a sandbox with namespaces and bubblewrap. */
+
+#include <sys/stat.h>
+
+#include <errno.h>
+#include <fcntl.h>
+#include <sched.h>
+#include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
+
+#include "lib/fd.h"
+#include "lib/file.h"
+#include "lib/log.h"
+#include "lib/process.h"
+#include "lib/xmalloc.h"
+#include "toyon-sandboxd/walls/filter.h"
+#include "toyon-sandboxd/walls/guard.h"
+#include "toyon-sandboxd/walls/launch.h"
+#include "toyon-sandboxd/walls/prepare.h"
+#include "toyon-sandboxd/walls/sockets.h"
+#include "toyon-sandboxd/walls/stage.h"
+#include "toyon-sandboxd/walls/superuser.h"
+#include "toyon-sandboxd/walls/system.h"
+#include "toyon-sandboxd/walls/table.h"
+#include "toyon-sandboxd/worker/plan.h"
+
+/* The descriptors that follow PLAN_FD and PLAN_RULES_FD. */
+#define ARGS_FD "6"
+#define FILTER_FD "7"
+
+char *
+launch_find(const struct spec *spec, const char *program)
+{
+	const char *path = getenv("PATH");
+	struct strv folders = { 0 };
+	char *found = NULL;
+
+	strv_split(&folders, path != NULL ? path : "/usr/bin:/bin", ":");
+	STRV_FOREACH(folder, &folders) {
+		char *name = xasprintf("%s/%s", folder, program);
+		char *real = *folder == '/' ? realpath(name, NULL) : NULL;
+
+		if (found == NULL && real != NULL && access(real, X_OK) == 0 &&
+		    !table_is_exposed(spec, name) &&
+		    !table_is_exposed(spec, real))
+			found = xstrdup(name);
+		free(real);
+		free(name);
+	}
+	strv_free(&folders);
+	return found;
+}
+
+static int
+memory_file(const struct buf *content)
+{
+	int fd = fd_memory_file();
+
+	if (fd == -1 || file_write_fd(fd, content->data, content->len) == -1 ||
+	    lseek(fd, 0, SEEK_SET) == -1)
+		fatal("cannot make a memory file");
+	return fd;
+}
+
+static int
+plan_file(const struct boundary *b)
+{
+	struct msg m = msg_new(MSG_NONE, 0);
+
+	msg_put_str(&m, b->folder);
+	msg_put_strv(&m, &b->env);
+	msg_put_u32(&m, (uint32_t)b->count);
+	ROWS_FOREACH(row, b) {
+		msg_put_str(&m, row->path);
+		msg_put_u32(&m, row->access);
+	}
+	msg_put_u32(&m, (uint32_t)b->seeds.n / 2);
+	STRV_FOREACH(text, &b->seeds)
+		msg_put_str(&m, text);
+	return memory_file(&m.body);
+}
+
+static int
+filter_file(void)
+{
+	int fd = memory_file(&(struct buf){ 0 });
+
+	filter_write(fd);
+	if (lseek(fd, 0, SEEK_SET) == -1)
+		fatal("cannot rewind a memory file");
+	return fd;
+}
+
+/* Must come before the change of namespace, in which ids may read otherwise. */
+static int
+arguments_file(void)
+{
+	struct strv args = { 0 };
+	struct buf text = { 0 };
+
+	strv_extend(&args,
+	    ARGV("--unshare-user", "--unshare-pid", "--unshare-ipc",
+		"--unshare-uts", "--unshare-cgroup", "--cap-drop", "ALL",
+		"--as-pid-1", "--new-session", "--die-with-parent", "--seccomp",
+		FILTER_FD, "--chdir", "/"));
+	strv_add(&args, "--uid");
+	strv_addf(&args, "%u", (unsigned)getuid());
+	strv_add(&args, "--gid");
+	strv_addf(&args, "%u", (unsigned)getgid());
+
+	/* The stage's own mounts say which may hold devices or be written. */
+	strv_extend(
+	    &args, ARGV("--dev-bind", STAGE_ROOT, "/", "--proc", "/proc"));
+	if (superuser_owns_system())
+		superuser_guard_proc(&args);
+
+	STRV_FOREACH(arg, &args)
+		buf_add(&text, arg, strlen(arg) + 1);
+	return memory_file(&text);
+}
+
+static void
+enter_worktree(void)
+{
+	if (setns(LAUNCH_USER_FD, CLONE_NEWUSER) == -1 ||
+	    setns(LAUNCH_NET_FD, CLONE_NEWNET) == -1)
+		fatal("cannot enter the worktree's user namespace");
+}
+
+/* Root can give up its ownership of a mount only while it is still root. */
+static void
+build_root(const struct boundary *b)
+{
+	if (superuser_owns_system() && unshare(CLONE_NEWNS) == 0) {
+		stage_build(b);
+		enter_worktree();
+		return;
+	}
+
+	enter_worktree();
+	if (unshare(CLONE_NEWNS) == -1)
+		fatal("cannot make a mount namespace");
+	stage_build(b);
+}
+
+static _Noreturn void
+become_bwrap(const char *bwrap, int plan, int rules, int arguments)
+{
+	const int fds[] = { -1, -1, STDERR_FILENO, PROTO_FD, plan, rules,
+		arguments, filter_file() };
+	const char *const *argv = ARGV(
+	    "bwrap", "--args", ARGS_FD, SYSTEM_LIBEXEC "/toyon-worker");
+
+	fd_arrange(fds, nitems(fds));
+	if (rules == -1)
+		close(PLAN_RULES_FD);
+	execve(bwrap, (char *const *)argv, (char *const[]){ NULL });
+	fatal("cannot run %s", bwrap);
+}
+
+void
+launch(const struct spec *spec, enum sandbox_kind kind)
+{
+	char *bwrap = launch_find(spec, "bwrap");
+	struct boundary *b;
+	int rules, arguments;
+
+	process_reset_signals();
+	umask(022);
+	if (bwrap == NULL)
+		fatalx(LAUNCH_NO_BWRAP);
+
+	prepare(spec, kind);
+	b = boundary_new(spec, kind);
+	guard_remember(b);
+	if ((rules = sockets_ruleset(b)) == -1)
+		sockets_cover(b);
+
+	arguments = arguments_file();
+	build_root(b);
+	if (rules != -1)
+		sockets_keep_renames(rules, STAGE_ROOT);
+	become_bwrap(bwrap, plan_file(b), rules, arguments);
+}

@@ -1,0 +1,11 @@
+/* Putting on the disk what a sandbox's mounts stand on. */
+
+#ifndef SANDBOXD_WALLS_PREPARE_H
+#define SANDBOXD_WALLS_PREPARE_H
+
+#include "lib/spec.h"
+
+/* Makes the folders and placeholders, and mends .git.  Failure is fatal. */
+void prepare(const struct spec *, enum sandbox_kind);
+
+#endif

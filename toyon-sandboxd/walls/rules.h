@@ -1,0 +1,23 @@
+/* What the user's path rules may open. */
+
+#ifndef SANDBOXD_WALLS_RULES_H
+#define SANDBOXD_WALLS_RULES_H
+
+#include "toyon-sandboxd/walls/boundary.h"
+
+enum rule_kind {
+	RULE_READ,
+	RULE_WRITE,
+	RULE_SOCKET
+};
+
+/* Why no such rule may open a real path, as a constant; NULL if one may. */
+const char *rules_refusal(const struct spec *, enum rule_kind, const char *);
+
+/* Adds a row for each rule of the spec that may stand. */
+void rules_add(struct boundary *);
+
+/* Keeps Toyon's programs read-only where a folder above them is writable. */
+void rules_guard_programs(struct boundary *);
+
+#endif

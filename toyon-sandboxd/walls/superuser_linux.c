@@ -1,0 +1,134 @@
+/* Keeping from a sandbox what only root may read or change. */
+
+#include <sys/wait.h>
+
+#include <ctype.h>
+#include <fcntl.h>
+#include <sched.h>
+#include <signal.h>
+#include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
+
+#include "lib/fd.h"
+#include "lib/file.h"
+#include "lib/log.h"
+#include "lib/path.h"
+#include "lib/process.h"
+#include "lib/xmalloc.h"
+#include "toyon-sandboxd/walls/look.h"
+#include "toyon-sandboxd/walls/mount.h"
+#include "toyon-sandboxd/walls/stage.h"
+#include "toyon-sandboxd/walls/superuser.h"
+
+/* A map cannot be empty.  This one leaves out all who own system files. */
+#define ONLY_NOBODY "65534 65534 1\n"
+
+/* Searching /proc/sys at each start would take longer than all the rest. */
+static const char *const private_in_proc[] = { "/proc/tty/driver",
+	"/proc/sys/kernel/cad_pid", "/proc/sys/kernel/usermodehelper",
+	"/proc/sys/vm/mmap_rnd_bits", "/proc/sys/vm/mmap_rnd_compat_bits",
+	"/proc/sys/vm/stat_refresh" };
+
+bool
+superuser_owns_system(void)
+{
+	static int owns = -1;
+	struct stat st;
+
+	if (owns == -1)
+		owns = getuid() == 0 &&
+		    (stat("/usr", &st) == -1 || st.st_uid == 0);
+	return owns;
+}
+
+bool
+superuser_only(const struct stat *st)
+{
+	if (S_ISDIR(st->st_mode) && !(st->st_mode & S_IXOTH))
+		return true;
+	return !S_ISDIR(st->st_mode) && !(st->st_mode & S_IROTH);
+}
+
+static bool
+write_map(pid_t pid, const char *name)
+{
+	char *path = xasprintf("/proc/%d/%s", (int)pid, name);
+	int fd = open(path, O_WRONLY | O_CLOEXEC);
+	bool done = fd != -1 &&
+	    file_write_fd(fd, ONLY_NOBODY, strlen(ONLY_NOBODY)) == 0;
+
+	fd_close(&fd);
+	free(path);
+	return done;
+}
+
+/* A user namespace that root has no place in, or -1. */
+static int
+namespace_of_strangers(void)
+{
+	pid_t parent = getpid(), pid = fork();
+	int fd = -1, status;
+	char *path;
+
+	if (pid == -1)
+		fatal("cannot fork");
+	if (pid == 0) {
+		process_follow_parent(parent, SIGKILL);
+		if (unshare(CLONE_NEWUSER) == 0)
+			raise(SIGSTOP);
+		_exit(1);
+	}
+	if (waitpid(pid, &status, WUNTRACED) == -1 || !WIFSTOPPED(status))
+		return -1;
+
+	path = xasprintf("/proc/%d/ns/user", (int)pid);
+	if (write_map(pid, "uid_map") && write_map(pid, "gid_map"))
+		fd = open(path, O_RDONLY | O_CLOEXEC);
+	free(path);
+	kill(pid, SIGKILL);
+	waitpid(pid, NULL, 0);
+	return fd;
+}
+
+bool
+superuser_disown(int tree)
+{
+	static bool tried;
+	static int strangers;
+
+	if (!tried)
+		strangers = namespace_of_strangers();
+	tried = true;
+	return strangers != -1 && mount_map_owners(tree, strangers) == 0;
+}
+
+static void
+guard(struct strv *args, const char *path)
+{
+	const char *source = path;
+	struct stat st;
+
+	if (lstat(path, &st) == -1 || S_ISLNK(st.st_mode))
+		return;
+	if (superuser_only(&st))
+		source = S_ISDIR(st.st_mode) ? STAGE_SEALED_FOLDER :
+					       STAGE_SEALED_FILE;
+	strv_extend(args, ARGV("--ro-bind", source, path));
+}
+
+/* Even a change of mode there would hold for the whole machine. */
+void
+superuser_guard_proc(struct strv *args)
+{
+	struct strv entries = { 0 };
+
+	if (!look_list("/proc", &entries))
+		fatal("cannot list /proc");
+	STRV_FOREACH(path, &entries)
+		if (!isdigit((unsigned char)*path_name(path)))
+			guard(args, path);
+	for (size_t i = 0; i < nitems(private_in_proc); i++)
+		guard(args, private_in_proc[i]);
+	strv_free(&entries);
+}

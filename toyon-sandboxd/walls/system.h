@@ -1,0 +1,17 @@
+/* What a sandbox sees of the operating system. */
+
+#ifndef SANDBOXD_WALLS_SYSTEM_H
+#define SANDBOXD_WALLS_SYSTEM_H
+
+#include "toyon-sandboxd/walls/boundary.h"
+
+/* Where a sandbox finds toyon-worker and toyon-probe. */
+#define SYSTEM_LIBEXEC "/run/toyon"
+
+/* Adds the system's folders, its devices, and the files that name hosts. */
+void system_add(struct boundary *);
+
+/* Whether each sandbox has a folder of its own at just this path. */
+bool system_is_replaced(const char *path);
+
+#endif
