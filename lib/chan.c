@@ -245,6 +245,12 @@ chan_send_str(struct chan *c, enum msg_type type, uint32_t id, const char *s)
 	chan_send(c, &m);
 }
 
+bool
+chan_ignore(void *arg, struct msg *m)
+{
+	return true;
+}
+
 size_t
 chan_queued(const struct chan *c)
 {

@@ -53,6 +53,9 @@ void chan_send_str(struct chan *, enum msg_type, uint32_t id, const char *);
  */
 void chan_drain(struct chan **);
 
+/* A handler for a message that needs nothing done. */
+bool chan_ignore(void *arg, struct msg *);
+
 /* Bytes that wait for the peer to read. */
 size_t chan_queued(const struct chan *);
 

@@ -77,3 +77,9 @@ child_parent(void)
 {
 	return parent;
 }
+
+struct chan *const *
+child_parent_slot(void)
+{
+	return &parent;
+}

@@ -23,4 +23,7 @@ void child_on_orphaned(void (*)(void));
 /* That channel.  For a chat, the engine is at the other end. */
 struct chan *child_parent(void);
 
+/* Where it is kept, for a caller that tells its peers apart by address. */
+struct chan *const *child_parent_slot(void);
+
 #endif

@@ -25,9 +25,8 @@ spec_put(struct msg *m, const struct spec *spec)
 	msg_put_strv(m, &spec->hosts);
 }
 
-/* Enough to keep it from being an option or a way out of refs/. */
-static bool
-is_branch(const char *name)
+bool
+spec_is_branch(const char *name)
 {
 	return name[0] != '-' && name[0] != '/' && strstr(name, "..") == NULL &&
 	    strpbrk(name, " \t\n~^:?*[\\") == NULL;
@@ -60,8 +59,8 @@ spec_get(struct msg *m, struct spec *spec)
 	spec->project = get_optional(m, text_is_id);
 	spec->root = get_optional(m, path_is_clean);
 	spec->gitdir = get_optional(m, path_is_clean);
-	spec->branch = get_optional(m, is_branch);
-	spec->base = get_optional(m, is_branch);
+	spec->branch = get_optional(m, spec_is_branch);
+	spec->base = get_optional(m, spec_is_branch);
 	get_paths(m, &spec->read);
 	get_paths(m, &spec->write);
 	get_paths(m, &spec->sockets);

@@ -34,6 +34,10 @@ void spec_put(struct msg *, const struct spec *);
 /* Marks the message bad if an id or a path is unfit.  Free it in any case. */
 void spec_get(struct msg *, struct spec *);
 
+/* Enough of git's rules to keep a name from being an option or leaving refs/.
+ */
+bool spec_is_branch(const char *);
+
 /* Whether a sandbox of this kind would be built the same from both. */
 bool spec_same_walls(
     const struct spec *, const struct spec *, enum sandbox_kind);

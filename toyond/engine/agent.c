@@ -1,0 +1,223 @@
+/* Starting a worktree's agent for its chat, and ending it. */
+
+#include <stdlib.h>
+
+#include "lib/door.h"
+#include "lib/xmalloc.h"
+#include "toyond/engine/api.h"
+#include "toyond/engine/sandboxd.h"
+#include "toyond/engine/survey.h"
+#include "toyond/engine/walls.h"
+#include "toyond/engine/worktree.h"
+
+bool
+agent_running(const struct worktree *w)
+{
+	return w->run.starting != NULL || w->run.door != NULL;
+}
+
+static void
+conclude(struct worktree *w, const char *why, bool failure)
+{
+	struct msg m = msg_new(MSG_AGENT_ENDED, 0);
+
+	w->run.starting = NULL;
+	chan_free(&w->run.door);
+	if (w->run.files.type != MSG_NONE)
+		msg_free(&w->run.files);
+
+	msg_put_str(&m, why);
+	msg_put_bool(&m, failure);
+	chan_send(w->chat.chan, &m);
+}
+
+void
+agent_end(struct worktree *w, const char *why)
+{
+	if (!agent_running(w))
+		return;
+
+	if (w->run.starting != NULL)
+		task_free(w->run.starting);
+	conclude(w, why, false);
+}
+
+static bool
+handle_stream(void *arg, struct msg *m)
+{
+	struct worktree *w = arg;
+
+	if (msg_get_below(m, 3) != w->run.streams++ || !msg_end(m))
+		return false;
+
+	m->type = MSG_AGENT_STREAM;
+	chan_send(w->chat.chan, m);
+	if (w->run.streams == 3)
+		chan_send(w->chat.chan, &w->run.files);
+	return true;
+}
+
+static bool
+handle_exit(void *arg, struct msg *m)
+{
+	char *why = xasprintf(
+	    "the agent exited with status %u", msg_get_u32(m));
+
+	conclude(arg, why, true);
+	free(why);
+	return msg_end(m);
+}
+
+static bool
+handle_failed(void *arg, struct msg *m)
+{
+	conclude(arg, msg_get_str(m), true);
+	return msg_end(m);
+}
+
+static const struct msg_rule from_door[] = {
+	{ MSG_STREAM, MSG_NEEDS_FD, handle_stream },
+	{ MSG_EXIT, MSG_NO_FD, handle_exit },
+	{ MSG_FAILED, MSG_NO_FD, handle_failed },
+	{ MSG_NONE },
+};
+
+static void
+door_closed(void *arg)
+{
+	conclude(arg,
+	    "the agent's sandbox was stopped; a message starts it again",
+	    false);
+}
+
+/* Another task's survey may have changed the catalog, so each step asks. */
+static const struct agent *
+chosen(struct task *t)
+{
+	const char *id = t->worktree != NULL ? t->worktree->agent :
+					       api_text(t, "agent");
+	const struct agent *agent;
+	char *why;
+
+	agent = survey_agent(id != NULL ? id : CATALOG_DEFAULT_AGENT, &why);
+	if (agent == NULL)
+		task_fail(t, 409, "%s", why);
+	free(why);
+	return agent;
+}
+
+enum step
+agent_require(struct task *t)
+{
+	return chosen(t) != NULL ? STEP_NEXT : STEP_END;
+}
+
+enum step
+agent_install(struct task *t)
+{
+	const struct agent *agent = chosen(t);
+	struct spec spec = { 0 };
+	enum step next;
+
+	if (agent == NULL)
+		return STEP_END;
+	if (survey_installed(agent))
+		return STEP_NEXT;
+
+	spec.id = xasprintf("install-%s", agent->id);
+	spec.agent = xstrdup(agent->id);
+	walls_registries(&spec.hosts);
+	next = sandboxd_job_for(
+	    t, &spec, "install", strv_list(&agent->packages));
+	spec_free(&spec);
+	return next;
+}
+
+enum step
+agent_open_door(struct task *t)
+{
+	const struct agent *agent = chosen(t);
+	struct strv argv = { 0 }, env = { 0 };
+	enum step next;
+
+	if (agent == NULL)
+		return STEP_END;
+
+	/* The agent's own settings come last, so that no rule can undo them. */
+	walls_env(t->worktree, &env);
+	agent_command(agent, t->worktree->id, &argv, &env);
+	json_object_set_new(t->args, "argv", json_texts(&argv));
+	next = sandboxd_open(t, SANDBOX_AGENT, DOOR_RUN, &env);
+	strv_free(&argv);
+	strv_free(&env);
+	return next;
+}
+
+static enum step
+open_files_door(struct task *t)
+{
+	return sandboxd_open(t, SANDBOX_AGENT, DOOR_FILES, &(struct strv){ 0 });
+}
+
+static enum step
+keep_files_door(struct task *t)
+{
+	t->worktree->run.files = msg_new(MSG_AGENT_STARTED, 0);
+	t->worktree->run.files.fd = t->door;
+	t->door = -1;
+	return STEP_NEXT;
+}
+
+static enum step
+run(struct task *t)
+{
+	struct agent_run *r = &t->worktree->run;
+	struct strv argv = { 0 };
+	struct msg m;
+
+	json_to_strv(json_object_get(t->args, "argv"), &argv);
+	m = door_request(&(struct door_run){
+	    .argv = strv_list(&argv), .streams = RUN_SOCKETS });
+	strv_free(&argv);
+
+	r->starting = NULL;
+	r->streams = 0;
+	r->door = chan_new(
+	    t->door, "an agent's door", from_door, door_closed, t->worktree);
+	t->door = -1;
+	chan_send(r->door, &m);
+	return STEP_END;
+}
+
+static step_fn *const start_steps[] = {
+	SURVEY,
+	agent_install,
+	open_files_door,
+	keep_files_door,
+	SYNC_IF_STALE,
+	agent_open_door,
+	run,
+	NULL,
+};
+
+static void
+start_progress(struct task *t, const char *line)
+{
+	chat_note(t->worktree, "%s", line);
+}
+
+static void
+start_failed(struct task *t, unsigned status, const char *why)
+{
+	conclude(t->worktree, why, true);
+}
+
+void
+agent_start(struct worktree *w)
+{
+	static const struct listener for_chat = { start_progress,
+		start_failed };
+
+	w->run.starting = task_new(start_steps, &for_chat);
+	w->run.starting->worktree = w;
+}

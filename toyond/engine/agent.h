@@ -1,0 +1,34 @@
+/* Starting a worktree's agent for its chat, and ending it. */
+
+#ifndef ENGINE_AGENT_H
+#define ENGINE_AGENT_H
+
+#include "toyond/engine/task.h"
+
+struct agent_run {
+	struct task *starting;
+	struct chan *door; /* the agent lives while this is open */
+	struct msg files; /* MSG_AGENT_STARTED, held until the streams are in */
+	uint32_t streams;
+};
+
+/* The chat hears MSG_AGENT_ENDED once for each start. */
+void agent_start(struct worktree *);
+
+/* Ends it, as no failure, unless there is none. */
+void agent_end(struct worktree *, const char *why);
+
+/* Or starting. */
+bool agent_running(const struct worktree *);
+
+/*
+ * Steps, after SURVEY, for the worktree's agent or else the argument's.  The
+ * first fails unless it may run.  The second installs it if need be.
+ */
+step_fn agent_require;
+step_fn agent_install;
+
+/* A step: opens a DOOR_RUN with the agent's walls and its environment. */
+step_fn agent_open_door;
+
+#endif

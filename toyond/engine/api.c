@@ -1,0 +1,219 @@
+/* The one table of operations, and the reading of a request's arguments. */
+
+#include <limits.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "lib/xmalloc.h"
+#include "toyond/engine/api.h"
+#include "toyond/engine/operations.h"
+#include "toyond/engine/worktree.h"
+
+enum kind {
+	TEXT,
+	FLAG,
+	NUMBER
+};
+
+struct parameter {
+	const char *name;
+	enum kind kind;
+	bool required;
+};
+
+struct operation {
+	const char *method;
+	const char
+	    *path; /* :worktree is found; any other :name is an argument */
+	step_fn *const *steps;
+	struct parameter parameters[8];
+};
+
+/* clang-format off */
+#define RULE { { "kind", TEXT, true }, { "value", TEXT, true }, \
+	{ "project" }, { "worktree" } }
+
+static const struct operation operations[] = {
+	{ "GET", "/status", op_status },
+	{ "GET", "/doctor", op_doctor },
+	{ "GET", "/agents", op_agents },
+	{ "POST", "/agents/:agent/install", op_install },
+
+	{ "GET", "/projects", op_projects },
+	{ "POST", "/projects", op_open, { { "path", TEXT, true } } },
+
+	{ "GET", "/worktrees", op_worktrees, { { "all", FLAG } } },
+	{ "POST", "/worktrees", op_create, { { "project", TEXT, true },
+	    { "agent" }, { "mode" }, { "model" }, { "title" }, { "text" } } },
+	{ "GET", "/worktrees/:worktree", op_show },
+	{ "DELETE", "/worktrees/:worktree", op_remove, { { "force", FLAG } } },
+	{ "GET", "/worktrees/:worktree/wait", op_wait },
+	{ "POST", "/worktrees/:worktree/exec", op_exec, { { "agent", FLAG } } },
+	{ "POST", "/worktrees/:worktree/sleep", op_sleep },
+
+	{ "POST", "/worktrees/:worktree/messages", op_send,
+	    { { "text", TEXT, true } } },
+	{ "POST", "/worktrees/:worktree/cancel", op_cancel },
+	{ "GET", "/worktrees/:worktree/chat", op_chat,
+	    { { "offset", NUMBER }, { "wait", FLAG } } },
+
+	{ "GET", "/worktrees/:worktree/diff", op_diff, { { "summary", FLAG } } },
+	{ "POST", "/worktrees/:worktree/land", op_land,
+	    { { "message" }, { "commit" } } },
+
+	{ "GET", "/worktrees/:worktree/walls", op_walls },
+	{ "POST", "/rules", op_allow, RULE },
+	{ "DELETE", "/rules", op_revoke, RULE },
+};
+/* clang-format on */
+
+/* Returns NULL, or a new object with what stood for each :name. */
+static json_t *
+match(const char *pattern, const char *path)
+{
+	json_t *found = json_object();
+
+	while (*pattern == '/' && *path == '/') {
+		size_t want = strcspn(++pattern, "/"),
+		       len = strcspn(++path, "/");
+
+		if (*pattern == ':' && len > 0)
+			json_object_setn_new(found, pattern + 1, want - 1,
+			    json_stringn_nocheck(path, len));
+		else if (want != len || strncmp(pattern, path, len) != 0)
+			break;
+
+		pattern += want;
+		path += len;
+		if (*pattern == '\0' && *path == '\0')
+			return found;
+	}
+	json_decref(found);
+	return NULL;
+}
+
+unsigned
+api_route(
+    struct api_call *call, const char *method, const char *path, char **why)
+{
+	bool path_known = false;
+	const char *id;
+
+	for (size_t i = 0; i < nitems(operations) && call->args == NULL; i++) {
+		json_t *found = match(operations[i].path, path);
+
+		path_known |= found != NULL;
+		if (found != NULL && strcmp(operations[i].method, method) == 0)
+			*call = (struct api_call){ &operations[i],
+				operations[i].steps, NULL, found };
+		else
+			json_decref(found);
+	}
+	if (call->args == NULL) {
+		*why = xasprintf(
+		    "there is no operation %s %s; see toyon-api(7)", method,
+		    path);
+		return path_known ? 405 : 404;
+	}
+
+	id = json_get_string(call->args, "worktree");
+	if (id != NULL && (call->worktree = worktree_find(id, why)) == NULL)
+		return 404;
+	return 0;
+}
+
+/* A query has only strings, so it spells flags and numbers out. */
+static json_t *
+convert(json_t *value, enum kind kind)
+{
+	const char *s = json_string_value(value), *wrong = "";
+	long long number = 0;
+
+	if (kind == TEXT)
+		return s != NULL ? json_incref(value) : NULL;
+
+	if (kind == FLAG && s == NULL)
+		return json_is_boolean(value) ? value : NULL;
+	if (kind == FLAG && (strcmp(s, "false") == 0 || strcmp(s, "0") == 0))
+		return json_false();
+	if (kind == FLAG)
+		return *s == '\0' || strcmp(s, "true") == 0 ||
+			strcmp(s, "1") == 0 ?
+		    json_true() :
+		    NULL;
+
+	if (json_is_integer(value) && json_integer_value(value) >= 0)
+		return json_incref(value);
+	if (s != NULL)
+		number = strtonum(s, 0, LLONG_MAX, &wrong);
+	return wrong == NULL ? json_integer(number) : NULL;
+}
+
+/* Moves the parameters from given to the call.  Returns NULL, or the fault. */
+static char *
+take_parameters(struct api_call *call, json_t *given)
+{
+	static const char *const kinds[] = { "a string", "true or false",
+		"a whole number, not below 0" };
+
+	for (const struct parameter *p = call->operation->parameters;
+	     p->name != NULL; p++) {
+		json_t *value = json_object_get(given, p->name);
+
+		if (value == NULL || json_is_null(value)) {
+			if (p->required)
+				return xasprintf("\"%s\" is missing", p->name);
+		} else if ((value = convert(value, p->kind)) == NULL)
+			return xasprintf(
+			    "\"%s\" must be %s", p->name, kinds[p->kind]);
+		else if (p->required && json_string_length(value) == 0) {
+			json_decref(value);
+			return xasprintf("\"%s\" is empty", p->name);
+		} else
+			json_object_set_new(call->args, p->name, value);
+		json_object_del(given, p->name);
+	}
+
+	if (json_object_size(given) == 0)
+		return NULL;
+	return xasprintf("%s %s takes no \"%s\"; see toyon-api(7)",
+	    call->operation->method, call->operation->path,
+	    json_object_iter_key(json_object_iter(given)));
+}
+
+unsigned
+api_arguments(struct api_call *call, const struct strv *query, const char *body,
+    size_t len, char **why)
+{
+	json_error_t error;
+	json_t *given = len == 0 ?
+	    json_object() :
+	    json_loadb(body, len, JSON_REJECT_DUPLICATES, &error);
+
+	if (given == NULL)
+		*why = xasprintf("the body is not JSON: %s", error.text);
+	else if (!json_is_object(given))
+		*why = xstrdup("the body must be a JSON object");
+	else {
+		for (size_t i = 0; i < query->n; i += 2)
+			json_object_set_new_nocheck(
+			    given, query->v[i], json_text(query->v[i + 1]));
+		*why = take_parameters(call, given);
+	}
+	json_decref(given);
+	return *why != NULL ? 400 : 0;
+}
+
+const char *
+api_text(const struct task *t, const char *name)
+{
+	const char *text = json_get_string(t->args, name);
+
+	return text != NULL && *text != '\0' ? text : NULL;
+}
+
+bool
+api_flag(const struct task *t, const char *name)
+{
+	return json_is_true(json_object_get(t->args, name));
+}

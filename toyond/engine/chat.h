@@ -1,0 +1,34 @@
+/*
+ * The engine's end of a worktree's chat process, which is the transcript's only
+ * writer.  It is started for whatever has to be written, and ends when idle.
+ */
+
+#ifndef ENGINE_CHAT_H
+#define ENGINE_CHAT_H
+
+#include "toyond/engine/task.h"
+
+struct chat_link {
+	struct chan *chan; /* NULL while there is no process */
+	uint32_t spawn;	   /* the parent's name for the process */
+	struct event *idle;
+	unsigned crashes; /* since the last turn that ended */
+};
+
+/* Makes the empty transcript.  Returns 0, or -1 with errno set. */
+int chat_create(const struct worktree *);
+
+/* Starts the process if there is none.  Returns 0, or -1 with errno set. */
+int chat_wake(struct worktree *);
+
+/* task_call, to the chat of the task's worktree. */
+enum step chat_call(struct task *, struct msg *);
+
+/* Rows for the transcript. */
+void chat_note(struct worktree *, const char *, ...) PRINTF_LIKE(2, 3);
+void chat_refusal(struct worktree *, const char *what, const char *target,
+    const char *reason);
+
+void chat_forget(struct worktree *);
+
+#endif

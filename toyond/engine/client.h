@@ -1,0 +1,27 @@
+/* Those who make requests: each toyonctl, and the front for all browsers. */
+
+#ifndef ENGINE_CLIENT_H
+#define ENGINE_CLIENT_H
+
+#include "toyond/engine/task.h"
+
+/* Returns false if it is no token. */
+bool client_set_token(const char *);
+
+/* These take the socket. */
+void client_listen(int listener);
+void client_meet_front(int sock);
+
+/*
+ * The last step of a request returns one of these.  Each takes what it is
+ * given: the value, the file, or the task's door.
+ */
+enum step client_reply(struct task *, json_t *);
+enum step client_reply_file(
+    struct task *, const char *type, int fd, uint64_t offset, uint64_t length);
+enum step client_reply_door(struct task *);
+
+/* Whether a descriptor can reach whoever asked. */
+bool client_is_local(const struct task *);
+
+#endif

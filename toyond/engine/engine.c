@@ -1,0 +1,92 @@
+/*
+ * The engine keeps the projects and worktrees, answers every request, and puts
+ * the steps of each in order.  It touches no repository and starts no program.
+ */
+
+#include <stdlib.h>
+
+#include "lib/child.h"
+#include "lib/confine.h"
+#include "lib/home.h"
+#include "toyond/engine/client.h"
+#include "toyond/engine/sandboxd.h"
+#include "toyond/engine/survey.h"
+#include "toyond/engine/worktree.h"
+#include "toyond/roles.h"
+
+static bool
+handle_token(void *arg, struct msg *m)
+{
+	return client_set_token(msg_get_str(m)) && msg_end(m);
+}
+
+/* Turns that the last engine left go on, now that the parent is listening. */
+static bool
+handle_listener(void *arg, struct msg *m)
+{
+	struct worktree *w;
+
+	client_listen(msg_take_fd(m));
+	TAILQ_FOREACH(w, &worktrees, entry)
+		if (w->busy)
+			chat_wake(w);
+	return msg_end(m);
+}
+
+static bool
+handle_peer(void *arg, struct msg *m)
+{
+	static void (*const meet[ROLE_COUNT])(int) = {
+		[ROLE_FRONT] = client_meet_front,
+		[ROLE_EGRESS] = refusals_meet_egress,
+		[ROLE_POLICYD] = survey_meet_policyd,
+		[ROLE_SANDBOXD] = sandboxd_meet,
+	};
+	enum role role = msg_get_below(m, ROLE_COUNT);
+
+	if (!msg_end(m) || meet[role] == NULL)
+		return false;
+
+	meet[role](msg_take_fd(m));
+	return true;
+}
+
+static bool
+handle_answer(void *arg, struct msg *m)
+{
+	return task_answer(child_parent_slot(), m);
+}
+
+static const struct msg_rule from_parent[] = {
+	{ MSG_TOKEN, MSG_NO_FD, handle_token },
+	{ MSG_LISTENER, MSG_NEEDS_FD, handle_listener },
+	{ MSG_PEER, MSG_NEEDS_FD, handle_peer },
+	{ MSG_DONE, MSG_NO_FD, handle_answer },
+	{ MSG_NONE },
+};
+
+static void
+engine_confine(void)
+{
+	char *state = home_path("state"), *chats = home_path("chats");
+
+	confine_unveil(state, "rwc");
+	confine_unveil(chats, "rwc");
+	confine_pledge("stdio rpath wpath accept");
+	free(chats);
+	free(state);
+}
+
+void
+engine_main(void)
+{
+	child_init(ROLE_ENGINE);
+
+	/* jansson would look for /dev/urandom later, and settle for less. */
+	json_object_seed(arc4random() | 1);
+	engine_confine();
+
+	project_load_all();
+	worktree_load_all();
+	child_run(from_parent);
+}

@@ -1,0 +1,118 @@
+/* Making a worktree. */
+
+#include <errno.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "lib/xmalloc.h"
+#include "toyond/engine/api.h"
+#include "toyond/engine/naming.h"
+#include "toyond/engine/operations.h"
+#include "toyond/engine/sandboxd.h"
+#include "toyond/engine/survey.h"
+#include "toyond/engine/worktree.h"
+
+#define MODEL_MAX 200
+
+static enum step
+check_arguments(struct task *t)
+{
+	const char *mode = api_text(t, "mode"), *model = api_text(t, "model");
+
+	if (mode != NULL && strcmp(mode, "auto") != 0)
+		return task_fail(t, 400,
+		    "there is no mode \"%s\"; this version has auto alone",
+		    mode);
+	if (model != NULL && strlen(model) > MODEL_MAX)
+		return task_fail(
+		    t, 400, "a model's name has at most %d bytes", MODEL_MAX);
+	return api_text(t, "text") != NULL ? message_check(t) : STEP_NEXT;
+}
+
+static enum step
+record(struct task *t)
+{
+	const char *agent = api_text(t, "agent"), *words = api_text(t, "title");
+	char *title, *why = NULL;
+	const char *unsaved;
+
+	if (words == NULL)
+		words = api_text(t, "text");
+	title = naming_title(words != NULL ? words : "");
+	t->worktree = worktree_new(t->project, title,
+	    agent != NULL ? agent : CATALOG_DEFAULT_AGENT, api_text(t, "model"),
+	    MODE_AUTO);
+	free(title);
+
+	if ((unsaved = worktree_save(t->worktree)) != NULL)
+		why = xstrdup(unsaved);
+	else if (chat_create(t->worktree) == -1)
+		why = xasprintf("cannot make its chat: %s", strerror(errno));
+	if (why == NULL)
+		return STEP_NEXT;
+
+	t->worktree->phase = PHASE_BROKEN;
+	xstrset(&t->worktree->error, why);
+	worktree_destroy(t->worktree, t);
+	task_fail(t, 500, "%s", why);
+	free(why);
+	return STEP_END;
+}
+
+static enum step
+check_out(struct task *t)
+{
+	task_tolerate(t);
+	return sandboxd_job(t, "create", NULL);
+}
+
+static enum step
+undo_files(struct task *t)
+{
+	task_tolerate(t);
+	return sandboxd_job(t, "remove", ARGV("force"));
+}
+
+/* If its files could not be removed, it stays listed, so that rm can. */
+static enum step
+undo_record(struct task *t)
+{
+	task_fail(t, 409, "%s", t->worktree->error);
+	if (t->error == NULL)
+		worktree_destroy(t->worktree, t);
+	return STEP_END;
+}
+
+static step_fn *const undo[] = { undo_files, undo_record, NULL };
+
+static enum step
+mark_ready(struct task *t)
+{
+	struct worktree *w = t->worktree;
+	const char *why = t->error;
+
+	if (why == NULL) {
+		w->phase = PHASE_READY;
+		if ((why = worktree_save(w)) == NULL)
+			return STEP_NEXT;
+	}
+
+	w->phase = PHASE_BROKEN;
+	xstrset(&w->error, why);
+	worktree_save(w);
+	return task_continue(t, undo);
+}
+
+step_fn *const op_create[] = {
+	check_arguments,
+	SURVEY,
+	agent_require,
+	project_inspect,
+	project_adopt,
+	record,
+	check_out,
+	mark_ready,
+	message_store,
+	worktree_reply,
+	NULL,
+};

@@ -1,0 +1,155 @@
+/* Operations on the daemon and its machine. */
+
+#include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
+
+#include "lib/child.h"
+#include "lib/home.h"
+#include "lib/xmalloc.h"
+#include "toyond/engine/agent.h"
+#include "toyond/engine/api.h"
+#include "toyond/engine/client.h"
+#include "toyond/engine/operations.h"
+#include "toyond/engine/sandboxd.h"
+#include "toyond/engine/store.h"
+#include "toyond/engine/survey.h"
+
+static enum step
+reply_status(struct task *t)
+{
+	return client_reply(t,
+	    json_pack("{si ss so}", "pid", (int)getppid(), "version",
+		TOYON_VERSION, "url",
+		json_sprintf("http://toyon.localhost:%d", home_port())));
+}
+
+step_fn *const op_status[] = { reply_status, NULL };
+
+static json_t *
+agent_to_json(const struct agent *agent, bool installed)
+{
+	return json_pack("{ss so sb}", "id", agent->id, "name",
+	    json_text(agent->name), "installed", installed);
+}
+
+/* One that the policy forbids does not exist. */
+static enum step
+list_agents(struct task *t)
+{
+	json_t *all;
+
+	if (survey.catalog_fault != NULL)
+		return task_fail(t, 409, "%s", survey.catalog_fault);
+
+	all = json_array();
+	for (size_t i = 0; i < survey.catalog.count; i++) {
+		const struct agent *agent;
+		char *why;
+
+		agent = survey_agent(survey.catalog.agents[i].id, &why);
+		if (agent != NULL)
+			json_array_append_new(
+			    all, agent_to_json(agent, survey_installed(agent)));
+		free(why);
+	}
+	return client_reply(t, all);
+}
+
+step_fn *const op_agents[] = { SURVEY, list_agents, NULL };
+
+static enum step
+reply_installed(struct task *t)
+{
+	if (agent_require(t) == STEP_END)
+		return STEP_END;
+	return client_reply(t,
+	    agent_to_json(
+		catalog_find(&survey.catalog, api_text(t, "agent")), true));
+}
+
+step_fn *const op_install[] = { SURVEY, agent_install, reply_installed, NULL };
+
+static enum step
+list_processes(struct task *t)
+{
+	struct msg m = msg_new(MSG_PROCESSES, 0);
+
+	return task_call(t, child_parent_slot(), &m);
+}
+
+/* The job makes a repository of its own, and a worktree of that. */
+static enum step
+try_walls(struct task *t)
+{
+	struct spec spec = { 0 };
+	enum step next;
+
+	spec.id = xasprintf("doctor-%08x", arc4random());
+	spec.project = xstrdup(spec.id);
+	spec.root = home_path("worktrees/%s-decoy/repo", spec.id);
+	spec.gitdir = xasprintf("%s/.git", spec.root);
+	spec.branch = xasprintf("toyon/%s", spec.id);
+	spec.base = xstrdup("main");
+	spec.agent = xstrdup("doctor");
+
+	task_tolerate(t);
+	next = sandboxd_job_for(t, &spec, "doctor", strv_list(&t->results));
+	spec_free(&spec);
+	return next;
+}
+
+static void
+add_check(json_t *checks, const char *name, bool ok, const char *detail)
+{
+	json_array_append_new(checks,
+	    json_pack("{so sb so}", "name", json_text(name), "ok", ok, "detail",
+		json_text(detail)));
+}
+
+static void
+check_policy(json_t *checks)
+{
+	const struct policy *p = &survey.policy;
+	char *agents = strv_join(&p->agents, ", "), *detail;
+
+	if (p->fault != NULL || p->file == NULL)
+		add_check(checks, "policy", p->fault == NULL,
+		    p->fault != NULL ? p->fault : "this machine has none");
+	else {
+		detail = xasprintf("%s: agents: %s; customAgents: %s", p->file,
+		    !p->limits_agents	? "any" :
+			p->agents.n > 0 ? agents :
+					  "none",
+		    p->no_custom_agents ? "false" : "true");
+		add_check(checks, "policy", true, detail);
+		free(detail);
+	}
+	free(agents);
+}
+
+static enum step
+reply_checks(struct task *t)
+{
+	json_t *checks = json_array();
+
+	if (t->error != NULL)
+		add_check(checks, "sandbox", false, t->error);
+	for (size_t i = 0; i < t->results.n; i += 3)
+		add_check(checks, task_result(t, i),
+		    strcmp(task_result(t, i + 1), "ok") == 0,
+		    task_result(t, i + 2));
+
+	check_policy(checks);
+	add_check(checks, "agents.json", survey.catalog_fault == NULL,
+	    survey.catalog_fault != NULL ? survey.catalog_fault : "sound");
+
+	if (store_faults()->n == 0)
+		add_check(checks, "state", true, "every record was read");
+	STRV_FOREACH(fault, store_faults())
+		add_check(checks, "state", false, fault);
+	return client_reply(t, checks);
+}
+
+step_fn *const op_doctor[] = { SURVEY, list_processes, try_walls, reply_checks,
+	NULL };

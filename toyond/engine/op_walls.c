@@ -1,0 +1,277 @@
+/* Showing a worktree's walls, and the rules that open them. */
+
+#include <stdlib.h>
+#include <string.h>
+
+#include "lib/home.h"
+#include "lib/host.h"
+#include "lib/text.h"
+#include "toyond/engine/api.h"
+#include "toyond/engine/client.h"
+#include "toyond/engine/operations.h"
+#include "toyond/engine/sandboxd.h"
+#include "toyond/engine/survey.h"
+#include "toyond/engine/walls.h"
+#include "toyond/engine/worktree.h"
+
+static enum step
+list_paths(struct task *t)
+{
+	return sandboxd_job(t, "walls", NULL);
+}
+
+static enum step
+reply_walls(struct task *t)
+{
+	const struct worktree *w = t->worktree;
+	json_t *paths = json_array(), *reply;
+	struct strv muted = { 0 };
+
+	for (size_t i = 0; i < t->results.n; i += 4)
+		json_array_append_new(paths,
+		    json_pack("{so so so so}", "path",
+			json_text(task_result(t, i)), "access",
+			json_text(task_result(t, i + 1)), "sandbox",
+			json_text(task_result(t, i + 2)), "why",
+			json_text(task_result(t, i + 3))));
+
+	walls_rules(w, RULE_MUTE, &muted);
+	reply = json_pack("{so so so so so}", "paths", paths, "hosts",
+	    walls_explain_hosts(w), "env", walls_explain_env(w), "muted",
+	    json_texts(&muted), "refused", refusals_to_json(w));
+	strv_free(&muted);
+	return client_reply(t, reply);
+}
+
+step_fn *const op_walls[] = { worktree_require_ready, SURVEY, list_paths,
+	reply_walls, NULL };
+
+static enum rule_kind
+kind_of(const struct task *t)
+{
+	return rule_kind_find(api_text(t, "kind"));
+}
+
+static struct strv *
+values_of(const struct task *t)
+{
+	return t->worktree != NULL ? &t->worktree->rules.of[kind_of(t)] :
+				     &t->project->rules.of[kind_of(t)];
+}
+
+static enum step
+find_scope(struct task *t)
+{
+	const char *id = api_text(t, "worktree");
+	char *why;
+
+	if (kind_of(t) == RULE_KINDS)
+		return task_fail(t, 400,
+		    "a rule is for a host, mute, read, write, socket or env, "
+		    "not \"%s\"",
+		    api_text(t, "kind"));
+	if ((id == NULL) == (api_text(t, "project") == NULL))
+		return task_fail(t, 400, "give a project or a worktree");
+
+	if (id != NULL && (t->worktree = worktree_find(id, &why)) == NULL) {
+		task_fail(t, 404, "%s", why);
+		free(why);
+		return STEP_END;
+	}
+	return STEP_NEXT;
+}
+
+/* Only toyon-sandboxd can see where a path leads, and whether it may be opened.
+ */
+static enum step
+examine_path(struct task *t)
+{
+	const struct project *p = t->worktree != NULL ? t->worktree->project :
+							t->project;
+	const char *path = api_text(t, "value");
+
+	if (!rule_kind_is_path(kind_of(t)))
+		return STEP_NEXT;
+	if (path[0] != '/')
+		return task_fail(
+		    t, 400, "\"%s\" is not an absolute path", path);
+
+	task_tolerate(t);
+	return sandboxd_job_for(t,
+	    &(struct spec){ .id = "rule",
+		.project = p->id,
+		.root = p->root,
+		.gitdir = p->gitdir },
+	    "rule", ARGV(rule_kind_name(kind_of(t)), path));
+}
+
+/* A rule that exists keeps its spelling, so that it can always be revoked. */
+static enum step
+clean_value(struct task *t)
+{
+	const char *value = api_text(t, "value"), *why;
+	json_t *checked;
+	char *clean;
+
+	if (strv_has(values_of(t), value))
+		return STEP_NEXT;
+
+	if (rule_kind_is_path(kind_of(t))) {
+		if (t->error != NULL)
+			return task_fail(t, 409, "%s", t->error);
+		value = task_result(t, 0);
+	}
+	if ((clean = rule_clean(kind_of(t), value, &why)) == NULL)
+		return task_fail(
+		    t, 400, "\"%s\" cannot be a rule: %s", value, why);
+
+	checked = json_string(clean);
+	free(clean);
+	if (checked == NULL)
+		return task_fail(t, 400, "\"%s\" is not UTF-8", value);
+	json_object_set_new(t->args, "value", checked);
+	return STEP_NEXT;
+}
+
+static bool
+in_scope(const struct task *t, const struct worktree *w)
+{
+	return w == t->worktree || w->project == t->project;
+}
+
+/* Stores the changed list, or puts the old one back.  Takes the old one. */
+static enum step
+commit_change(struct task *t, struct strv *old)
+{
+	const char *why = t->worktree != NULL ? worktree_save(t->worktree) :
+						project_save(t->project);
+	json_t *affected = json_array();
+	struct worktree *w;
+
+	json_object_set_new(t->args, "affected", affected);
+	if (why != NULL) {
+		strv_free(values_of(t));
+		*values_of(t) = *old;
+		return task_fail(t, 500, "%s", why);
+	}
+
+	if (!strv_equal(old, values_of(t)))
+		TAILQ_FOREACH(w, &worktrees, entry)
+			if (in_scope(t, w))
+				json_array_append_new(
+				    affected, json_string(w->id));
+	strv_free(old);
+	return STEP_NEXT;
+}
+
+static bool
+is_own_port(const char *rule)
+{
+	unsigned port = (unsigned)home_port();
+
+	return rule[0] != '*' && port != 80 && port != 443 &&
+	    host_rule_covers(rule, "localhost", port);
+}
+
+static enum step
+add_rule(struct task *t)
+{
+	const char *value = api_text(t, "value");
+	struct strv old = { 0 };
+
+	if (kind_of(t) == RULE_HOST && is_own_port(value))
+		return task_fail(t, 409,
+		    "%s is Toyon's own API, which no rule opens", value);
+	if (values_of(t)->n >= RULES_MAX)
+		return task_fail(t, 409,
+		    "there are %d such rules already; revoke one", RULES_MAX);
+
+	strv_extend(&old, strv_list(values_of(t)));
+	strv_add_once(values_of(t), value);
+	return commit_change(t, &old);
+}
+
+static enum step
+remove_rule(struct task *t)
+{
+	const char *value = api_text(t, "value");
+	struct strv old = { 0 };
+
+	if (!strv_has(values_of(t), value))
+		return task_fail(t, 404,
+		    "this %s has no rule \"%s %s\"; toyonctl walls says where "
+		    "each comes from",
+		    t->worktree != NULL ? "worktree" : "project",
+		    api_text(t, "kind"), value);
+
+	strv_extend(&old, strv_list(values_of(t)));
+	strv_remove(values_of(t), value);
+	return commit_change(t, &old);
+}
+
+/* Takes the worktrees one by one, running again for each. */
+static enum step
+enforce(struct task *t)
+{
+	json_t *affected = json_object_get(t->args, "affected");
+	enum rule_kind kind = kind_of(t);
+	struct worktree *w = NULL;
+	enum step next;
+
+	while (json_array_size(affected) > 0 &&
+	    (w = worktree_by_id(
+		 json_string_value(json_array_get(affected, 0)))) == NULL)
+		json_array_remove(affected, 0);
+	if (w == NULL)
+		return STEP_NEXT;
+
+	refusals_renew(w);
+	if (kind != RULE_HOST && kind != RULE_MUTE)
+		agent_end(w,
+		    "the walls were changed; a message resumes the "
+		    "conversation");
+
+	/* A process keeps a variable for life. */
+	if (kind == RULE_ENV && !strv_has(values_of(t), api_text(t, "value")))
+		next = sandboxd_stop(t, w);
+	else
+		next = sandboxd_update(t, w);
+
+	if (t->calling) {
+		json_array_remove(affected, 0);
+		task_repeat(t);
+	}
+	return next;
+}
+
+static const char *
+advice(const struct task *t)
+{
+	const char *value = api_text(t, "value");
+
+	if (!strv_has(values_of(t), value))
+		return NULL;
+	if (kind_of(t) == RULE_HOST && text_starts(value, "localhost:"))
+		return "A worktree's own server on that port comes first; "
+		       "while there is none, connections reach this machine's.";
+	if (kind_of(t) == RULE_ENV && getenv(value) == NULL)
+		return "The daemon has no such variable; export it, and run "
+		       "toyonctl restart.";
+	return NULL;
+}
+
+static enum step
+reply_rule(struct task *t)
+{
+	return client_reply(t,
+	    json_pack("{ss ss ss?}", "kind", api_text(t, "kind"), "value",
+		api_text(t, "value"), "note", advice(t)));
+}
+
+#define FIND_RULE                                                         \
+	find_scope, SURVEY, project_inspect, project_adopt, examine_path, \
+	    clean_value
+
+step_fn *const op_allow[] = { FIND_RULE, add_rule, enforce, reply_rule, NULL };
+step_fn *const op_revoke[] = { FIND_RULE, remove_rule, enforce, reply_rule,
+	NULL };

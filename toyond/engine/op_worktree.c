@@ -1,0 +1,150 @@
+/* Operations on a worktree as a whole. */
+
+#include "toyond/engine/api.h"
+#include "toyond/engine/client.h"
+#include "toyond/engine/operations.h"
+#include "toyond/engine/sandboxd.h"
+#include "toyond/engine/survey.h"
+#include "toyond/engine/walls.h"
+#include "toyond/engine/worktree.h"
+
+static enum step
+list(struct task *t)
+{
+	json_t *all = json_array();
+	const struct worktree *w;
+
+	TAILQ_FOREACH(w, &worktrees, entry)
+		json_array_append_new(all, worktree_to_json(w));
+	return client_reply(t, all);
+}
+
+step_fn *const op_worktrees[] = { list, NULL };
+
+enum step
+worktree_reply(struct task *t)
+{
+	return client_reply(t, worktree_to_json(t->worktree));
+}
+
+step_fn *const op_show[] = { worktree_reply, NULL };
+
+static enum step
+await_made(struct task *t)
+{
+	const struct worktree *w = t->worktree;
+
+	if (w->phase == PHASE_PREPARING || w->removing)
+		return task_wait(t, w);
+	return STEP_NEXT;
+}
+
+enum step
+worktree_require_ready(struct task *t)
+{
+	const struct worktree *w = t->worktree;
+
+	if (w->phase != PHASE_BROKEN)
+		return await_made(t);
+	return task_fail(t, 409,
+	    "%s was never finished (%s); toyonctl rm %s removes it", w->id,
+	    w->error, w->id);
+}
+
+/* A message on its way to the chat counts, and so do the turn's commits. */
+static enum step
+await_rest(struct task *t)
+{
+	struct worktree *w = t->worktree;
+
+	if (w->phase == PHASE_PREPARING || w->busy ||
+	    task_calls(&w->chat.chan) || w->sync.turn_unsynced)
+		return task_wait(t, w);
+	return STEP_NEXT;
+}
+
+step_fn *const op_wait[] = { await_rest, worktree_reply, NULL };
+
+static enum step
+open_work_door(struct task *t)
+{
+	struct strv env = { 0 };
+	enum step next;
+
+	walls_env(t->worktree, &env);
+	next = sandboxd_open(t, SANDBOX_WORK, DOOR_RUN, &env);
+	strv_free(&env);
+	return next;
+}
+
+static enum step
+choose_sandbox(struct task *t)
+{
+	static step_fn *const work[] = { SURVEY_IF_ASLEEP, open_work_door,
+		SYNC_IF_STALE, client_reply_door, NULL };
+	static step_fn *const agent[] = { SURVEY, agent_open_door,
+		SYNC_IF_STALE, client_reply_door, NULL };
+
+	if (!client_is_local(t))
+		return task_fail(t, 400,
+		    "exec is for the control socket; use toyonctl exec");
+	return task_continue(t, api_flag(t, "agent") ? agent : work);
+}
+
+step_fn *const op_exec[] = { worktree_require_ready, choose_sandbox, NULL };
+
+static enum step
+stop_sandboxes(struct task *t)
+{
+	agent_end(t->worktree, "the worktree was put to sleep");
+	return sandboxd_stop(t, t->worktree);
+}
+
+/* An exchange of refs that is due would wake the worktree again at once. */
+static enum step
+await_sync(struct task *t)
+{
+	const struct worktree *w = t->worktree;
+
+	if (w->sync.running && t->mark++ == 0)
+		return task_wait(t, w);
+	return STEP_NEXT;
+}
+
+step_fn *const op_sleep[] = { worktree_require_ready, await_sync,
+	stop_sandboxes, worktree_reply, NULL };
+
+static enum step
+remove_files(struct task *t)
+{
+	struct worktree *w = t->worktree;
+	bool force = api_flag(t, "force") || w->phase == PHASE_BROKEN;
+
+	if (w->busy && !force)
+		return task_fail(t, 409,
+		    "the agent is at work; toyonctl cancel %s stops it", w->id);
+
+	w->removing = true;
+	agent_end(w, "the worktree is being removed");
+	task_tolerate(t);
+	return sandboxd_job(t, "remove", ARGV(force ? "force" : ""));
+}
+
+static enum step
+remove_record(struct task *t)
+{
+	struct worktree *w = t->worktree;
+	json_t *was = worktree_to_json(w);
+	const char *why = t->error;
+
+	if (why == NULL && (why = worktree_destroy(w, t)) == NULL)
+		return client_reply(t, was);
+
+	json_decref(was);
+	w->removing = false;
+	task_wake(w);
+	return task_fail(t, 409, "%s", why);
+}
+
+step_fn *const op_remove[] = { SURVEY, await_made, remove_files, remove_record,
+	NULL };

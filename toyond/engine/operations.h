@@ -1,0 +1,51 @@
+/* The steps of each operation.  api.c gives them their routes. */
+
+#ifndef ENGINE_OPERATIONS_H
+#define ENGINE_OPERATIONS_H
+
+#include "toyond/engine/task.h"
+
+/* op_machine.c */
+extern step_fn *const op_status[];
+extern step_fn *const op_doctor[];
+extern step_fn *const op_agents[];
+extern step_fn *const op_install[];
+
+/* op_project.c */
+extern step_fn *const op_projects[];
+extern step_fn *const op_open[];
+
+/* op_worktree.c */
+extern step_fn *const op_worktrees[];
+extern step_fn *const op_show[];
+extern step_fn *const op_wait[];
+extern step_fn *const op_exec[];
+extern step_fn *const op_sleep[];
+extern step_fn *const op_remove[];
+
+/* op_create.c */
+extern step_fn *const op_create[];
+
+/* op_chat.c */
+extern step_fn *const op_send[];
+extern step_fn *const op_cancel[];
+extern step_fn *const op_chat[];
+
+/* op_review.c */
+extern step_fn *const op_diff[];
+extern step_fn *const op_land[];
+
+/* op_walls.c */
+extern step_fn *const op_walls[];
+extern step_fn *const op_allow[];
+extern step_fn *const op_revoke[];
+
+/* Steps that several share.  The first two set the task's project. */
+step_fn project_inspect;
+step_fn project_adopt;
+step_fn worktree_require_ready;
+step_fn worktree_reply;
+step_fn message_check;
+step_fn message_store; /* the argument "text", if there is one */
+
+#endif

@@ -1,0 +1,101 @@
+/* Projects. */
+
+#include <stdlib.h>
+#include <string.h>
+
+#include "lib/path.h"
+#include "lib/spec.h"
+#include "lib/xmalloc.h"
+#include "toyond/engine/project.h"
+#include "toyond/engine/store.h"
+
+#define KIND "projects"
+
+struct project_list projects = TAILQ_HEAD_INITIALIZER(projects);
+
+static struct project *
+project_new(
+    const char *id, const char *root, const char *gitdir, const char *base)
+{
+	struct project *p = xcalloc(1, sizeof(*p));
+
+	p->id = xstrdup(id);
+	p->root = xstrdup(root);
+	p->gitdir = xstrdup(gitdir);
+	p->base = xstrdup(base);
+	TAILQ_INSERT_TAIL(&projects, p, entry);
+	return p;
+}
+
+static const char *
+load(const char *id, json_t *record)
+{
+	const char *root, *gitdir, *base;
+	struct rules rules = { 0 };
+	json_t *rules_json;
+
+	if (json_unpack(record, "{ss ss ss so}", "root", &root, "gitdir",
+		&gitdir, "base", &base, "rules", &rules_json) == -1 ||
+	    !path_is_clean(root) || !path_is_clean(gitdir) ||
+	    !spec_is_branch(base) || !rules_from_json(&rules, rules_json))
+		return "a field is missing or damaged";
+
+	project_new(id, root, gitdir, base)->rules = rules;
+	return NULL;
+}
+
+void
+project_load_all(void)
+{
+	store_load(KIND, load);
+}
+
+const char *
+project_save(const struct project *p)
+{
+	return store_save(KIND, p->id,
+	    json_pack("{ss ss ss so}", "root", p->root, "gitdir", p->gitdir,
+		"base", p->base, "rules", rules_to_json(&p->rules)));
+}
+
+struct project *
+project_by_id(const char *id)
+{
+	struct project *p;
+
+	TAILQ_FOREACH(p, &projects, entry)
+		if (strcmp(p->id, id) == 0)
+			break;
+	return p;
+}
+
+struct project *
+project_open(
+    const char *root, const char *gitdir, const char *base, const char **why)
+{
+	struct project *p;
+	char *id;
+
+	TAILQ_FOREACH(p, &projects, entry)
+		if (strcmp(p->root, root) == 0)
+			break;
+
+	if (p == NULL) {
+		p = project_new(id = store_new_id(KIND), root, gitdir, base);
+		free(id);
+	} else if (!p->unsaved && strcmp(p->gitdir, gitdir) == 0 &&
+	    strcmp(p->base, base) == 0)
+		return p;
+
+	xstrset(&p->gitdir, gitdir);
+	xstrset(&p->base, base);
+	p->unsaved = (*why = project_save(p)) != NULL;
+	return p->unsaved ? NULL : p;
+}
+
+json_t *
+project_to_json(const struct project *p)
+{
+	return json_pack("{ss ss ss ss}", "id", p->id, "name",
+	    path_name(p->root), "path", p->root, "base", p->base);
+}

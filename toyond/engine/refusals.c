@@ -1,0 +1,184 @@
+/* Connections that egress refused. */
+
+#include <stdlib.h>
+#include <string.h>
+
+#include "lib/host.h"
+#include "lib/xmalloc.h"
+#include "toyond/engine/walls.h"
+#include "toyond/engine/worktree.h"
+
+#define KEPT_MAX 200
+#define TOLD_MAX 20
+
+struct refusal {
+	char *host;
+	unsigned port;
+	unsigned count;
+	bool told;
+};
+
+/* Telemetry and update checks, which ask again and again and harm no work. */
+static const char *const quiet_hosts[] = {
+	"telemetry.nextjs.org",
+	"telemetry.astro.build",
+	"telemetry.nuxt.com",
+	"telemetry.vercel.com",
+	"telemetry.go.dev",
+	"analytics.gatsbyjs.com",
+	"checkpoint.prisma.io",
+	"scarf.sh",
+	"*.scarf.sh",
+	"statsig.anthropic.com",
+	"*.datadoghq.com",
+	"accounts.google.com",
+	"android.clients.google.com",
+	"clients2.google.com",
+	"content-autofill.googleapis.com",
+	"optimizationguide-pa.googleapis.com",
+	"safebrowsingohttpgateway.googleapis.com",
+	"update.googleapis.com",
+	"*.gvt1.com",
+	NULL,
+};
+
+static struct chan *egress;
+
+static bool
+is_quiet(const struct worktree *w, const struct refusal *r)
+{
+	struct strv rules = { 0 };
+	bool quiet = false;
+
+	strv_extend(&rules, quiet_hosts);
+	walls_rules(w, RULE_MUTE, &rules);
+
+	/* A rule that names no port mutes every port. */
+	STRV_FOREACH(rule, &rules)
+		quiet |= host_rule_covers(rule, r->host, r->port) ||
+		    (strchr(rule, ':') == NULL &&
+			host_rule_covers(rule, r->host, 443));
+	strv_free(&rules);
+	return quiet;
+}
+
+/* Finds or makes the entry, and moves it to the end.  The oldest makes room. */
+static struct refusal *
+remember(struct refusals *all, const char *host, unsigned port)
+{
+	struct refusal entry = { NULL, port };
+	size_t i = 0;
+
+	while (i < all->count &&
+	    (all->list[i].port != port || strcmp(all->list[i].host, host) != 0))
+		i++;
+
+	if (i < all->count)
+		entry = all->list[i];
+	else if (all->count == KEPT_MAX)
+		free(all->list[i = 0].host);
+	else
+		all->list = xreallocarray(
+		    all->list, ++all->count, sizeof(entry));
+
+	if (entry.host == NULL)
+		entry.host = xstrdup(host);
+	memmove(&all->list[i], &all->list[i + 1],
+	    (all->count - i - 1) * sizeof(entry));
+	all->list[all->count - 1] = entry;
+	return &all->list[all->count - 1];
+}
+
+static void
+tell(struct worktree *w, struct refusal *r, const char *why)
+{
+	char *target;
+
+	if (r->told || w->refusals.told > TOLD_MAX || is_quiet(w, r))
+		return;
+
+	if (w->refusals.told++ == TOLD_MAX) {
+		chat_note(w,
+		    "More hosts were refused; toyonctl walls %s lists them.",
+		    w->id);
+		return;
+	}
+
+	r->told = true;
+	target = xasprintf(strchr(r->host, ':') != NULL && *r->host != '[' ?
+		"[%s]:%u" :
+		"%s:%u",
+	    r->host, r->port);
+	chat_refusal(w, "network", target, why);
+	free(target);
+}
+
+static bool
+handle_refused(void *arg, struct msg *m)
+{
+	struct worktree *w = worktree_by_id(msg_get_id(m));
+	const char *host = msg_get_str(m);
+	unsigned port = msg_get_below(m, 65536);
+	const char *why = msg_get_str(m);
+	struct refusal *r;
+
+	if (!msg_end(m))
+		return false;
+
+	if (w != NULL && !w->removing) {
+		r = remember(&w->refusals, host, port);
+		r->count++;
+		tell(w, r, why);
+	}
+	return true;
+}
+
+static const struct msg_rule from_egress[] = {
+	{ MSG_NET_REFUSED, MSG_NO_FD, handle_refused },
+	{ MSG_NONE },
+};
+
+static void
+egress_closed(void *arg)
+{
+	chan_free(&egress);
+}
+
+void
+refusals_meet_egress(int sock)
+{
+	chan_free(&egress);
+	egress = chan_new(sock, "egress", from_egress, egress_closed, NULL);
+}
+
+void
+refusals_renew(struct worktree *w)
+{
+	w->refusals.told = 0;
+	for (size_t i = 0; i < w->refusals.count; i++)
+		w->refusals.list[i].told = false;
+}
+
+json_t *
+refusals_to_json(const struct worktree *w)
+{
+	json_t *rows = json_array();
+
+	for (size_t i = 0; i < w->refusals.count; i++) {
+		const struct refusal *r = &w->refusals.list[i];
+
+		json_array_append_new(rows,
+		    json_pack("{so si sI sb}", "host", json_text(r->host),
+			"port", (int)r->port, "count", (json_int_t)r->count,
+			"quiet", is_quiet(w, r)));
+	}
+	return rows;
+}
+
+void
+refusals_forget(struct worktree *w)
+{
+	for (size_t i = 0; i < w->refusals.count; i++)
+		free(w->refusals.list[i].host);
+	free(w->refusals.list);
+}

@@ -1,0 +1,27 @@
+/* Connections that egress refused, grouped so that they cannot flood a chat. */
+
+#ifndef ENGINE_REFUSALS_H
+#define ENGINE_REFUSALS_H
+
+#include "lib/json.h"
+
+struct worktree;
+
+struct refusals {
+	struct refusal *list; /* the latest last */
+	size_t count;
+	unsigned told; /* rows since the user last spoke */
+};
+
+/* Takes the socket. */
+void refusals_meet_egress(int sock);
+
+/* The user has spoken or changed a rule: each host is worth one row again. */
+void refusals_renew(struct worktree *);
+
+/* A new array for the API. */
+json_t *refusals_to_json(const struct worktree *);
+
+void refusals_forget(struct worktree *);
+
+#endif

@@ -1,0 +1,33 @@
+/* Asking toyon-sandboxd.  Each of these is a step's task_call. */
+
+#ifndef ENGINE_SANDBOXD_H
+#define ENGINE_SANDBOXD_H
+
+#include "lib/spec.h"
+#include "toyond/engine/task.h"
+
+/* Takes the socket. */
+void sandboxd_meet(int sock);
+
+/*
+ * A job for the task's worktree, for none, or for a spec of the caller's own.
+ * args ends in NULL, or is NULL.
+ */
+enum step sandboxd_job(struct task *, const char *job, const char *const *args);
+enum step sandboxd_errand(
+    struct task *, const char *job, const char *const *args);
+enum step sandboxd_job_for(struct task *, const struct spec *, const char *job,
+    const char *const *args);
+
+/*
+ * Makes the task's door lead into one of its worktree's sandboxes.  The step
+ * sync_if_stale should follow.
+ */
+enum step sandboxd_open(
+    struct task *, enum sandbox_kind, enum door_kind, const struct strv *env);
+
+/* Puts a worktree's present rules in force; ends its sandboxes. */
+enum step sandboxd_update(struct task *, const struct worktree *);
+enum step sandboxd_stop(struct task *, const struct worktree *);
+
+#endif

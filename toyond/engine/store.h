@@ -1,0 +1,27 @@
+/* The engine's records: state/KIND/ID.json, each with its format's version. */
+
+#ifndef ENGINE_STORE_H
+#define ENGINE_STORE_H
+
+#include "lib/json.h"
+
+#define STORE_ID_LEN 8
+
+/* Returns NULL if it has taken the record in, or else what is wrong with it. */
+typedef const char *store_load_fn(const char *id, json_t *record);
+
+/* A record that cannot be loaded is left as it is, and listed in the faults. */
+void store_load(const char *kind, store_load_fn *);
+const struct strv *store_faults(void);
+
+/* A random id that no record of this kind has.  The caller frees. */
+char *store_new_id(const char *kind);
+
+/*
+ * Takes the record.  Each returns NULL once the disk has the change, or else
+ * a message, good until the next call.
+ */
+const char *store_save(const char *kind, const char *id, json_t *record);
+const char *store_remove(const char *kind, const char *id);
+
+#endif

@@ -1,0 +1,109 @@
+/* When to exchange refs between a worktree and the user's repository. */
+
+#include <stdlib.h>
+#include <string.h>
+
+#include "lib/loop.h"
+#include "lib/xmalloc.h"
+#include "toyond/engine/sandboxd.h"
+#include "toyond/engine/survey.h"
+#include "toyond/engine/worktree.h"
+
+/* One git command moves several files, and a rebase moves them many times. */
+#define GATHER_MS 30
+#define REST_MS 200
+
+enum step
+sync_now(struct task *t)
+{
+	t->mark = true;
+	task_tolerate(t);
+	return sandboxd_job(t, "sync", NULL);
+}
+
+enum step
+sync_if_stale(struct task *t)
+{
+	if (strcmp(task_result(t, 0), "stale") == 0)
+		return sync_now(t);
+
+	t->mark = false;
+	return STEP_NEXT;
+}
+
+enum step
+sync_report(struct task *t)
+{
+	struct worktree *w = t->worktree;
+
+	if (!t->mark || w->removing)
+		return STEP_NEXT;
+
+	STRV_FOREACH(note, &t->results)
+		chat_note(w, "%s", note);
+	if (t->error != NULL &&
+	    (w->sync.said == NULL || strcmp(w->sync.said, t->error) != 0))
+		chat_note(w, "%s is not up to date in your repository: %s",
+		    w->branch, t->error);
+	xstrset(&w->sync.said, t->error);
+	return STEP_NEXT;
+}
+
+static void
+ended(struct task *t)
+{
+	struct worktree *w = t->worktree;
+
+	if (w == NULL)
+		return;
+
+	w->sync.running = false;
+	if (w->sync.covers_turn)
+		w->sync.turn_unsynced = false;
+	task_wake(w);
+	if (w->sync.again)
+		loop_after(w->sync.timer, REST_MS);
+}
+
+static void
+due(int fd, short what, void *arg)
+{
+	static step_fn *const steps[] = { SURVEY_IF_ASLEEP, SYNC, NULL };
+	static const struct listener listener = { .ended = ended };
+	struct worktree *w = arg;
+
+	w->sync.again = false;
+	if (w->phase == PHASE_READY && !w->removing) {
+		w->sync.running = w->sync.covers_turn = true;
+		task_new(steps, &listener)->worktree = w;
+	} else {
+		w->sync.turn_unsynced = false;
+		task_wake(w);
+	}
+}
+
+void
+sync_soon(struct worktree *w)
+{
+	if (w->sync.timer == NULL)
+		w->sync.timer = loop_timer(due, w);
+
+	if (!w->sync.again && !w->sync.running)
+		loop_after(w->sync.timer, GATHER_MS);
+	w->sync.again = true;
+}
+
+void
+sync_after_turn(struct worktree *w)
+{
+	w->sync.turn_unsynced = true;
+	w->sync.covers_turn = false;
+	sync_soon(w);
+}
+
+void
+sync_forget(struct worktree *w)
+{
+	loop_free(&w->sync.timer);
+	free(w->sync.said);
+}

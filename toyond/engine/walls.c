@@ -1,0 +1,152 @@
+/* What a worktree may reach. */
+
+#include <stdlib.h>
+
+#include "lib/spec.h"
+#include "toyond/engine/survey.h"
+#include "toyond/engine/walls.h"
+#include "toyond/engine/worktree.h"
+
+#define FOR_PROJECT "allowed for the project"
+#define FOR_WORKTREE "allowed for this worktree"
+
+/* Hosts that only serve packages, unlike a forge or a cloud's storage. */
+static const char *const registries[] = {
+	"registry.npmjs.org",
+	"registry.yarnpkg.com",
+	"repo.yarnpkg.com",
+	"jsr.io",
+	"npm.jsr.io",
+	"pypi.org",
+	"files.pythonhosted.org",
+	"crates.io",
+	"index.crates.io",
+	"static.crates.io",
+	"proxy.golang.org",
+	"sum.golang.org",
+	"rubygems.org",
+	"index.rubygems.org",
+	"repo.maven.apache.org",
+	"repo1.maven.org",
+	"plugins.gradle.org",
+	"plugins-artifacts.gradle.org",
+	"repo.packagist.org",
+	"repo.hex.pm",
+	"api.nuget.org",
+	NULL,
+};
+
+void
+walls_registries(struct strv *hosts)
+{
+	strv_extend(hosts, registries);
+	STRV_FOREACH(mirror, &survey.mirrors)
+		strv_add_once(hosts, mirror);
+}
+
+void
+walls_rules(const struct worktree *w, enum rule_kind kind, struct strv *values)
+{
+	STRV_FOREACH(value, &w->project->rules.of[kind])
+		strv_add_once(values, value);
+	STRV_FOREACH(value, &w->rules.of[kind])
+		strv_add_once(values, value);
+}
+
+void
+walls_env(const struct worktree *w, struct strv *env)
+{
+	struct strv names = { 0 };
+	const char *value;
+
+	walls_rules(w, RULE_ENV, &names);
+	STRV_FOREACH(name, &names)
+		if ((value = getenv(name)) != NULL)
+			strv_setenv(env, name, value);
+	strv_free(&names);
+}
+
+/* An agent that is unknown or forbidden opens nothing. */
+static const struct agent *
+agent_of(const struct worktree *w)
+{
+	static const struct agent none;
+	const struct agent *agent = catalog_find(&survey.catalog, w->agent);
+	char *why;
+
+	if (agent == NULL)
+		return &none;
+
+	if ((why = policy_forbids_agent(
+		 &survey.policy, agent->id, agent->custom)) != NULL)
+		agent = &none;
+	free(why);
+	return agent;
+}
+
+void
+walls_put_spec(struct msg *m, const struct worktree *w)
+{
+	const struct agent *agent = agent_of(w);
+	struct spec spec = {
+		.id = w->id,
+		.project = w->project->id,
+		.root = w->project->root,
+		.gitdir = w->project->gitdir,
+		.branch = w->branch,
+		.base = w->base,
+		.agent = w->agent,
+		.agent_read = agent->read,
+	};
+
+	walls_rules(w, RULE_READ, &spec.read);
+	walls_rules(w, RULE_WRITE, &spec.write);
+	walls_rules(w, RULE_SOCKET, &spec.sockets);
+	walls_registries(&spec.hosts);
+	strv_extend(&spec.hosts, strv_list(&agent->hosts));
+	walls_rules(w, RULE_HOST, &spec.hosts);
+	spec_put(m, &spec);
+
+	strv_free(&spec.read);
+	strv_free(&spec.write);
+	strv_free(&spec.sockets);
+	strv_free(&spec.hosts);
+}
+
+static void
+explain(
+    json_t *rows, const char *key, const char *const *values, const char *why)
+{
+	for (; *values != NULL; values++)
+		json_array_append_new(rows,
+		    json_pack("{so ss}", key, json_text(*values), "why", why));
+}
+
+static json_t *
+explain_rules(const struct worktree *w, enum rule_kind kind, const char *key)
+{
+	json_t *rows = json_array();
+
+	explain(rows, key, strv_list(&w->rules.of[kind]), FOR_WORKTREE);
+	explain(rows, key, strv_list(&w->project->rules.of[kind]), FOR_PROJECT);
+	return rows;
+}
+
+json_t *
+walls_explain_hosts(const struct worktree *w)
+{
+	json_t *rows = explain_rules(w, RULE_HOST, "host");
+
+	explain(rows, "host", strv_list(&agent_of(w)->hosts),
+	    "the agent's service");
+	explain(rows, "host", strv_list(&survey.mirrors),
+	    "a registry that this machine uses");
+	explain(rows, "host", registries, "a package registry");
+	return rows;
+}
+
+json_t *
+walls_explain_env(const struct worktree *w)
+{
+	return explain_rules(w, RULE_ENV, "name");
+}

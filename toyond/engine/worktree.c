@@ -1,0 +1,247 @@
+/* Worktrees. */
+
+#include <stdlib.h>
+#include <string.h>
+#include <time.h>
+#include <unistd.h>
+
+#include "lib/home.h"
+#include "lib/spec.h"
+#include "lib/text.h"
+#include "lib/xmalloc.h"
+#include "toyond/engine/naming.h"
+#include "toyond/engine/store.h"
+#include "toyond/engine/worktree.h"
+
+#define KIND "worktrees"
+
+struct worktree_list worktrees = TAILQ_HEAD_INITIALIZER(worktrees);
+
+static const char *const phases[PHASE_COUNT] = { "preparing", "ready",
+	"broken" };
+static const char *const modes[MODE_COUNT] = { "auto", "ask", "plan" };
+
+static int
+index_of(const char *name, const char *const *names, int count)
+{
+	int i = 0;
+
+	while (i < count && strcmp(names[i], name) != 0)
+		i++;
+	return i;
+}
+
+/* Makes a worktree with its own copies of the strings in fields. */
+static struct worktree *
+adopt(const struct worktree *fields)
+{
+	struct worktree *w = xcalloc(1, sizeof(*w)), *older;
+	char **strings[] = { &w->id, &w->title, &w->branch, &w->base, &w->agent,
+		&w->model, &w->session, &w->error };
+
+	*w = *fields;
+	for (size_t i = 0; i < nitems(strings); i++)
+		*strings[i] = xstrdup(*strings[i] != NULL ? *strings[i] : "");
+
+	TAILQ_FOREACH_REVERSE(older, &worktrees, worktree_list, entry)
+		if (older->created <= w->created)
+			break;
+	if (older != NULL)
+		TAILQ_INSERT_AFTER(&worktrees, older, w, entry);
+	else
+		TAILQ_INSERT_HEAD(&worktrees, w, entry);
+	return w;
+}
+
+static const char *
+load(const char *id, json_t *record)
+{
+	struct worktree w = { .id = (char *)id };
+	const char *project, *mode, *phase;
+	json_int_t created;
+	json_t *rules;
+	int busy;
+
+	if (json_unpack(record, "{ss ss ss ss ss ss ss ss sI ss sb ss so}",
+		"project", &project, "title", &w.title, "branch", &w.branch,
+		"base", &w.base, "agent", &w.agent, "model", &w.model,
+		"session", &w.session, "mode", &mode, "created", &created,
+		"phase", &phase, "busy", &busy, "error", &w.error, "rules",
+		&rules) == -1)
+		return "a field is missing";
+	if ((w.project = project_by_id(project)) == NULL)
+		return "its project's record is missing";
+
+	w.mode = index_of(mode, modes, MODE_COUNT);
+	w.phase = index_of(phase, phases, PHASE_COUNT);
+	w.created = created;
+	w.busy = busy;
+	if (w.mode == MODE_COUNT || w.phase == PHASE_COUNT ||
+	    !text_is_id(w.agent) || !spec_is_branch(w.branch) ||
+	    !spec_is_branch(w.base) || !rules_from_json(&w.rules, rules))
+		return "a field is damaged";
+
+	if (w.phase == PHASE_PREPARING) {
+		w.phase = PHASE_BROKEN;
+		w.error = "Toyon stopped while it was being made";
+	}
+	adopt(&w);
+	return NULL;
+}
+
+void
+worktree_load_all(void)
+{
+	store_load(KIND, load);
+}
+
+const char *
+worktree_save(struct worktree *w)
+{
+	task_wake(w);
+	return store_save(KIND, w->id,
+	    json_pack("{ss so ss ss ss so so ss sI ss sb so so}", "project",
+		w->project->id, "title", json_text(w->title), "branch",
+		w->branch, "base", w->base, "agent", w->agent, "model",
+		json_text(w->model), "session", json_text(w->session), "mode",
+		modes[w->mode], "created", (json_int_t)w->created, "phase",
+		phases[w->phase], "busy", w->busy, "error", json_text(w->error),
+		"rules", rules_to_json(&w->rules)));
+}
+
+struct worktree *
+worktree_new(struct project *project, const char *title, const char *agent,
+    const char *model, enum mode mode)
+{
+	char *id = store_new_id(KIND), *branch = naming_branch(title, id);
+	struct worktree *w;
+	struct timespec now;
+
+	clock_gettime(CLOCK_REALTIME, &now);
+	w = adopt(&(struct worktree){ .id = id,
+	    .project = project,
+	    .title = (char *)title,
+	    .branch = branch,
+	    .base = project->base,
+	    .agent = (char *)agent,
+	    .model = (char *)model,
+	    .mode = mode,
+	    .created = now.tv_sec * INT64_C(1000) + now.tv_nsec / 1000000 });
+	free(branch);
+	free(id);
+	return w;
+}
+
+struct worktree *
+worktree_by_id(const char *id)
+{
+	struct worktree *w;
+
+	TAILQ_FOREACH(w, &worktrees, entry)
+		if (strcmp(w->id, id) == 0)
+			break;
+	return w;
+}
+
+struct worktree *
+worktree_find(const char *prefix, char **why)
+{
+	struct worktree *w, *found = NULL;
+
+	TAILQ_FOREACH(w, &worktrees, entry) {
+		if (!text_starts(w->id, prefix))
+			continue;
+		if (found != NULL) {
+			*why = xasprintf("both %s and %s start with \"%s\"; "
+					 "give more of the id",
+			    found->id, w->id, prefix);
+			return NULL;
+		}
+		found = w;
+	}
+	if (found == NULL)
+		*why = xasprintf("there is no worktree \"%s\"; "
+				 "toyonctl ls lists them",
+		    prefix);
+	return found;
+}
+
+const char *
+worktree_destroy(struct worktree *w, struct task *survivor)
+{
+	const char *why = store_remove(KIND, w->id);
+	char *transcript;
+
+	if (why != NULL)
+		return why;
+
+	agent_end(w, "the worktree was removed");
+	chat_forget(w);
+	sync_forget(w);
+	refusals_forget(w);
+	task_worktree_lost(w, survivor);
+	survivor->worktree = NULL;
+
+	unlink(transcript = worktree_transcript(w));
+	free(transcript);
+
+	TAILQ_REMOVE(&worktrees, w, entry);
+	rules_free(&w->rules);
+	free(w->id);
+	free(w->title);
+	free(w->branch);
+	free(w->base);
+	free(w->agent);
+	free(w->model);
+	free(w->session);
+	free(w->error);
+	free(w);
+	return NULL;
+}
+
+char *
+worktree_files(const struct worktree *w)
+{
+	return home_path("worktrees/%s/files", w->id);
+}
+
+char *
+worktree_transcript(const struct worktree *w)
+{
+	return home_path("chats/%s/%s.jsonl", w->project->id, w->id);
+}
+
+static const char *
+state(const struct worktree *w)
+{
+	if (w->phase == PHASE_PREPARING)
+		return "preparing";
+	if (w->busy)
+		return "working";
+	return *w->error != '\0' ? "failed" : "idle";
+}
+
+static json_t *
+unless_empty(const char *text)
+{
+	return json_text(*text != '\0' ? text : NULL);
+}
+
+json_t *
+worktree_to_json(const struct worktree *w)
+{
+	char *files = worktree_files(w), *transcript = worktree_transcript(w);
+	json_t *value = json_pack(
+	    "{ss so ss ss ss so ss so ss ss so so sn sn sI}", "id", w->id,
+	    "title", json_text(*w->title != '\0' ? w->title : "Untitled"),
+	    "project", w->project->root, "branch", w->branch, "base", w->base,
+	    "path", json_text(files), "agent", w->agent, "model",
+	    unless_empty(w->model), "mode", modes[w->mode], "state", state(w),
+	    "error", unless_empty(w->error), "transcript",
+	    json_text(transcript), "preview", "plan", "created",
+	    (json_int_t)w->created);
+
+	free(transcript);
+	free(files);
+	return value;
+}

@@ -1,0 +1,81 @@
+/* Worktrees: what is stored about each, and what the engine has going for it.
+ */
+
+#ifndef ENGINE_WORKTREE_H
+#define ENGINE_WORKTREE_H
+
+#include "toyond/engine/agent.h"
+#include "toyond/engine/chat.h"
+#include "toyond/engine/project.h"
+#include "toyond/engine/refusals.h"
+#include "toyond/engine/sync.h"
+
+enum phase {
+	PHASE_PREPARING,
+	PHASE_READY,
+	PHASE_BROKEN, /* half made, and only good for removing */
+	PHASE_COUNT
+};
+
+/* task_wake is given a worktree whenever its state or its transcript changes.
+ */
+struct worktree {
+	TAILQ_ENTRY(worktree) entry;
+
+	/* Stored.  No string is NULL. */
+	char *id;
+	struct project *project;
+	char *title;
+	char *branch;
+	char *base;
+	char *agent;
+	char *model;
+	char *session; /* the agent's name for the conversation */
+	enum mode mode;
+	int64_t created; /* milliseconds since 1970 */
+	enum phase phase;
+	bool busy;   /* in a turn, or with one queued */
+	char *error; /* why it is broken, or why the last turn failed */
+	struct rules rules;
+
+	bool awake; /* as far as the engine knows */
+	bool removing;
+	struct chat_link chat;
+	struct agent_run run;
+	struct sync sync;
+	struct refusals refusals;
+};
+
+/* Oldest first. */
+TAILQ_HEAD(worktree_list, worktree);
+extern struct worktree_list worktrees;
+
+void worktree_load_all(void);
+
+/* One that is preparing, and not yet stored.  title and model may be NULL. */
+struct worktree *worktree_new(struct project *, const char *title,
+    const char *agent, const char *model, enum mode);
+
+struct worktree *worktree_by_id(const char *);
+
+/* By its id or a unique prefix.  If NULL, the caller frees *why. */
+struct worktree *worktree_find(const char *prefix, char **why);
+
+/* As store_save.  It also wakes whoever waits for the worktree. */
+const char *worktree_save(struct worktree *);
+
+/*
+ * Removes its record and its chat, fails every task on it but the one given,
+ * and frees it.  Returns as store_remove does; after a failure it is still
+ * there.
+ */
+const char *worktree_destroy(struct worktree *, struct task *);
+
+/* The caller frees. */
+char *worktree_files(const struct worktree *);
+char *worktree_transcript(const struct worktree *);
+
+/* As the API shows it. */
+json_t *worktree_to_json(const struct worktree *);
+
+#endif
