@@ -154,8 +154,10 @@ handin_refs(struct worktree *w)
 	plan = compare(w, before, now);
 	if (plan.old_base != NULL) {
 		/* The files would seem to undo all that it gained. */
-		if (strcmp(git_head(&w->inner), w->base) == 0)
+		if (strcmp(git_head(&w->inner), w->base) == 0) {
+			w->put_off = true;
 			return false;
+		}
 		set_aside_base(w, &plan);
 	}
 

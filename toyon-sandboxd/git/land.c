@@ -2,6 +2,7 @@
 
 #include <string.h>
 
+#include "lib/text.h"
 #include "lib/xmalloc.h"
 #include "toyon-sandboxd/git/base.h"
 #include "toyon-sandboxd/git/changes.h"
@@ -68,6 +69,24 @@ find_shown(const struct worktree *w, const char *name)
 	return shown;
 }
 
+/* No commit at the top could hold such changes. */
+static void
+refuse_dirty_modules(const struct worktree *w)
+{
+	struct buf out = git_pipe(&w->bulk, NULL, "diff-files", "-z",
+	    "--ignore-submodules=untracked", NULL);
+	const char *head, *path;
+	size_t at = 0;
+
+	while ((head = git_field(&out, &at)) != NULL &&
+	    (path = git_field(&out, &at)) != NULL)
+		if (text_starts(head, ":160000 "))
+			job_fail(
+			    "there are uncommitted changes in the submodule "
+			    "%s; commit them there, then land again",
+			    path);
+}
+
 static void
 commit_the_rest(const struct worktree *w, const char *message)
 {
@@ -76,6 +95,7 @@ commit_the_rest(const struct worktree *w, const char *message)
 	struct git with_hooks = w->bulk;
 
 	git_ask(&w->bulk, "add", "--all", NULL);
+	refuse_dirty_modules(w);
 	if (git_try(&w->bulk, "diff", "--cached", "--quiet", "--no-ext-diff",
 		"--no-textconv", "--ignore-submodules=none", NULL) != NULL)
 		return;

@@ -66,6 +66,10 @@ outer_is_ready(struct worktree *w)
 static void
 bring_out(const struct worktree *w, const struct tips *tips)
 {
+	const char *pin = worktree_ref(w, xasprintf("keep/%s", tips->inner));
+
+	if (*read_ref(&w->shared, pin) != '\0')
+		return;
 	import_commit(&w->bulk, &w->shared, tips->inner, tips->last);
 	if (disk_has(w->private_dir, "lfs"))
 		lfs_import(&w->bulk, w->private_dir, &w->shared, tips->inner,
@@ -147,8 +151,10 @@ exchange(struct worktree *w, const struct tips *tips)
 	handin_keep(w, ARGV(tips->inner, tips->outer));
 
 	if (!outer_is_ready(w) ||
-	    ((outer_moved || !inner_moved) && !inner_is_ready(w)))
+	    ((outer_moved || !inner_moved) && !inner_is_ready(w))) {
+		w->put_off = true;
 		return true;
+	}
 
 	target = choose_target(w, tips);
 	if (!same(target, tips->inner) && !move_inner(w, tips, target))
@@ -188,6 +194,25 @@ sync_mark_start(const struct worktree *w)
 	close(fd);
 }
 
+/* Any job may come upon a note.  One that the last sync had too is no news. */
+static void
+store_notes(struct worktree *w)
+{
+	const char *noted = worktree_path(w, "noted");
+	const char *unsaid = worktree_path(w, "unsaid");
+	const char *before = disk_read(noted);
+	struct strv news = { 0 };
+
+	strv_split(&news, disk_read(unsaid), "\n");
+	STRV_FOREACH(note, &w->notes)
+		if (strstr(before, note) == NULL)
+			strv_add_once(&news, note);
+
+	disk_write(unsaid, strv_join(&news, "\n"));
+	disk_write(noted, strv_join(&w->notes, "\n"));
+	strv_free(&w->notes);
+}
+
 void
 sync_worktree(struct worktree *w)
 {
@@ -206,23 +231,25 @@ sync_worktree(struct worktree *w)
 	if (refs_moved || branch_moved)
 		guarded_refresh(w, git_commit(&w->shared, w->base),
 		    git_commit(&w->shared, w->branch));
+	store_notes(w);
+
+	/* No ref need move when the obstacle goes, so the next command asks. */
+	if (w->put_off)
+		disk_remove(worktree_path(w, "synced"));
 }
 
 void
 job_sync(const struct spec *spec, const struct strv *args)
 {
 	struct worktree *w = worktree_new(spec);
-	const char *record = worktree_path(w, "noted"), *said;
+	const char *unsaid = worktree_path(w, "unsaid");
 	struct strv news = { 0 };
 
 	worktree_lock(w);
 	worktree_confine(w, w->folder);
 	sync_worktree(w);
 
-	said = disk_read(record);
-	STRV_FOREACH(note, &w->notes)
-		if (strstr(said, note) == NULL)
-			strv_add_once(&news, note);
-	disk_write(record, strv_join(&w->notes, "\n"));
+	strv_split(&news, disk_read(unsaid), "\n");
+	disk_write(unsaid, "");
 	job_done(strv_list(&news), -1);
 }

@@ -20,6 +20,7 @@
  *	shallow	where the history that was handed in is cut off
  *	modules	the submodules that were checked out
  *	noted	what the last sync had to say
+ *	unsaid	notes that the user has yet to be given
  *	empty/	stands in for the files when git runs outside
  */
 
@@ -45,6 +46,7 @@ struct worktree {
 	struct git bulk;     /* the same, with more time */
 
 	struct strv notes; /* for the user */
+	bool put_off;	   /* something waits for a later sync */
 };
 
 /* Works out the names.  Looks at nothing. */
