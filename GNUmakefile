@@ -2,6 +2,7 @@
 # make run	installs missing packages, builds, starts; PROJECT=dir opens it
 # make test	installs missing packages, builds, runs every test
 # make tests	only builds the tests, for regress/run FILE
+# make adapters	fetches the real agents that some of them run
 # make lint	checks all code and manuals; make format mends the layout
 # make bench	measures Toyon against its targets; ROWS= and ROUNDS= narrow it
 # make install	installs under DESTDIR and PREFIX
@@ -117,9 +118,12 @@ $(FIXTURES): %: %.o $O/libproduct.a
 
 tests: all $(UNITS) $(FIXTURES)
 
+adapters: all
+	@node regress/lib/adapters.mjs
+
 test:
 	@regress/setup.sh test
-	@$(MAKE) tests
+	@$(MAKE) tests adapters
 	@regress/run
 
 bench:
@@ -183,5 +187,5 @@ clean:
 
 -include $(wildcard $O/*/*.d $O/*/*/*.d)
 
-.PHONY: all run tests test bench lint lint-format lint-shell lint-man lint-js \
+.PHONY: adapters all run tests test bench lint lint-format lint-shell lint-man lint-js \
     lint-c format install clean
