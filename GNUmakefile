@@ -71,6 +71,7 @@ $(eval $(call program,$(LIBEXEC)/toyon-sandboxd,toyon-sandboxd \
     $(addprefix toyon-sandboxd/,git jobs tools walls)))
 $(eval $(call program,$(LIBEXEC)/toyon-net,toyon-sandboxd/net,-lnftables))
 $(eval $(call program,$(LIBEXEC)/toyon-worker,toyon-sandboxd/worker))
+$(eval $(call program,$(LIBEXEC)/toyon-probe,toyon-sandboxd/probe))
 
 $(LIBEXEC)/toyon-front: $(LLHTTP_OBJS)
 

@@ -1,0 +1,24 @@
+/* The parts of the doctor job.  Rows are its results: name, verdict, detail. */
+
+#ifndef SANDBOXD_JOBS_DOCTOR_H
+#define SANDBOXD_JOBS_DOCTOR_H
+
+#include "toyon-sandboxd/jobs/job.h"
+
+void doctor_row(struct strv *rows, const char *name, bool ok, const char *, ...)
+    PRINTF_LIKE(4, 5);
+
+/* Adds a row for a process of the daemon: what confines it. */
+void doctor_process(
+    struct strv *rows, const char *name, const char *pid, const char *level);
+
+/* The decoy in the user's home; the rest are in TOYON_HOME.  Caller frees. */
+char *doctor_home_decoy(const struct spec *);
+
+/* Makes the repository that the spec names. */
+job_fn doctor_make_repository;
+
+/* Tries each wall of the spec's worktree.  The results are rows. */
+job_fn doctor_try_walls;
+
+#endif
