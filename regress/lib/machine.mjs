@@ -158,6 +158,7 @@ class Machine {
 	// Asks the running daemon.  Header names are in lower case.  The reply's
 	// body is parsed if it is JSON.
 	async api(method, route, { body, headers } = {}) {
+		const token = await this.token();
 		const request = http.request({
 			agent: false,
 			host: "127.0.0.1",
@@ -167,7 +168,7 @@ class Machine {
 		});
 		const sent = typeof body === "object" ? JSON.stringify(body) : body;
 		const usual = {
-			authorization: `Bearer ${await this.token()}`,
+			authorization: `Bearer ${token}`,
 			"content-length": sent && Buffer.byteLength(sent),
 			"content-type": sent && "application/json",
 		};
