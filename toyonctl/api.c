@@ -10,6 +10,7 @@
 #include "lib/file.h"
 #include "lib/home.h"
 #include "lib/log.h"
+#include "lib/path.h"
 #include "lib/text.h"
 #include "lib/xmalloc.h"
 #include "toyonctl/api.h"
@@ -58,22 +59,33 @@ api_flag(struct request *request, const char *key, bool flag)
 		set(request, key, json_true());
 }
 
+/* Resolves as much as exists: a rule may outlast its folder. */
+static char *
+absolute(const char *path)
+{
+	char *whole = realpath(path, NULL), *parent, *above;
+	const char *name = path_name(path);
+
+	if (whole != NULL)
+		return whole;
+	if (strcmp(path, ".") == 0)
+		fatalx("the current folder is gone; change to another");
+
+	parent = path_parent(path);
+	above = absolute(parent);
+	whole = xasprintf("%s%s%s", above,
+	    *name != '\0' && above[1] != '\0' ? "/" : "", name);
+	free(above);
+	free(parent);
+	return whole;
+}
+
 void
 api_set_path(struct request *request, const char *key, const char *path)
 {
-	char *whole, *here;
+	char *whole = absolute(path != NULL ? path : ".");
 
-	if (path == NULL)
-		path = ".";
-
-	/* What is wrong with a path that leads nowhere, the daemon will say. */
-	if ((whole = realpath(path, NULL)) == NULL && *path != '/') {
-		if ((here = getcwd(NULL, 0)) == NULL)
-			fatalx("the current folder is gone; change to another");
-		whole = xasprintf("%s/%s", here, path);
-		free(here);
-	}
-	api_set(request, key, whole != NULL ? whole : path);
+	api_set(request, key, whole);
 	free(whole);
 }
 

@@ -25,7 +25,7 @@ static void
 note_signal(int number)
 {
 	unsigned char byte = (unsigned char)number;
-	int saved = errno;
+	int saved = errno; /* NOLINT: errno is safe in a handler */
 
 	/* A full pipe has signals enough in it. */
 	if (write(caught[1], &byte, 1) == -1)
