@@ -63,6 +63,13 @@ check_program(
 	free(path);
 }
 
+static bool
+pass_on(int sock, struct msg *m)
+{
+	m->moved = 0;
+	return msg_send(sock, m);
+}
+
 /* Passes a step's questions on.  Returns NULL, or why the step failed. */
 static char *
 relay(int step, struct strv *results)
@@ -70,8 +77,7 @@ relay(int step, struct strv *results)
 	struct msg m;
 
 	while (msg_receive(step, &m)) {
-		bool wants_answer = m.type != MSG_PROGRESS;
-		struct msg copy = msg_new(m.type, m.id);
+		bool is_question = m.type != MSG_PROGRESS;
 
 		if (m.type == MSG_FAILED)
 			return xstrdup(msg_get_str(&m));
@@ -79,18 +85,10 @@ relay(int step, struct strv *results)
 			msg_get_strv(&m, results);
 			return NULL;
 		}
-
-		copy.fd = m.fd;
-		copy.body = m.body;
-		if (!msg_send(PROTO_FD, &copy))
+		if (!pass_on(PROTO_FD, &m) ||
+		    (is_question &&
+			!(msg_receive(PROTO_FD, &m) && pass_on(step, &m))))
 			break;
-		if (!wants_answer)
-			continue;
-		if (!msg_receive(PROTO_FD, &m))
-			break;
-		copy = msg_new(m.type, m.id);
-		copy.body = m.body;
-		msg_send(step, &copy);
 	}
 	return xstrdup("the check was cut short; toyonctl logs may say why");
 }

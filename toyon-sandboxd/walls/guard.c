@@ -87,7 +87,27 @@ can_hold(const struct boundary *b, const char *path)
 
 	if (in_worktree(b, path))
 		return true;
-	return row->access == ACCESS_READ && !table_is_exposed(b->spec, path);
+	return row->access == ACCESS_READ && !table_is_exposed(b->spec, path) &&
+	    !path_within(path, "/proc");
+}
+
+/* In a/../b, nothing keeps a from being swapped for a link. */
+static bool
+doubles_back(const char *link)
+{
+	char *target = look_link(link);
+	struct strv names = { 0 };
+	bool entered = false, back = target == NULL;
+
+	strv_split(&names, target != NULL ? target : "", "/");
+	STRV_FOREACH(name, &names)
+		if (strcmp(name, "..") == 0)
+			back = back || entered;
+		else if (strcmp(name, ".") != 0)
+			entered = true;
+	strv_free(&names);
+	free(target);
+	return back;
 }
 
 /*
@@ -106,7 +126,7 @@ follow(struct guard *g, const char *link)
 	if (real == NULL && !known)
 		strv_add_once(&b->dead, link);
 	STRV_FOREACH(step, &links)
-		sound = sound && can_hold(b, step);
+		sound = sound && can_hold(b, step) && !doubles_back(step);
 	STRV_FOREACH(step, &links)
 		if (sound && in_worktree(b, step))
 			pin(b, step);

@@ -2,8 +2,6 @@
 
 #include <sys/stat.h>
 
-#include <errno.h>
-#include <fcntl.h>
 #include <sched.h>
 #include <stdlib.h>
 #include <string.h>
@@ -18,6 +16,7 @@
 #include "toyon-sandboxd/walls/guard.h"
 #include "toyon-sandboxd/walls/launch.h"
 #include "toyon-sandboxd/walls/prepare.h"
+#include "toyon-sandboxd/walls/procfs.h"
 #include "toyon-sandboxd/walls/sockets.h"
 #include "toyon-sandboxd/walls/stage.h"
 #include "toyon-sandboxd/walls/superuser.h"
@@ -28,6 +27,8 @@
 /* The descriptors that follow PLAN_FD and PLAN_RULES_FD. */
 #define ARGS_FD "6"
 #define FILTER_FD "7"
+#define INFO_FD "8"
+#define BLOCK_FD "9"
 
 char *
 launch_find(const struct spec *spec, const char *program)
@@ -63,8 +64,8 @@ memory_file(const struct buf *content)
 	return fd;
 }
 
-static int
-plan_file(const struct boundary *b)
+static struct buf
+plan_of(const struct boundary *b)
 {
 	struct msg m = msg_new(MSG_NONE, 0);
 
@@ -78,7 +79,7 @@ plan_file(const struct boundary *b)
 	msg_put_u32(&m, (uint32_t)b->seeds.n / 2);
 	STRV_FOREACH(text, &b->seeds)
 		msg_put_str(&m, text);
-	return memory_file(&m.body);
+	return m.body;
 }
 
 static int
@@ -92,7 +93,6 @@ filter_file(void)
 	return fd;
 }
 
-/* Must come before the change of namespace, in which ids may read otherwise. */
 static int
 arguments_file(void)
 {
@@ -104,16 +104,13 @@ arguments_file(void)
 		"--unshare-uts", "--unshare-cgroup", "--cap-drop", "ALL",
 		"--as-pid-1", "--new-session", "--die-with-parent", "--seccomp",
 		FILTER_FD, "--chdir", "/"));
-	strv_add(&args, "--uid");
-	strv_addf(&args, "%u", (unsigned)getuid());
-	strv_add(&args, "--gid");
-	strv_addf(&args, "%u", (unsigned)getgid());
 
 	/* The stage's own mounts say which may hold devices or be written. */
 	strv_extend(
 	    &args, ARGV("--dev-bind", STAGE_ROOT, "/", "--proc", "/proc"));
 	if (superuser_owns_system())
-		superuser_guard_proc(&args);
+		strv_extend(
+		    &args, ARGV("--info-fd", INFO_FD, "--block-fd", BLOCK_FD));
 
 	STRV_FOREACH(arg, &args)
 		buf_add(&text, arg, strlen(arg) + 1);
@@ -145,10 +142,13 @@ build_root(const struct boundary *b)
 }
 
 static _Noreturn void
-become_bwrap(const char *bwrap, int plan, int rules, int arguments)
+become_bwrap(const char *bwrap, struct buf plan, int rules)
 {
-	const int fds[] = { -1, -1, STDERR_FILENO, PROTO_FD, plan, rules,
-		arguments, filter_file() };
+	const struct procfs_ties ties = superuser_owns_system() ?
+	    procfs_guard(&plan) :
+	    (struct procfs_ties){ -1, -1, memory_file(&plan) };
+	const int fds[] = { -1, -1, STDERR_FILENO, PROTO_FD, ties.plan, rules,
+		arguments_file(), filter_file(), ties.info, ties.block };
 	const char *const *argv = ARGV(
 	    "bwrap", "--args", ARGS_FD, SYSTEM_LIBEXEC "/toyon-worker");
 
@@ -164,7 +164,7 @@ launch(const struct spec *spec, enum sandbox_kind kind)
 {
 	char *bwrap = launch_find(spec, "bwrap");
 	struct boundary *b;
-	int rules, arguments;
+	int rules;
 
 	process_reset_signals();
 	umask(022);
@@ -177,9 +177,8 @@ launch(const struct spec *spec, enum sandbox_kind kind)
 	if ((rules = sockets_ruleset(b)) == -1)
 		sockets_cover(b);
 
-	arguments = arguments_file();
 	build_root(b);
 	if (rules != -1)
 		sockets_keep_renames(rules, STAGE_ROOT);
-	become_bwrap(bwrap, plan_file(b), rules, arguments);
+	become_bwrap(bwrap, plan_of(b), rules);
 }

@@ -17,11 +17,22 @@ within(const char *path, const char *folder)
 	return *folder != '\0' && path_within(path, folder);
 }
 
-/* The folders that hold Toyon's own programs. */
+/* Where Toyon's own programs are, and where it looks for git and the rest. */
 static struct strv
 program_folders(void)
 {
-	struct strv folders = { 0 };
+	struct strv folders = { 0 }, search = { 0 };
+	const char *path = getenv("PATH");
+
+	strv_split(&search, path != NULL ? path : "", ":");
+	STRV_FOREACH(folder, &search) {
+		char *real = look_resolve(folder, NULL);
+
+		if (real != NULL && !path_within(real, home_dir()))
+			strv_add(&folders, real);
+		free(real);
+	}
+	strv_free(&search);
 
 	for (const char *const *name = ARGV("toyond", "toyon-worker");
 	     *name != NULL; name++) {
@@ -43,8 +54,8 @@ write_refusal(const struct spec *spec, const char *path)
 
 	STRV_FOREACH(folder, &programs)
 		if (path_within(path, folder))
-			why = "it holds Toyon's own programs, which run "
-			      "outside the sandbox";
+			why = "it holds programs that Toyon runs outside the "
+			      "sandbox";
 	strv_free(&programs);
 
 	if (within(path, spec->root))
@@ -104,15 +115,17 @@ add_each(struct boundary *b, enum rule_kind kind, const struct strv *paths,
 void
 rules_guard_programs(struct boundary *b)
 {
-	struct strv programs = program_folders();
+	struct strv programs = { 0 };
 
+	if (b->spec->write.n > 0)
+		programs = program_folders();
 	STRV_FOREACH(folder, &programs) {
 		const struct row *row = table_find(b, folder);
 
 		if (row->kind == ROW_MACHINE && row->access == ACCESS_WRITE)
 			table_add(b,
 			    (struct row){ folder, ROW_MACHINE, ACCESS_READ,
-				"Toyon's own programs" });
+				"programs that Toyon runs outside" });
 	}
 	strv_free(&programs);
 }

@@ -17,7 +17,7 @@ const char *rules_refusal(const struct spec *, enum rule_kind, const char *);
 /* Adds a row for each rule of the spec that may stand. */
 void rules_add(struct boundary *);
 
-/* Keeps Toyon's programs read-only where a folder above them is writable. */
+/* Keeps the programs that Toyon runs read-only beneath a writable folder. */
 void rules_guard_programs(struct boundary *);
 
 #endif

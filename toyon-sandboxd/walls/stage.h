@@ -12,10 +12,6 @@
 #define STAGE "/dev/pts"
 #define STAGE_ROOT STAGE "/root"
 
-/* An empty file and an empty folder that nobody can open. */
-#define STAGE_SEALED_FILE STAGE "/sealed-file"
-#define STAGE_SEALED_FOLDER STAGE "/sealed-folder"
-
 /* For a process with a mount namespace of its own.  Failure is fatal. */
 void stage_build(const struct boundary *);
 

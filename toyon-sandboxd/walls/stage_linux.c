@@ -20,6 +20,10 @@
 #include "toyon-sandboxd/walls/superuser.h"
 #include "toyon-sandboxd/walls/table.h"
 
+/* An empty file and an empty folder that nobody can open. */
+#define SEALED_FILE STAGE "/sealed-file"
+#define SEALED_FOLDER STAGE "/sealed-folder"
+
 struct stage {
 	const struct boundary *b;
 	int stock; /* a folder in memory, for all that is made up */
@@ -151,8 +155,7 @@ cover_for(struct stage *s, const char *path, bool sealed)
 	bool folder = look_type(path) == S_IFDIR;
 
 	if (sealed)
-		return copy(AT_FDCWD,
-		    folder ? STAGE_SEALED_FOLDER : STAGE_SEALED_FILE,
+		return copy(AT_FDCWD, folder ? SEALED_FOLDER : SEALED_FILE,
 		    MOUNT_READ_ONLY);
 	return from_stock(s, folder ? NULL : "", 0755);
 }
@@ -250,8 +253,8 @@ open_stage(struct stage *s)
 	need(mount_attach(s->stock, place), STAGE);
 	close(place);
 
-	need(make(AT_FDCWD, STAGE_SEALED_FILE, "", 0), STAGE);
-	need(make(AT_FDCWD, STAGE_SEALED_FOLDER, NULL, 0), STAGE);
+	need(make(AT_FDCWD, SEALED_FILE, "", 0), STAGE);
+	need(make(AT_FDCWD, SEALED_FOLDER, NULL, 0), STAGE);
 	need(make(AT_FDCWD, STAGE_ROOT, NULL, 0755), STAGE);
 
 	s->root = from_stock(s, NULL, 0755);

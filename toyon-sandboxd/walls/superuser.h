@@ -1,6 +1,6 @@
 /*
  * When Toyon runs as root, a sandbox has no capabilities, but it still owns the
- * system's files and the kernel's.  These take that away.
+ * system's files.  These take that away.
  */
 
 #ifndef SANDBOXD_WALLS_SUPERUSER_H
@@ -8,7 +8,7 @@
 
 #include <sys/stat.h>
 
-#include "lib/strv.h"
+#include <stdbool.h>
 
 /*
  * False for the root of a user namespace that only borrows the system.  The
@@ -21,8 +21,5 @@ bool superuser_only(const struct stat *);
 
 /* Makes root a stranger to a mount_copy; false if its file system cannot. */
 bool superuser_disown(int tree);
-
-/* Adds the arguments with which bubblewrap does the same for /proc. */
-void superuser_guard_proc(struct strv *args);
 
 #endif

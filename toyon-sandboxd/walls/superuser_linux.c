@@ -2,7 +2,6 @@
 
 #include <sys/wait.h>
 
-#include <ctype.h>
 #include <fcntl.h>
 #include <sched.h>
 #include <signal.h>
@@ -13,22 +12,13 @@
 #include "lib/fd.h"
 #include "lib/file.h"
 #include "lib/log.h"
-#include "lib/path.h"
 #include "lib/process.h"
 #include "lib/xmalloc.h"
-#include "toyon-sandboxd/walls/look.h"
 #include "toyon-sandboxd/walls/mount.h"
-#include "toyon-sandboxd/walls/stage.h"
 #include "toyon-sandboxd/walls/superuser.h"
 
 /* A map cannot be empty.  This one leaves out all who own system files. */
 #define ONLY_NOBODY "65534 65534 1\n"
-
-/* Searching /proc/sys at each start would take longer than all the rest. */
-static const char *const private_in_proc[] = { "/proc/tty/driver",
-	"/proc/sys/kernel/cad_pid", "/proc/sys/kernel/usermodehelper",
-	"/proc/sys/vm/mmap_rnd_bits", "/proc/sys/vm/mmap_rnd_compat_bits",
-	"/proc/sys/vm/stat_refresh" };
 
 bool
 superuser_owns_system(void)
@@ -101,34 +91,4 @@ superuser_disown(int tree)
 		strangers = namespace_of_strangers();
 	tried = true;
 	return strangers != -1 && mount_map_owners(tree, strangers) == 0;
-}
-
-static void
-guard(struct strv *args, const char *path)
-{
-	const char *source = path;
-	struct stat st;
-
-	if (lstat(path, &st) == -1 || S_ISLNK(st.st_mode))
-		return;
-	if (superuser_only(&st))
-		source = S_ISDIR(st.st_mode) ? STAGE_SEALED_FOLDER :
-					       STAGE_SEALED_FILE;
-	strv_extend(args, ARGV("--ro-bind", source, path));
-}
-
-/* Even a change of mode there would hold for the whole machine. */
-void
-superuser_guard_proc(struct strv *args)
-{
-	struct strv entries = { 0 };
-
-	if (!look_list("/proc", &entries))
-		fatal("cannot list /proc");
-	STRV_FOREACH(path, &entries)
-		if (!isdigit((unsigned char)*path_name(path)))
-			guard(args, path);
-	for (size_t i = 0; i < nitems(private_in_proc); i++)
-		guard(args, private_in_proc[i]);
-	strv_free(&entries);
 }

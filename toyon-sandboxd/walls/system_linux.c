@@ -70,12 +70,19 @@ add_system(struct boundary *b, const char *path, const char *why)
 {
 	struct row row = { path, ROW_MACHINE, ACCESS_READ, why };
 	char *target = look_link(path);
+	const struct row *there = table_find(b, path);
 
 	if (target != NULL)
 		row = (struct row){ path, ROW_LINK, ACCESS_READ, NULL, target };
 	else
 		row.flags = ROW_SYSTEM;
-	if (look_type(path) != 0)
+
+	/* A rule to read what is shown anyway adds nothing. */
+	if (there->kind == ROW_MACHINE && there->access == ACCESS_READ &&
+	    !(there->flags & ROW_SOCKETS) && why != NULL &&
+	    strcmp(there->path, path) == 0)
+		table_set(b, row);
+	else if (look_type(path) != 0)
 		table_add(b, row);
 	free(target);
 }

@@ -84,9 +84,22 @@ has_effect(const struct row *row, const struct row *above)
 {
 	if (above->kind == ROW_LINK || above->kind == ROW_TEXT)
 		return false;
+	if (row->access == ACCESS_PROTECTED)
+		return true;
 	if (above->kind != ROW_MACHINE)
 		return row->kind != ROW_COVER;
 	return row->kind != ROW_LINK && look_type(row->path) != 0;
+}
+
+/* A rule for such a folder does not ask for the root-only files in it. */
+static bool
+is_public(const struct row *row)
+{
+	struct stat st;
+
+	return row->kind == ROW_MACHINE && row->access == ACCESS_READ &&
+	    !(row->flags & ROW_SOCKETS) && lstat(row->path, &st) == 0 &&
+	    (st.st_mode & S_IROTH);
 }
 
 /*
@@ -131,6 +144,8 @@ table_settle(struct boundary *b)
 
 		if (!has_effect(&wanted[i], above))
 			continue;
+		if ((above->flags & ROW_SYSTEM) && is_public(&wanted[i]))
+			wanted[i].flags |= ROW_SYSTEM;
 		if (above->access == ACCESS_WRITE)
 			pin_way(b, wanted[i].path, *above);
 		table_set(b, wanted[i]);

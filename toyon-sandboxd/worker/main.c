@@ -114,8 +114,7 @@ read_plan(struct plan *plan)
 {
 	static struct msg m;
 
-	if (lseek(PLAN_FD, 0, SEEK_SET) == -1 ||
-	    file_read_fd(PLAN_FD, &m.body, MSG_MAX) == -1)
+	if (file_read_fd(PLAN_FD, &m.body, MSG_MAX) == -1)
 		fatal("cannot read the plan");
 	if (!plan_get(&m, plan))
 		fatalx("the plan is from another version; restart Toyon");

@@ -1,6 +1,6 @@
 /*
  * What the launcher tells the worker.  The worker finds its channel on PROTO_FD
- * and the plan on PLAN_FD: a memory file that holds, from its first byte and
+ * and the plan on PLAN_FD: a file or a pipe that holds, up to its end and
  * encoded as the body of a message,
  *
  *	str	the folder where commands start
