@@ -75,10 +75,14 @@ files_changed(void *arg, const char *name, bool created)
 		!protected_path(name)))
 		return;
 
-	log_info("%s: %s was replaced; stopping its sandboxes", site->spec.id,
-	    name != NULL ? name : "a file");
-	sandbox_kill(&site->sandboxes[SANDBOX_WORK]);
-	sandbox_kill(&site->sandboxes[SANDBOX_AGENT]);
+	for (int kind = SANDBOX_WORK; kind <= SANDBOX_AGENT; kind++) {
+		struct sandbox *box = &site->sandboxes[kind];
+
+		if (sandbox_exists(box) && !sandbox_stopping(box))
+			log_info("%s: %s was replaced; stopping a sandbox",
+			    site->spec.id, name != NULL ? name : "a file");
+		sandbox_kill(box);
+	}
 }
 
 static void watch_shared(struct site *);
