@@ -14,6 +14,7 @@ import {
 	ip,
 	reasonFor,
 	refusals,
+	serve,
 } from "./decoys.mjs";
 
 const m = await machine();
@@ -103,6 +104,16 @@ for (const [port, host, other] of [
 		);
 	});
 }
+
+test("a connection to a port outside leaves that port free inside", async (t) => {
+	await serve(5465, "127.0.0.1", (socket) => socket.write("open\n"));
+	await allow(m, id, "localhost:5465");
+	const client = inside(m, id, "net.connect(5465).pipe(process.stdout)");
+
+	t.after(() => client.kill());
+	assert.equal(await client.line(), "open");
+	await serveInside(t, id, 5465, "::", "own");
+});
 
 test("a server on every address does not get what was meant for outside", async (t) => {
 	await serveInside(t, id, 5470, "::", "own");

@@ -71,6 +71,11 @@ sockets_listener(int family)
 
 	step_check(setsockopt(sock, SOL_IP, IP_TRANSPARENT, &on, sizeof(on)),
 	    "set IP_TRANSPARENT");
+
+	/* Or each would keep the worktree's servers off the port it went to. */
+	step_check(setsockopt(sock, SOL_SOCKET, SO_REUSEADDR, &on, sizeof(on)),
+	    "set SO_REUSEADDR");
+
 	if (family == AF_INET)
 		bind_ipv4(sock, LISTENER_IPV4, LISTENER_PORT);
 	else
