@@ -63,29 +63,16 @@ changes_stage(const struct git *git, const struct change *changes)
 }
 
 void
-changes_flag(const struct git *git, const struct change *changes,
-    const char *flag, bool (*chosen)(const struct change *))
+changes_skip_protected(const struct git *git, const struct change *changes)
 {
 	struct buf input = { 0 };
 
 	for (const struct change *c = changes; c != NULL; c = c->next)
-		if (c->to.mode != ENTRY_ABSENT && chosen(c))
+		if (c->to.mode != ENTRY_ABSENT && protected_path(c->path))
 			buf_add(&input, c->path, strlen(c->path) + 1);
 	if (input.len > 0)
-		git_pipe(
-		    git, &input, "update-index", flag, "-z", "--stdin", NULL);
-}
-
-bool
-change_is_gitlink(const struct change *change)
-{
-	return change->to.mode == ENTRY_GITLINK;
-}
-
-bool
-change_is_protected(const struct change *change)
-{
-	return protected_path(change->path);
+		git_pipe(git, &input, "update-index", "--skip-worktree", "-z",
+		    "--stdin", NULL);
 }
 
 static bool

@@ -31,12 +31,8 @@ struct change *changes_between(
 /* Makes the changes in an index, and leaves its other paths as they are. */
 void changes_stage(const struct git *, const struct change *);
 
-/* Gives an update-index flag to each path that is there now and is chosen. */
-void changes_flag(const struct git *, const struct change *, const char *flag,
-    bool (*chosen)(const struct change *));
-
-bool change_is_gitlink(const struct change *);
-bool change_is_protected(const struct change *);
+/* Tells an index to overlook the files of the protected paths among them. */
+void changes_skip_protected(const struct git *, const struct change *);
 
 /* Adds the paths that configure an agent or Toyon, in any folder. */
 void changes_call_out(const struct change *, struct strv *paths);

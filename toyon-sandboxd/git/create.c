@@ -94,7 +94,7 @@ check_out(struct worktree *w, const char *start)
 		    w->branch, start, NULL);
 	git_ask(&w->bulk, "read-tree", "--no-sparse-checkout", "--reset", "-u",
 	    git_tree(&w->shared, start), NULL);
-	changes_flag(&w->inner, files, "--skip-worktree", change_is_protected);
+	changes_skip_protected(&w->inner, files);
 
 	modules_check_out(w, start, files);
 	job_stop_sandboxes();

@@ -12,7 +12,7 @@
 #include "toyon-sandboxd/jobs/command.h"
 
 /* The config that git reads inside is the agent's, and can make it hang. */
-#define GIT_BRIEF_SECONDS 30
+#define GIT_BRIEF_SECONDS 20
 #define GIT_BULK_SECONDS 1800
 
 /* A repository, and the way to run git on it. */

@@ -229,7 +229,7 @@ guarded_refresh(struct worktree *w, const char *base, const char *tip)
 
 	for (const struct change *c = changes_between(&w->shared, old, taken);
 	     c != NULL; c = c->next)
-		if (change_is_protected(c) && !apply(w, c))
+		if (protected_path(c->path) && !apply(w, c))
 			strv_addf(&w->notes,
 			    "%s changed on %s, but the worktree's copy was "
 			    "edited or is a link, so it was left as it is.",

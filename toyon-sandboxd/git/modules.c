@@ -73,6 +73,7 @@ make_module(const struct worktree *w, const struct module *m, const char *id)
 
 	/* git submodule update fetches even a commit that it can borrow. */
 	config_add(&config, "remote.origin.url", m->private_dir);
+	config_add(&config, "protocol.file.allow", "always");
 	private_create(
 	    m->private_dir, m->inside.folder, &m->lender, id, buf_str(&config));
 	disk_write(xasprintf("%s/shallow", m->private_dir),
@@ -94,7 +95,7 @@ check_out_under(const struct worktree *w, const struct module *parent,
 	const char *record = worktree_path(w, "modules");
 
 	for (const struct change *c = files; c != NULL; c = c->next) {
-		const char *name = change_is_gitlink(c) ?
+		const char *name = c->to.mode == ENTRY_GITLINK ?
 		    find_name(&parent->lender, commit, c->path) :
 		    NULL;
 		struct module m;
@@ -163,7 +164,7 @@ import_under(
 		const char *id = c->to.id, *known = "";
 		struct module m;
 
-		if (!change_is_gitlink(c))
+		if (c->to.mode != ENTRY_GITLINK)
 			continue;
 		m = find_module(w, xasprintf("%s/%s", path, c->path));
 		if (is_safe(&m.lender, id))

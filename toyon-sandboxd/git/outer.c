@@ -10,6 +10,7 @@
 #include <string.h>
 #include <unistd.h>
 
+#include "lib/text.h"
 #include "lib/xmalloc.h"
 #include "toyon-sandboxd/git/changes.h"
 #include "toyon-sandboxd/git/disk.h"
@@ -93,9 +94,31 @@ inode(const char *path)
 	return stat(path, &st) == 0 ? st.st_ino : 0;
 }
 
+/* Git status enters any other, and obeys the config that it finds there. */
+static void
+flag_gitlinks(const struct git *git)
+{
+	struct buf entries = git_pipe(
+	    git, NULL, "ls-files", "-z", "--stage", NULL);
+	struct buf paths = { 0 };
+	const char *entry, *path;
+
+	/* Each is "MODE ID STAGE", a tab and the path. */
+	for (size_t at = 0; (entry = git_field(&entries, &at)) != NULL;)
+		if (text_starts(entry, "160000 ") &&
+		    (path = strchr(entry, '\t')) != NULL && path[-1] == '0')
+			buf_add(&paths, path + 1, strlen(path));
+	if (paths.len == 0)
+		return;
+
+	git_pipe(git, &paths, "update-index", "--assume-unchanged", "-z",
+	    "--stdin", NULL);
+	git_pipe(git, &paths, "update-index", "--skip-worktree", "-z",
+	    "--stdin", NULL);
+}
+
 /*
- * Git status enters each gitlink that lacks these flags, and obeys the config
- * that it finds there, so the index is made ready under another name.  The link
+ * Under another name, so that no gitlink is ever without its flags.  The link
  * "seen" tells afterwards whether anyone has replaced the real one.
  */
 static void
@@ -110,8 +133,7 @@ prepare_index(const struct git *draft, const char *index, const char *seen,
 		job_fail("cannot link %s: %s", index, strerror(errno));
 
 	changes_stage(draft, changes);
-	changes_flag(draft, changes, "--assume-unchanged", change_is_gitlink);
-	changes_flag(draft, changes, "--skip-worktree", change_is_gitlink);
+	flag_gitlinks(draft);
 }
 
 static bool

@@ -10,7 +10,8 @@ void outer_create(const struct worktree *, const char *start);
 
 /*
  * Moves the branch, the ref "last" and the index together.  Returns false, with
- * nothing changed, if the branch is no longer at from.
+ * nothing changed, if the branch is no longer at from.  Even if from is to,
+ * git status is kept out of any gitlink that the user has added.
  */
 bool outer_move(const struct worktree *, const char *from, const char *to);
 

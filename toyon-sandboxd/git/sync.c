@@ -123,8 +123,7 @@ move_inner(const struct worktree *w, const struct tips *tips, const char *to)
 	const struct change *changes = changes_between(&w->shared, from, to);
 
 	changes_stage(&w->inner, changes);
-	changes_flag(
-	    &w->inner, changes, "--skip-worktree", change_is_protected);
+	changes_skip_protected(&w->inner, changes);
 	return git_try(&w->inner, "update-ref", "-m", "toyon: sync", w->branch,
 		   to, tips->inner, NULL) != NULL;
 }
@@ -133,6 +132,7 @@ static bool
 inner_is_ready(const struct worktree *w)
 {
 	return !worktree_midway(w->private_dir) &&
+	    !disk_has(w->private_dir, "index.lock") &&
 	    same(git_head(&w->inner), w->branch);
 }
 
@@ -159,11 +159,7 @@ exchange(struct worktree *w, const struct tips *tips)
 	target = choose_target(w, tips);
 	if (!same(target, tips->inner) && !move_inner(w, tips, target))
 		return false;
-	if (!same(target, tips->outer))
-		return outer_move(w, tips->outer, target);
-	git_ask(
-	    &w->shared, "update-ref", worktree_ref(w, "last"), target, NULL);
-	return true;
+	return outer_move(w, tips->outer, target);
 }
 
 /* Returns whether either side had moved. */
