@@ -113,6 +113,30 @@ test("a submodule is a project", async () => {
 	await landsIn(`${top}/lib`, w);
 });
 
+test("a .gitignore that reveals placeholders does not land them", async () => {
+	const repo = await m.repo({ files: { ".gitignore": "!*.json\n" } });
+
+	await landsIn(repo, await worktree(m, repo));
+	assert.equal(await m.git(repo, "ls-files"), ".gitignore\nwork.txt");
+});
+
+test("a partial clone works", async () => {
+	const origin = await m.repo();
+	const repo = `${m.home}/partial`;
+
+	await commit(m, origin, { "README.md": "newer\n" });
+	await m.git(origin, "config", "uploadpack.allowFilter", "true");
+	await m.git(
+		m.home,
+		"clone",
+		"-q",
+		"--filter=blob:none",
+		`file://${origin}`,
+		repo,
+	);
+	await landsIn(repo, await worktree(m, repo));
+});
+
 test("a repository that uses SHA-256 works", async () => {
 	const repo = `${m.home}/sha256`;
 

@@ -94,7 +94,7 @@ commit_the_rest(const struct worktree *w, const char *message)
 	struct command commit = { .input = &text };
 	struct git with_hooks = w->bulk;
 
-	git_ask(&w->bulk, "add", "--all", NULL);
+	snapshot_add_all(&w->bulk);
 	refuse_dirty_modules(w);
 	if (git_try(&w->bulk, "diff", "--cached", "--quiet", "--no-ext-diff",
 		"--no-textconv", "--ignore-submodules=none", NULL) != NULL)

@@ -29,6 +29,17 @@ snapshot_scratch_index(const struct worktree *w)
 	return git;
 }
 
+void
+snapshot_add_all(const struct git *git)
+{
+	struct command add = { 0 };
+
+	/* 1 is for a placeholder that a .gitignore reveals: it is left out. */
+	if (git_run(git, &add, ARGV("add", "--all")) > 1)
+		job_fail("git cannot add the worktree's files: %s",
+		    buf_str(&add.err));
+}
+
 const char *
 snapshot_take(const struct worktree *w)
 {
@@ -40,7 +51,7 @@ snapshot_take(const struct worktree *w)
 		run(w,
 		    ARGV("cp", "-p", xasprintf("%s/index", w->private_dir),
 			git.index));
-	git_ask(&git, "add", "--all", NULL);
+	snapshot_add_all(&git);
 	tree = git_id(git_ask(&git, "write-tree", NULL));
 
 	if (*commit == '\0' || strcmp(tree, git_tree(&w->inner, commit)) != 0)

@@ -11,6 +11,9 @@
  */
 const char *snapshot_take(const struct worktree *);
 
+/* Stages every change but those to protected paths. */
+void snapshot_add_all(const struct git *);
+
 /* Git inside, with a new index of its own that holds nothing. */
 struct git snapshot_scratch_index(const struct worktree *);
 
