@@ -69,6 +69,11 @@ test("no signal from inside stops or ends process 1", async () => {
 	child.kill();
 });
 
+test("process 1 cannot be given a limit that would end it", async () => {
+	assert.equal((await m.sh(id, "prlimit --pid $$ --cpu=600")).code, 0);
+	assert.equal((await m.sh(id, "prlimit --pid 1 --cpu=600")).code, 1);
+});
+
 test("process 1's memory and descriptors are closed to commands", async () => {
 	for (const peek of ["cat /proc/PID/environ", "readlink /proc/PID/fd/0"]) {
 		assert.equal(
