@@ -59,24 +59,29 @@ api_flag(struct request *request, const char *key, bool flag)
 		set(request, key, json_true());
 }
 
-/* Resolves as much as exists: a rule may outlast its folder. */
+/* Links stay as they are: the daemon follows none that a sandbox could make. */
 static char *
 absolute(const char *path)
 {
-	char *whole = realpath(path, NULL), *parent, *above;
-	const char *name = path_name(path);
+	char *whole = *path == '/' ? xstrdup("/") : getcwd(NULL, 0), *next;
+	struct strv parts = { 0 };
+	bool leading = true;
 
-	if (whole != NULL)
-		return whole;
-	if (strcmp(path, ".") == 0)
+	if (whole == NULL)
 		fatalx("the current folder is gone; change to another");
 
-	parent = path_parent(path);
-	above = absolute(parent);
-	whole = xasprintf("%s%s%s", above,
-	    *name != '\0' && above[1] != '\0' ? "/" : "", name);
-	free(above);
-	free(parent);
+	strv_split(&parts, path, "/");
+	STRV_FOREACH(part, &parts) {
+		if (strcmp(part, ".") == 0)
+			continue;
+		leading = leading && strcmp(part, "..") == 0;
+		next = leading ?
+		    path_parent(whole) :
+		    xasprintf("%s/%s", whole[1] != '\0' ? whole : "", part);
+		free(whole);
+		whole = next;
+	}
+	strv_free(&parts);
 	return whole;
 }
 

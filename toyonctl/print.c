@@ -14,7 +14,7 @@
 #include "toyonctl/print.h"
 
 /* A longer cell pushes its own row aside, and no other. */
-#define COLUMN_MAX 56
+#define COLUMN_MAX 72
 
 bool
 print_to_terminal(void)

@@ -3,6 +3,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <unistd.h>
 
 #include "lib/home.h"
 #include "lib/path.h"
@@ -124,16 +125,29 @@ show_tool(struct transcript *t, const struct voice *voice, const json_t *event)
 		strv_remove(&t->running, id);
 }
 
-/* The kind of rule that would lift a refusal, or NULL if there is none. */
-static const char *
-remedy(const struct transcript *t, const char *what, const char *target)
+static void
+offer_rule(const struct transcript *t, const char *kind, const char *value)
 {
-	if (strcmp(what, "network") == 0)
-		return "host";
-	if (strcmp(what, "write") == 0 && path_is_clean(target) &&
-	    !path_within(target, t->folder) && !path_within(target, home_dir()))
-		return "write";
-	return NULL;
+	char *quoted = print_quoted(value);
+
+	print_text(STYLE_YELLOW, "to allow ", MARGIN);
+	print_line(
+	    "toyonctl allow --worktree %s %s %s", t->worktree, kind, quoted);
+	free(quoted);
+}
+
+/* A rule names something that exists, and can lift no protection. */
+static void
+offer_write_rule(const struct transcript *t, const char *target)
+{
+	char *place = access(target, F_OK) == 0 ? xstrdup(target) :
+						  path_parent(target);
+
+	if (path_is_clean(target) && access(place, F_OK) == 0 &&
+	    !path_within(place, t->folder) && !path_within(t->folder, place) &&
+	    !path_within(place, home_dir()) && !path_within(home_user(), place))
+		offer_rule(t, "write", place);
+	free(place);
 }
 
 static void
@@ -142,20 +156,17 @@ show_refusal(
 {
 	const char *what = print_field(event, "what");
 	const char *target = print_field(event, "target");
-	const char *kind = remedy(t, what, target);
-	char *quoted = print_quoted(target);
 	char *line = xasprintf(
 	    "%s %s: %s", what, target, print_field(event, "reason"));
 
 	begin_line(t, voice, line);
 	end_row(t);
-	if (kind != NULL && *target != '-') {
-		print_text(voice->label_style, "to allow ", MARGIN);
-		print_line("toyonctl allow --worktree %s %s %s", t->worktree,
-		    kind, quoted);
-	}
-	free(quoted);
 	free(line);
+
+	if (strcmp(what, "network") == 0)
+		offer_rule(t, "host", target);
+	else if (strcmp(what, "write") == 0)
+		offer_write_rule(t, target);
 }
 
 static void

@@ -80,6 +80,17 @@ test("a rule can be revoked after its folder has gone", async () => {
 	await m.ok("revoke", "--worktree", w.id, "read", "./home/brief/");
 });
 
+test("a rule does not follow a link that a sandbox made", async () => {
+	const allow = (path, cwd) =>
+		m.ctl(["allow", "--worktree", w.id, "read", path], { cwd });
+
+	await m.write("private/key", "");
+	await m.sh(w.id, `ln -s ${m.home}/private docs`);
+	assert.match((await allow("docs", w.path)).stderr, /could have made/);
+	await fs.rename(`${w.path}/docs`, `${m.dir}/docs`);
+	assert.equal((await allow("docs", m.dir)).code, 0);
+});
+
 test("a repository's text cannot steer the terminal", async () => {
 	const trick = "\x1b]0;owned\x07\u009b2J\u202e";
 	const project = await m.repo({ name: `p${trick}` });
