@@ -166,6 +166,40 @@ test("a protected file is never refreshed through a link", async () => {
 	await fs.rm(`${w.path}/.claude/agents`);
 });
 
+test("what a protected link leads to is treated as protected", async () => {
+	const [settings, servers] = ["my config/settings.json", "servers.json"];
+	const linking = await m.repo({
+		files: {
+			[settings]: "1\n",
+			[servers]: "1\n",
+			"my config/skills/a.md": "a\n",
+		},
+	});
+
+	await fs.symlink("my config", `${linking}/.claude`);
+	await fs.symlink(servers, `${linking}/.mcp.json`);
+	await m.git(linking, "add", "-A");
+	await m.git(linking, "commit", "-qm", "Link");
+	const l = await worktree(m, linking);
+
+	await l.commit(".claude/skills/a.md", "edited");
+	await l.sees(
+		"main",
+		await commit(m, linking, { [settings]: "2\n", [servers]: null }),
+	);
+	await l.sh("git rebase -q main");
+	assert.deepEqual((await l.summary()).callouts, []);
+	assert.equal(
+		await l.sh("cat .claude/settings.json .claude/skills/a.md"),
+		"2\nedited",
+	);
+	assert.notEqual((await l.try("echo planted >.mcp.json")).code, 0);
+
+	await l.sh(`git update-index --add --cacheinfo 100644,$(echo 3 | git hash-object -w --stdin),${servers}
+		git update-index --skip-worktree ${servers}`);
+	assert.deepEqual((await l.summary()).callouts, [servers]);
+});
+
 test("husky's hooks run inside", async () => {
 	await fs.cp(`${nodeModules}/husky`, `${w.path}/node_modules/husky`, {
 		recursive: true,

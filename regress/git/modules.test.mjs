@@ -101,5 +101,6 @@ test("LFS files are there, and new ones land, checked", async () => {
 	await m.ok("rm", l.id);
 	assert.equal(await read(`${large}/new.bin`), "new\n");
 	assert.match(await m.git(large, "show", "main:new.bin"), /^oid sha256/m);
+	assert.equal(await m.git(large, "status", "--porcelain"), "");
 	await m.git(large, "lfs", "fsck");
 });

@@ -15,30 +15,28 @@ settings_are_called_out_at_any_depth(void **state)
 {
 	static const struct {
 		const char *path;
-		size_t called_out;
+		bool called_out;
 	} cases[] = {
-		{ ".mcp.json", 1 },
-		{ "a/b/opencode.jsonc", 1 },
-		{ ".claude", 1 },
-		{ ".Claude/Settings.json", 1 },
-		{ ".claude/skills", 1 },
-		{ ".claude/skills/a/.codex/config.toml", 1 },
-		{ "toyon.local.json", 1 },
-		{ ".toyon", 1 },
-		{ ".toyon/settings.json", 1 },
-		{ ".claude/skills/a/SKILL.md", 0 },
-		{ "my.mcp.json", 0 },
-		{ ".claudette/a", 0 },
-		{ "toyon.json.md", 0 },
+		{ ".mcp.json", true },
+		{ "a/b/opencode.jsonc", true },
+		{ ".claude", true },
+		{ ".Claude/Settings.json", true },
+		{ ".claude/skills", true },
+		{ ".claude/skills/a/.codex/config.toml", true },
+		{ "toyon.local.json", true },
+		{ ".toyon", true },
+		{ ".toyon/settings.json", true },
+		{ ".claude/skills/a/SKILL.md", false },
+		{ "my.mcp.json", false },
+		{ ".claudette/a", false },
+		{ "toyon.json.md", false },
 	};
 
 	for (size_t i = 0; i < nitems(cases); i++) {
-		struct strv paths = { 0 };
+		struct change change = { cases[i].path };
 
-		changes_call_out(&(struct change){ cases[i].path }, &paths);
-		if (paths.n != cases[i].called_out)
+		if (change_configures(&change) != cases[i].called_out)
 			fail_msg("%s", cases[i].path);
-		strv_free(&paths);
 	}
 }
 

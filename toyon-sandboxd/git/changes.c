@@ -4,6 +4,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "lib/strv.h"
 #include "lib/xmalloc.h"
 #include "toyon-sandboxd/git/changes.h"
 #include "toyon-sandboxd/jobs/job.h"
@@ -62,19 +63,6 @@ changes_stage(const struct git *git, const struct change *changes)
 		    git, &input, "update-index", "-z", "--index-info", NULL);
 }
 
-void
-changes_skip_protected(const struct git *git, const struct change *changes)
-{
-	struct buf input = { 0 };
-
-	for (const struct change *c = changes; c != NULL; c = c->next)
-		if (c->to.mode != ENTRY_ABSENT && protected_path(c->path))
-			buf_add(&input, c->path, strlen(c->path) + 1);
-	if (input.len > 0)
-		git_pipe(git, &input, "update-index", "--skip-worktree", "-z",
-		    "--stdin", NULL);
-}
-
 static bool
 configures(const char *path)
 {
@@ -86,17 +74,16 @@ configures(const char *path)
 	return protected_path(path) || (slash != NULL && configures(slash + 1));
 }
 
-void
-changes_call_out(const struct change *changes, struct strv *paths)
+bool
+change_configures(const struct change *change)
 {
-	for (const struct change *c = changes; c != NULL; c = c->next) {
-		/* Someone will check it out where case makes no difference. */
-		char *lower = xstrdup(c->path);
+	/* Someone will check it out where case makes no difference. */
+	char *lower = xstrdup(change->path);
+	bool found;
 
-		for (char *at = lower; *at != '\0'; at++)
-			*at = (char)tolower((unsigned char)*at);
-		if (configures(lower))
-			strv_add(paths, c->path);
-		free(lower);
-	}
+	for (char *at = lower; *at != '\0'; at++)
+		*at = (char)tolower((unsigned char)*at);
+	found = configures(lower);
+	free(lower);
+	return found;
 }

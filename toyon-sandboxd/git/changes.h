@@ -3,13 +3,13 @@
 #ifndef SANDBOXD_GIT_CHANGES_H
 #define SANDBOXD_GIT_CHANGES_H
 
-#include "lib/strv.h"
 #include "toyon-sandboxd/git/git.h"
 
 enum entry_mode {
 	ENTRY_ABSENT = 0,
 	ENTRY_FILE = 0100644,
 	ENTRY_PROGRAM = 0100755,
+	ENTRY_LINK = 0120000,
 	ENTRY_GITLINK = 0160000
 };
 
@@ -31,10 +31,7 @@ struct change *changes_between(
 /* Makes the changes in an index, and leaves its other paths as they are. */
 void changes_stage(const struct git *, const struct change *);
 
-/* Tells an index to overlook the files of the protected paths among them. */
-void changes_skip_protected(const struct git *, const struct change *);
-
-/* Adds the paths that configure an agent or Toyon, in any folder. */
-void changes_call_out(const struct change *, struct strv *paths);
+/* Whether its path is one that configures an agent or Toyon, in any folder. */
+bool change_configures(const struct change *);
 
 #endif

@@ -8,6 +8,7 @@
 #include "toyon-sandboxd/git/disk.h"
 #include "toyon-sandboxd/git/guarded.h"
 #include "toyon-sandboxd/git/handin.h"
+#include "toyon-sandboxd/git/linked.h"
 #include "toyon-sandboxd/git/modules.h"
 #include "toyon-sandboxd/git/outer.h"
 #include "toyon-sandboxd/git/private.h"
@@ -73,8 +74,6 @@ make_private_dir(const struct worktree *w)
 	private_create(dir, w->files, &w->shared,
 	    xasprintf("ref: %s", w->branch), buf_str(&config));
 
-	disk_write(xasprintf("%s/info/sparse-checkout", dir),
-	    guarded_sparse_patterns());
 	disk_write(
 	    worktree_path(w, "etc/gitfile"), xasprintf("gitdir: %s\n", dir));
 }
@@ -94,7 +93,11 @@ check_out(struct worktree *w, const char *start)
 		    w->branch, start, NULL);
 	git_ask(&w->bulk, "read-tree", "--no-sparse-checkout", "--reset", "-u",
 	    git_tree(&w->shared, start), NULL);
-	changes_skip_protected(&w->inner, files);
+
+	linked_record(w, files);
+	disk_write(xasprintf("%s/info/sparse-checkout", w->private_dir),
+	    guarded_sparse_patterns(w));
+	guarded_skip(w, files);
 
 	modules_check_out(w, start, files);
 	job_stop_sandboxes();

@@ -2,8 +2,8 @@
 
 #include <unistd.h>
 
-#include "toyon-sandboxd/git/changes.h"
 #include "toyon-sandboxd/git/disk.h"
+#include "toyon-sandboxd/git/guarded.h"
 #include "toyon-sandboxd/git/history.h"
 #include "toyon-sandboxd/git/snapshot.h"
 #include "toyon-sandboxd/git/sync.h"
@@ -64,7 +64,7 @@ job_diff(const struct spec *spec, const struct strv *args)
 	range = choose_range(w, work);
 
 	strv_extend(&results, ARGV(work, range.from));
-	changes_call_out(
-	    changes_between(&w->shared, range.from, range.to), &results);
+	guarded_call_out(
+	    w, changes_between(&w->shared, range.from, range.to), &results);
 	job_done(strv_list(&results), write_patch(w, &range));
 }

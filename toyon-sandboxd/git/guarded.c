@@ -11,8 +11,8 @@
 #include "lib/file.h"
 #include "lib/path.h"
 #include "lib/xmalloc.h"
-#include "toyon-sandboxd/git/changes.h"
 #include "toyon-sandboxd/git/guarded.h"
+#include "toyon-sandboxd/git/linked.h"
 #include "toyon-sandboxd/walls/protected.h"
 
 #define OPENCODE_IGNORE ".opencode/.gitignore"
@@ -37,13 +37,42 @@ add_patterns(struct buf *text, const char *in, const char *out)
 }
 
 const char *
-guarded_sparse_patterns(void)
+guarded_sparse_patterns(const struct worktree *w)
 {
 	struct buf text = { 0 };
 
 	buf_adds(&text, "/*\n");
 	add_patterns(&text, "!", "");
+	linked_add_patterns(w, &text);
 	return buf_str(&text);
+}
+
+static bool
+is_guarded(const struct worktree *w, const char *path)
+{
+	return protected_path(path) || linked_has(w, path);
+}
+
+void
+guarded_skip(const struct worktree *w, const struct change *changes)
+{
+	struct buf paths = { 0 };
+
+	for (const struct change *c = changes; c != NULL; c = c->next)
+		if (c->to.mode != ENTRY_ABSENT && is_guarded(w, c->path))
+			buf_add(&paths, c->path, strlen(c->path) + 1);
+	if (paths.len > 0)
+		git_pipe(&w->inner, &paths, "update-index", "--skip-worktree",
+		    "-z", "--stdin", NULL);
+}
+
+void
+guarded_call_out(
+    const struct worktree *w, const struct change *changes, struct strv *paths)
+{
+	for (const struct change *c = changes; c != NULL; c = c->next)
+		if (change_configures(c) || linked_has(w, c->path))
+			strv_add(paths, c->path);
 }
 
 const char *
@@ -184,6 +213,8 @@ vacate(const struct worktree *w, const char *path)
 	int folder;
 	bool done;
 
+	if (linked_is_target(w, path))
+		return false;
 	if (strchr(path, '/') == NULL)
 		return overwrite(
 		    w, path, PROTECTED_EMPTY, strlen(PROTECTED_EMPTY), false);
@@ -229,7 +260,7 @@ guarded_refresh(struct worktree *w, const char *base, const char *tip)
 
 	for (const struct change *c = changes_between(&w->shared, old, taken);
 	     c != NULL; c = c->next)
-		if (protected_path(c->path) && !apply(w, c))
+		if (is_guarded(w, c->path) && !apply(w, c))
 			strv_addf(&w->notes,
 			    "%s changed on %s, but the worktree's copy was "
 			    "edited or is a link, so it was left as it is.",

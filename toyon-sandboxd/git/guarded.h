@@ -6,10 +6,18 @@
 #ifndef SANDBOXD_GIT_GUARDED_H
 #define SANDBOXD_GIT_GUARDED_H
 
+#include "toyon-sandboxd/git/changes.h"
 #include "toyon-sandboxd/git/worktree.h"
 
 /* The text of info/sparse-checkout. */
-const char *guarded_sparse_patterns(void);
+const char *guarded_sparse_patterns(const struct worktree *);
+
+/* Has the private index overlook the files of those among the changes. */
+void guarded_skip(const struct worktree *, const struct change *);
+
+/* Adds the changed paths that the user should look at before all others. */
+void guarded_call_out(
+    const struct worktree *, const struct change *, struct strv *paths);
 
 /* Inside, git could neither add nor clean any that is untracked. */
 const char *guarded_ignore_inside(void);

@@ -5,7 +5,7 @@
 #include "lib/text.h"
 #include "lib/xmalloc.h"
 #include "toyon-sandboxd/git/base.h"
-#include "toyon-sandboxd/git/changes.h"
+#include "toyon-sandboxd/git/guarded.h"
 #include "toyon-sandboxd/git/history.h"
 #include "toyon-sandboxd/git/lfs.h"
 #include "toyon-sandboxd/git/modules.h"
@@ -202,7 +202,7 @@ try_landing(const struct worktree *w, const char *shown, const char *work,
 		return false;
 
 	strv_extend(results, ARGV(work, head));
-	changes_call_out(changes, results);
+	guarded_call_out(w, changes, results);
 	return true;
 }
 

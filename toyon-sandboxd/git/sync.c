@@ -123,7 +123,7 @@ move_inner(const struct worktree *w, const struct tips *tips, const char *to)
 	const struct change *changes = changes_between(&w->shared, from, to);
 
 	changes_stage(&w->inner, changes);
-	changes_skip_protected(&w->inner, changes);
+	guarded_skip(w, changes);
 	return git_try(&w->inner, "update-ref", "-m", "toyon: sync", w->branch,
 		   to, tips->inner, NULL) != NULL;
 }

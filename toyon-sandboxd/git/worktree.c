@@ -37,6 +37,8 @@ worktree_new(const struct spec *spec)
 	};
 	w->bulk = w->inner;
 	w->bulk.bulk = true;
+
+	strv_split(&w->linked, disk_read(worktree_path(w, "linked")), "\n");
 	return w;
 }
 

@@ -19,6 +19,7 @@
  *	handed	the refs that were last handed in
  *	shallow	where the history that was handed in is cut off
  *	modules	the submodules that were checked out
+ *	linked	what protected links lead to
  *	noted	what the last sync had to say
  *	unsaid	notes that the user has yet to be given
  *	empty/	stands in for the files when git runs outside
@@ -45,11 +46,13 @@ struct worktree {
 	struct git inner;    /* the private directory, in the work sandbox */
 	struct git bulk;     /* the same, with more time */
 
+	struct strv linked; /* as linked.c records them */
+
 	struct strv notes; /* for the user */
 	bool put_off;	   /* something waits for a later sync */
 };
 
-/* Works out the names.  Looks at nothing. */
+/* Nothing need be there yet. */
 struct worktree *worktree_new(const struct spec *);
 
 /* Waits for other jobs on this worktree, and keeps them out from then on. */
