@@ -30,7 +30,7 @@ static const struct {
 	[ROLE_EGRESS] = { "toyond: egress", "toyond", OWN PROXY, egress_main },
 	[ROLE_POLICYD] = { "toyon-policyd", "toyon-policyd", OWN },
 	[ROLE_SANDBOXD] = { "toyon-sandboxd", "toyon-sandboxd", ALL },
-	[ROLE_CHAT] = { "toyond: chat", "toyond", OWN, chat_main },
+	[ROLE_CHAT] = { "toyond: chat", "toyond", OWN "HOME", chat_main },
 };
 
 static char *const *

@@ -4,10 +4,13 @@
  */
 
 #include <signal.h>
+#include <stdlib.h>
 #include <string.h>
 
 #include "lib/child.h"
 #include "lib/confine.h"
+#include "lib/home.h"
+#include "lib/log.h"
 #include "lib/xmalloc.h"
 #include "toyond/chat/report.h"
 #include "toyond/chat/session.h"
@@ -142,6 +145,11 @@ chat_main(void)
 
 	/* An agent picks the keys, so it must not guess the hash's seed. */
 	json_object_seed(0);
+
+	/* Agents write ~/ in paths, and soon no file can tell us its meaning.
+	 */
+	if (setenv("HOME", home_user(), 1) == -1)
+		fatal("cannot set HOME");
 
 	confine_pledge("stdio");
 	child_run(from_engine);
