@@ -7,6 +7,7 @@
 
 #include <errno.h>
 #include <fcntl.h>
+#include <signal.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -21,6 +22,7 @@
 #include "toyon-sandboxd/jobs/command.h"
 #include "toyon-sandboxd/jobs/job.h"
 
+#define CANNOT_RUN 126
 #define NOT_FOUND 127
 #define PROGRESS_EVERY_S 5
 #define COMPLAINTS_MAX 6
@@ -68,14 +70,31 @@ static struct {
 
 static _Noreturn void give_up(const char *, ...) PRINTF_LIKE(1, 2);
 
-/* Also run first, for what an install that was killed has left. */
+static void
+remove_leftovers(void)
+{
+	file_remove_tree(install.fresh);
+	file_remove_tree(install.old);
+	file_remove_tree(install.errand);
+}
+
 static void
 sweep(void)
 {
 	job_stop_sandboxes();
-	file_remove_tree(install.fresh);
-	file_remove_tree(install.old);
-	file_remove_tree(install.errand);
+	remove_leftovers();
+}
+
+/*
+ * A daemon that is stopping ends the sandbox too, which fails the job.  What
+ * an install that was killed has left is swept by the next.
+ */
+static void
+start_clean(void)
+{
+	signal(SIGTERM, SIG_IGN);
+	atexit(remove_leftovers);
+	sweep();
 }
 
 static void
@@ -156,12 +175,7 @@ run_npm(const struct strv *packages)
 {
 	struct command npm = { .inside = true, .sandbox = SANDBOX_INSTALL };
 	struct strv argv = { 0 };
-	int door, code;
-	char *why;
-
-	/* command_run would fail the job before we could sweep. */
-	if ((door = job_try_door(SANDBOX_INSTALL, DOOR_RUN, &why)) == -1)
-		give_up("%s", why);
+	int code;
 
 	strv_extend(&argv, npm_install);
 	strv_extend(&argv, strv_list(packages));
@@ -169,9 +183,8 @@ run_npm(const struct strv *packages)
 	npm.on_line = follow_npm;
 	install.last_progress = time(NULL);
 	code = command_run(&npm);
-	close(door);
 
-	if (code == NOT_FOUND)
+	if (code == NOT_FOUND || code == CANNOT_RUN)
 		give_up("it comes from npm, which is not on the PATH. Install "
 			"npm (on Debian or Ubuntu: sudo apt install npm), then "
 			"run toyonctl restart");
@@ -257,7 +270,7 @@ job_install(const struct spec *spec, const struct strv *packages)
 	take_lock();
 	if (is_installed())
 		return;
-	sweep();
+	start_clean();
 
 	job_progress(
 	    "Installing %s from npm: %s", install.agent, install.packages);
