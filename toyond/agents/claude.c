@@ -1,8 +1,14 @@
 /* Claude Code, through its ACP adapter. */
 
+#include <string.h>
+
+#include "lib/xmalloc.h"
 #include "toyond/agents/profile.h"
 
 #define ADAPTER "@agentclientprotocol/claude-agent-acp"
+
+#define RETRY_WORTH_A_NOTE 2
+#define KEEPS_TRYING " It goes on trying for some minutes, unless you cancel."
 
 static void
 command(const char *installed, struct strv *argv)
@@ -37,10 +43,35 @@ session_meta(void)
 {
 	/* Not "user": those are in its state folder, which it can write. */
 	json_t *sources = json_pack("[ss]", "project", "local");
+	json_t *options = json_pack("{s:o, s:o, s:b}", "settings", settings(),
+	    "settingSources", sources, "allowDangerouslySkipPermissions",
+	    false);
 
-	return json_pack("{s:{s:{s:o, s:o, s:b}}}", "claudeCode", "options",
-	    "settings", settings(), "settingSources", sources,
-	    "allowDangerouslySkipPermissions", false);
+	return json_pack("{s:{s:o, s:[{s:s, s:s}]}}", "claudeCode", "options",
+	    options, "emitRawSDKMessages", "type", "system", "subtype",
+	    "api_retry");
+}
+
+/* It tries a wrong key or a dead gateway for minutes, and ACP hears nothing. */
+static char *
+remark(const char *method, const json_t *params)
+{
+	const char *error;
+	json_t *status;
+	int attempt;
+
+	if (strcmp(method, "_claude/sdkMessage") != 0 ||
+	    json_unpack(json_object_get(params, "message"), "{s:i, s:o, s:s}",
+		"attempt", &attempt, "error_status", &status, "error",
+		&error) == -1 ||
+	    attempt != RETRY_WORTH_A_NOTE)
+		return NULL;
+
+	if (!json_is_integer(status))
+		return xasprintf(
+		    "Claude Code cannot reach its model.%s", KEEPS_TRYING);
+	return xasprintf("Claude Code's model answered %d (%.100s).%s",
+	    (int)json_integer_value(status), error, KEEPS_TRYING);
 }
 
 const struct profile claude_profile = {
@@ -53,5 +84,6 @@ const struct profile claude_profile = {
 	.command = command,
 	.environment = environment,
 	.session_meta = session_meta,
+	.remark = remark,
 	.asking_mode = "default",
 };

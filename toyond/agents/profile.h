@@ -25,6 +25,12 @@ struct profile {
 	/* A new _meta for the request that opens a session. */
 	json_t *(*session_meta)(void);
 
+	/*
+	 * What the user should be told of a notification that is not ACP's, or
+	 * NULL.  The caller frees.
+	 */
+	char *(*remark)(const char *method, const json_t *params);
+
 	/* The value of its "mode" option under which it asks for everything. */
 	const char *asking_mode;
 };

@@ -6,7 +6,8 @@
 #include "lib/text.h"
 #include "toyond/chat/decode.h"
 
-#define ESCAPE_LEN (sizeof("\\u0000") - 1)
+#define REPLACEMENT "\\ufffd"
+#define ESCAPE_LEN (sizeof(REPLACEMENT) - 1)
 
 /* The code unit that a \uXXXX at s stands for, or -1. */
 static long
@@ -44,7 +45,7 @@ repair_escapes(char *s)
 		if (is_high(unit) && is_low(escaped_unit(s + ESCAPE_LEN)))
 			s += ESCAPE_LEN;
 		else if (unit == 0 || is_high(unit) || is_low(unit))
-			s[2] = s[3] = s[4] = 'f', s[5] = 'd';
+			memcpy(s, REPLACEMENT, ESCAPE_LEN);
 		s += 2;
 	}
 }

@@ -31,10 +31,12 @@ struct step {
 };
 
 static struct handshake {
-	const struct conversation *conversation;
-	void (*done)(const char *, const char *); /* NULL unless under way */
+	const struct conversation *conversation; /* NULL unless under way */
+	handshake_opened_fn *opened;
+	handshake_failed_fn *failed;
 	const struct step *step;
 	struct event *deadline;
+	bool overdue;
 
 	bool can_resume, can_load;
 	char *session;	      /* once it is open */
@@ -54,25 +56,28 @@ handshake_abandon(void)
 	hs = (struct handshake){ 0 };
 }
 
-/* Frees both strings. */
 static void
-finish(char *session, char *why)
+succeed(void)
 {
-	void (*done)(const char *, const char *) = hs.done;
+	handshake_opened_fn *opened = hs.opened;
+	char *session = xstrdup(hs.session);
 
 	handshake_abandon();
-	done(session, why);
+	opened(session);
 	free(session);
-	free(why);
 }
 
 static void
 fail(const char *format, ...)
 {
+	handshake_failed_fn *failed = hs.failed;
+	bool answered = !hs.overdue;
 	char *why;
 
 	XFORMAT(&why, format);
-	finish(NULL, why);
+	handshake_abandon();
+	failed(why, answered);
+	free(why);
 }
 
 /* It is offered no files and no terminal: Toyon touches nothing for it. */
@@ -131,25 +136,31 @@ ask_load(void)
 	return ask_reopen(hs.can_load);
 }
 
-static void
-opened(const char *session, const json_t *result)
+static json_t *
+find_model_option(const json_t *result)
 {
 	json_t *option;
 	size_t i;
 
-	hs.session = xstrdup(session);
 	json_array_foreach(json_object_get(result, "configOptions"), i, option)
-		if (hs.model_option == NULL &&
-		    json_get_string(option, "id") != NULL &&
+		if (json_get_string(option, "id") != NULL &&
 		    (decode_is(option, "category", "model") ||
 			decode_is(option, "id", "model")))
-			hs.model_option = json_incref(option);
+			return option;
+	return NULL;
+}
+
+static void
+take_session(const char *session, const json_t *result)
+{
+	hs.session = xstrdup(session);
+	hs.model_option = json_incref(find_model_option(result));
 }
 
 static void
 reopened(json_t *result)
 {
-	opened(hs.conversation->session, result);
+	take_session(hs.conversation->session, result);
 }
 
 static void
@@ -179,7 +190,7 @@ made_new(json_t *result)
 		    "(%s).",
 		    hs.forgotten != NULL ? hs.forgotten :
 					   "it cannot resume a session");
-	opened(id, result);
+	take_session(id, result);
 }
 
 static json_t *
@@ -274,10 +285,10 @@ take_steps(const struct step *step)
 			loop_after(hs.deadline, seconds_allowed() * 1000);
 			rpc_call(step->method, params, take_answer);
 		}
-		if (params != NULL || hs.done == NULL)
+		if (params != NULL || hs.conversation == NULL)
 			return;
 	}
-	finish(xstrdup(hs.session), NULL);
+	succeed();
 }
 
 static void
@@ -298,7 +309,7 @@ take_error(const json_t *error)
 static void
 take_answer(json_t *result, json_t *error)
 {
-	if (hs.done == NULL)
+	if (hs.conversation == NULL)
 		return;
 
 	if (error != NULL)
@@ -306,13 +317,14 @@ take_answer(json_t *result, json_t *error)
 	else if (hs.step->answered != NULL)
 		hs.step->answered(result);
 
-	if (hs.done != NULL)
+	if (hs.conversation != NULL)
 		take_steps(hs.step + 1);
 }
 
 static void
 timed_out(int fd, short what, void *arg)
 {
+	hs.overdue = true;
 	fail("the agent did not answer %s in %u seconds; its command must "
 	     "speak ACP on standard input and output",
 	    hs.step->method, seconds_allowed());
@@ -320,10 +332,11 @@ timed_out(int fd, short what, void *arg)
 
 void
 handshake_begin(const struct conversation *conversation,
-    void (*done)(const char *, const char *))
+    handshake_opened_fn *opened, handshake_failed_fn *failed)
 {
 	hs.conversation = conversation;
-	hs.done = done;
+	hs.opened = opened;
+	hs.failed = failed;
 	hs.deadline = loop_timer(timed_out, NULL);
 	take_steps(steps);
 }

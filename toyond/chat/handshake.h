@@ -5,15 +5,20 @@
 
 #include "toyond/chat/conversation.h"
 
+/* With the agent's name for the session. */
+typedef void handshake_opened_fn(const char *session);
+
+/* answered is false if the agent was silent. */
+typedef void handshake_failed_fn(const char *why, bool answered);
+
 /*
  * Takes the steps, each against a deadline, over an rpc that is open.  Then
- * calls done once, with the agent's name for the session or else with why there
- * is none.  It keeps both strings.
+ * calls one of the two, and lends it the string.
  */
-void handshake_begin(const struct conversation *,
-    void (*done)(const char *session, const char *why));
+void handshake_begin(
+    const struct conversation *, handshake_opened_fn *, handshake_failed_fn *);
 
-/* Makes sure that done is not called. */
+/* Makes sure that neither is called. */
 void handshake_abandon(void);
 
 #endif

@@ -160,6 +160,8 @@ take_call(const char *name, json_t *id, json_t *params)
 	if (id == NULL) {
 		if (method->notification != NULL)
 			method->notification(params);
+		else
+			rpc.peer->other_notification(name, params);
 	} else if (method->request != NULL)
 		method->request(id, params);
 	else

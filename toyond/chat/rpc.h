@@ -18,6 +18,7 @@ struct rpc_method {
 struct rpc_peer {
 	/* Ends in { NULL }.  Other requests get -32601. */
 	const struct rpc_method *methods;
+	void (*other_notification)(const char *method, json_t *params);
 
 	/*
 	 * Nothing more will be heard: why says what the agent did wrong, or is

@@ -45,6 +45,8 @@ static struct run {
 	bool stopped;
 	char *why;
 	bool failure;
+	bool
+	    explained; /* by the agent, so its error output would add nothing */
 } run;
 
 static void
@@ -104,6 +106,19 @@ handle_permission(json_t *id, json_t *params)
 }
 
 static void
+handle_other(const char *method, json_t *params)
+{
+	const struct profile *profile = conversation->profile;
+	char *remark = NULL;
+
+	if (profile != NULL && is_ours(params))
+		remark = profile->remark(method, params);
+	if (remark != NULL)
+		report_text("note", "%s", remark);
+	free(remark);
+}
+
+static void
 lost(const char *fault)
 {
 	char *why;
@@ -126,15 +141,18 @@ static const struct rpc_method from_agent[] = {
 	{ NULL },
 };
 
-static const struct rpc_peer agent = { from_agent, lost };
+static const struct rpc_peer agent = { from_agent, handle_other, lost };
 
 static void
-handshake_done(const char *session, const char *why)
+handshake_failed(const char *why, bool answered)
 {
-	if (session == NULL) {
-		stop(why, true);
-		return;
-	}
+	run.explained = answered;
+	stop(why, true);
+}
+
+static void
+handshake_opened(const char *session)
+{
 	run.session = xstrdup(session);
 	run.state = READY;
 	listener->ready();
@@ -234,7 +252,7 @@ session_started(int door)
 
 	rpc_open(run.streams, &agent);
 	permission_open(door, conversation->folder, conversation->mode);
-	handshake_begin(conversation, handshake_done);
+	handshake_begin(conversation, handshake_opened, handshake_failed);
 	return true;
 }
 
@@ -268,7 +286,7 @@ session_ended(const char *why, bool failure)
 	end.why = run.stopped ? run.why : why;
 	end.failure = run.stopped ? run.failure : failure;
 	end.was_ready = run.session != NULL;
-	if (end.failure && last_words[0] != '\0')
+	if (end.failure && !run.explained && last_words[0] != '\0')
 		text = xasprintf("%s\n%s", end.why, last_words);
 	else
 		text = end.why != NULL ? xstrdup(end.why) : NULL;
