@@ -24,9 +24,12 @@ for (const [key, value] of Object.entries({
 const w = await worktree(m, repo);
 await m.write(`${w.path}/run.sh`, wire.script, { mode: 0o755 });
 
-// What an editor does on opening the folder.
+let looks = 0;
+
+// What an editor does on opening the folder.  A file with a new time has git
+// read it and write the index.
 async function look(...options) {
-	await m.run(["touch", "-d", "1 hour ago", `${w.path}/a.txt`]);
+	await m.run(["touch", "-d", `${++looks} hours ago`, `${w.path}/a.txt`]);
 	for (const args of [["status"], ["diff"], ["diff", "HEAD"], ["show"]])
 		await m.run(["git", "-C", w.path, ...options, ...args]);
 }

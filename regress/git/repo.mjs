@@ -16,6 +16,9 @@ export async function worktree(m, repo) {
 	w.git = (...args) => m.git(w.path, ...args);
 	w.tip = () => m.git(repo, "rev-parse", w.branch);
 
+	// A ref moves before the job that moves it is done.
+	const jobDone = () => m.run(["flock", `${w.path}/../lock`, "true"]);
+
 	// Waits until the user's repository has the branch where the sandbox does.
 	w.settled = async () => {
 		const head = await w.sh("git rev-parse HEAD");
@@ -25,6 +28,7 @@ export async function worktree(m, repo) {
 			async () => (await m.run(ask)).stdout.trim() === head,
 			"the commit to come out",
 		);
+		await jobDone();
 		return head;
 	};
 
@@ -33,11 +37,13 @@ export async function worktree(m, repo) {
 		return w.settled();
 	};
 
-	w.sees = (ref, id) =>
-		until(
+	w.sees = async (ref, id) => {
+		await until(
 			async () => (await w.try(`git rev-parse ${ref}`)).stdout.trim() === id,
 			`${ref} to go in`,
 		);
+		await jobDone();
+	};
 
 	w.summary = async () =>
 		(await m.api("GET", `/worktrees/${w.id}/diff?summary=true`)).body;
