@@ -95,7 +95,7 @@ handle_chat_spawn(void *arg, struct msg *m)
 
 	if (!msg_end(m))
 		return false;
-	if ((pid = spawn(ROLE_CHAT, m->fd, setup->log)) == -1) {
+	if ((pid = spawn_role(ROLE_CHAT, m->fd, setup->log)) == -1) {
 		log_warn("cannot start a chat");
 		return true;
 	}
@@ -196,7 +196,7 @@ start(struct child *c)
 
 	c->born = time(NULL);
 	if (fd_socketpair(pair) == -1 ||
-	    (c->pid = spawn(c->role, pair[1], setup->log)) == -1)
+	    (c->pid = spawn_role(c->role, pair[1], setup->log)) == -1)
 		fatal("cannot start %s", child_role_name(c->role));
 	close(pair[1]);
 	c->chan = chan_new(pair[0], child_role_name(c->role),

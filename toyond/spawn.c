@@ -68,7 +68,7 @@ become(enum role role, int sock, int log, pid_t parent)
 }
 
 pid_t
-spawn(enum role role, int sock, int log)
+spawn_role(enum role role, int sock, int log)
 {
 	pid_t parent = getpid(), pid;
 	sigset_t all, before;

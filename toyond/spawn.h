@@ -11,9 +11,10 @@
  * Executes the role's program, with sock as PROTO_FD, log as standard error
  * and no other descriptor.  The caller keeps both.  Returns as fork(2) does.
  */
-pid_t spawn(enum role, int sock, int log);
+pid_t spawn_role(enum role, int sock, int log);
 
-/* If spawn gave this process that name, runs its role and never returns. */
+/* If spawn_role gave this process that name, runs its role and never returns.
+ */
 void spawn_resume(const char *name);
 
 #endif

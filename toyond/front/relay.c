@@ -339,7 +339,7 @@ make_room(void)
 }
 
 void
-relay_start(int sock, const struct gate_config *config)
+relay_serve(int sock, const struct gate_config *config)
 {
 	struct relay *r;
 	int on = 1;

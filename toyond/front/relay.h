@@ -10,6 +10,6 @@
 #include "toyond/front/gate.h"
 
 /* Takes a client's socket.  The configuration must last. */
-void relay_start(int sock, const struct gate_config *);
+void relay_serve(int sock, const struct gate_config *);
 
 #endif
