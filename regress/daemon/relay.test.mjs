@@ -100,6 +100,7 @@ test("heads and bodies have limits", async () => {
 
 	assert.deepEqual(await ask(api("GET /status", CLOSE, cookie(30000))), [200]);
 	assert.deepEqual(await ask(api("GET /status", cookie(MB))), [431]);
+	assert.deepEqual(await ask(api(`GET /status?${"a&".repeat(9000)}`)), [431]);
 	assert.deepEqual(await ask(chunked + chunk("{}") + megabytes(7)), [200]);
 	assert.deepEqual(await ask(chunked + chunk("{}") + megabytes(9)), [413]);
 	assert.deepEqual(await ask(api("GET /status", claim)), [413]);
@@ -115,20 +116,34 @@ test("a head that never ends is cut off, however steadily it comes", async () =>
 	assert.deepEqual(statuses(heard), [408]);
 });
 
-test("a client that leaves while it waits leaves nothing behind", async () => {
-	const { size } = fs.statSync((await m.json("show", id)).transcript, {
-		throwIfNoEntry: false,
-	}) ?? { size: 0 };
-	const line = await dial(m);
+// Sends a request that the engine will not answer, and then more.
+async function waitForNews(more = "") {
+	const { transcript } = await m.json("show", id);
+	const size = fs.statSync(transcript, { throwIfNoEntry: false })?.size ?? 0;
 
-	line.socket.write(api(`GET /worktrees/${id}/chat?wait=true&offset=${size}`));
+	await until(() => descriptors() === atRest);
+	const line = await dial(m);
+	line.socket.write(
+		api(`GET /worktrees/${id}/chat?wait=true&offset=${size}`) + more,
+	);
 	await until(() => descriptors() === atRest + 3);
+	return line;
+}
+
+test("a client that leaves while it waits leaves nothing behind", async () => {
+	const line = await waitForNews();
+
 	assert.equal((await m.api("GET", "/status")).status, 200);
 	assert.equal(line.heard, "");
 
 	line.socket.destroy();
 	await until(() => descriptors() === atRest);
 	assert.equal((await m.api("GET", "/status")).status, 200);
+});
+
+test("nor does one whose further requests hide that it left", async () => {
+	(await waitForNews(head("GET /", HOST).repeat(10000))).socket.destroy();
+	await until(() => descriptors() === atRest);
 });
 
 test("silent connections cannot keep a request out", async () => {

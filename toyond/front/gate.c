@@ -13,6 +13,9 @@
 #define SITE_NAME "toyon.localhost"
 #define SCHEME "http://"
 
+/* libmicrohttpd hangs up when they fill its memory. */
+#define PARTS_MAX 256
+
 /* What Host holds, and Origin after its scheme. */
 struct authority {
 	char name[256]; /* in lower case */
@@ -85,6 +88,16 @@ refuse(unsigned status, const char *why)
 	return (struct verdict){ ROUTE_REFUSED, status, why };
 }
 
+static size_t
+count_parts(const struct head *h)
+{
+	size_t count = h->fields.n / 2;
+
+	for (const char *at = buf_str(&h->target); *at != '\0'; at++)
+		count += *at == '&';
+	return count;
+}
+
 static struct verdict
 gate_site(const struct gate_config *config, const struct authority *host,
     const struct head *h)
@@ -96,6 +109,8 @@ gate_site(const struct gate_config *config, const struct authority *host,
 		return refuse(403, "only Toyon's own page may call Toyon");
 	if (head_count(h, "Authorization") > 1)
 		return refuse(400, "send one Authorization field");
+	if (count_parts(h) > PARTS_MAX)
+		return refuse(431, "send fewer fields and query values");
 
 	/* libmicrohttpd decodes the path, and would cut it short there. */
 	if (strstr(buf_str(&h->target), "%00") != NULL)

@@ -32,6 +32,7 @@ enum wait {
 	WAIT_REQUEST,
 	WAIT_HEAD,
 	WAIT_BODY,
+	WAIT_ROOM, /* its next requests fill the buffer, and hide its leaving */
 	WAIT_GONE, /* it has closed its side, and may or may not still read */
 	WAIT_CLOSE
 };
@@ -43,6 +44,7 @@ static const struct {
 	[WAIT_REQUEST] = { 120000 },
 	[WAIT_HEAD] = { 10000 },
 	[WAIT_BODY] = { 60000, true },
+	[WAIT_ROOM] = { 10000, true },
 	[WAIT_GONE] = { 1000, true },
 	[WAIT_CLOSE] = { 5000 },
 };
@@ -243,7 +245,9 @@ current_wait(const struct relay *r)
 		return r->request.state == FLOW_IDLE ? WAIT_REQUEST : WAIT_HEAD;
 	if (r->request.ended)
 		return WAIT_GONE;
-	return r->request.state == FLOW_IN_BODY ? WAIT_BODY : WAIT_NOTHING;
+	if (r->request.state == FLOW_IN_BODY)
+		return WAIT_BODY;
+	return flow_has_room(&r->request) ? WAIT_NOTHING : WAIT_ROOM;
 }
 
 static void
