@@ -67,7 +67,7 @@ explain_fix(const char *said, struct explain_machine machine)
 	bool refused = says_any(
 	    said, ARGV("not permitted", "Permission denied", "No permission"));
 	bool of_namespaces = says_any(said,
-	    ARGV("namespace", "uid map", "uid_map", "mount", "network",
+	    ARGV("namespace", "uid map", "uid_map", "mount", "network", "setgroups", "gid_map", "socket", "interface",
 		"bwrap:"));
 
 	if (strstr(said, LAUNCH_NO_BWRAP) != NULL)
@@ -79,7 +79,7 @@ explain_fix(const char *said, struct explain_machine machine)
 		return xstrdup(FIX_COUNT);
 	if (refused && of_namespaces && machine.no_user_clone)
 		return xstrdup(FIX_CLONE);
-	if (refused && machine.apparmor_restricts)
+	if (refused && of_namespaces && machine.apparmor_restricts)
 		return apparmor_fix();
 	if (refused && strstr(said, "mount proc") != NULL)
 		return xstrdup(FIX_PROC);
