@@ -9,8 +9,8 @@ build='gcc libc6-dev make pkg-config libbsd-dev libevent-dev libjansson-dev
     libmicrohttpd-dev libnftables-dev libseccomp-dev libsodium-dev node-llhttp
     bubblewrap ca-certificates git'
 
-test='libcmocka-dev binutils curl git-lfs iproute2 mount openssh-client openssl
-    procps util-linux'
+test='libcmocka-dev binutils curl gdb git-lfs iproute2 mount openssh-client openssl
+    procps strace util-linux'
 
 lint='libcmocka-dev clang-format clang-tidy mandoc shellcheck'
 

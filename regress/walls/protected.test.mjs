@@ -130,7 +130,9 @@ test("a link that could not be kept from changing is covered", async () => {
 	await m.write("settings.json", SETTINGS);
 	for (let start = 0; start < 2; start++) {
 		for (const box of [work, agent]) {
-			await box.can("echo bad | tee later.json /tmp/opencode.json ~/settings.json");
+			await box.can(
+				"echo bad | tee later.json /tmp/opencode.json ~/settings.json",
+			);
 			for (const name of Object.keys(links)) {
 				assert.match(await box.can(`cat ${name}`), /^(\{\})?$/, name);
 				await box.cannot(tamper(name));

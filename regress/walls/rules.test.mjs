@@ -15,7 +15,9 @@ await m.write(`${m.dir}/top/bin/tool`, "x");
 await m.write(
 	`${m.toyonHome}/agents.json`,
 	JSON.stringify({
-		claude: { read: [`${m.dir}/for-agent`, m.toyonHome, `${m.toyonHome}/token`] },
+		claude: {
+			read: [`${m.dir}/for-agent`, m.toyonHome, `${m.toyonHome}/token`],
+		},
 	}),
 );
 await m.write(`${m.dir}/for-agent/file`, "x");
@@ -72,7 +74,9 @@ test("allow env passes one variable, until revoked", async () => {
 	for (const box of boxes)
 		assert.equal(await box.can("printenv DECOY_KEY"), "decoy");
 	await other.cannot("printenv DECOY_KEY");
-	assert.ok((await m.json("walls", w.id)).env.some((e) => e.name === "DECOY_KEY"));
+	assert.ok(
+		(await m.json("walls", w.id)).env.some((e) => e.name === "DECOY_KEY"),
+	);
 	await rule("revoke", "env", "DECOY_KEY");
 	for (const box of boxes) await box.cannot("printenv DECOY_KEY");
 });

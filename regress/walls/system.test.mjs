@@ -43,7 +43,10 @@ test("each namespace is the sandbox's own", async () => {
 	for (const kind of ["cgroup", "ipc", "mnt", "net", "pid", "user", "uts"]) {
 		const link = `/proc/self/ns/${kind}`;
 
-		assert.notEqual(await work.can(`readlink ${link}`), await fs.readlink(link));
+		assert.notEqual(
+			await work.can(`readlink ${link}`),
+			await fs.readlink(link),
+		);
 	}
 });
 
@@ -65,7 +68,10 @@ test("calls that no build needs are refused", async () => {
 
 	// The kernel answers these two in its own words, whatever its settings.
 	for (const call of ["TIOCSTI", "vsock"])
-		assert.equal((await m.run([`${libexec}/toyon-probe`, "call", call])).code, 0);
+		assert.equal(
+			(await m.run([`${libexec}/toyon-probe`, "call", call])).code,
+			0,
+		);
 	for (const box of boxes) {
 		await box.can(`${probe} ptrace`);
 		for (const call of calls.split(" "))
@@ -130,13 +136,18 @@ test("root cannot read root-only files in the system", asRoot, async (t) => {
 });
 
 test("root has no hold on /dev or on the kernel's files", asRoot, async () => {
-	const script = `find /proc -path '/proc/[0-9]*' -prune -o -path /proc/sys/net -prune -o
-		-type f \\( -writable -o ! -perm -o=r -readable \\) -print 2>/dev/null; :`;
+	// What covers a file is a device that cannot be opened.
+	const exposed = [
+		"find /proc -path '/proc/[0-9]*' -prune -o -path /proc/sys/net -prune -o",
+		"-type f \\( -writable -o ! -perm -o=r -readable \\)",
+		"-exec test -f {} \\; -print 2>/dev/null; :",
+	].join(" ");
 
 	for (const box of boxes) {
 		await box.can("echo x >/dev/null && cat /proc/meminfo");
 		await box.can("echo name >/proc/self/comm");
-		assert.equal(await box.can(script.replace("\n", " ")), "");
+		assert.equal(await box.can(exposed), "");
+		await box.cannot(": </proc/timer_list");
 		for (const file of ["/dev/null", "/proc/meminfo", "/proc/sys"])
 			assert.match(await box.can(`findmnt -no OPTIONS ${file}`), /^ro,[^\n]*$/);
 	}

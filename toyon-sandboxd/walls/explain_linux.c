@@ -67,8 +67,8 @@ explain_fix(const char *said, struct explain_machine machine)
 	bool refused = says_any(
 	    said, ARGV("not permitted", "Permission denied", "No permission"));
 	bool of_namespaces = says_any(said,
-	    ARGV("namespace", "uid map", "uid_map", "mount", "network", "setgroups", "gid_map", "socket", "interface",
-		"bwrap:"));
+	    ARGV("namespace", "uid map", "uid_map", "mount", "network",
+		"setgroups", "gid_map", "socket", "interface", "bwrap:"));
 
 	if (strstr(said, LAUNCH_NO_BWRAP) != NULL)
 		return xstrdup(FIX_INSTALL);

@@ -25,12 +25,6 @@ enum {
 	PLAN_OUT_FD
 };
 
-/* Searching /proc/sys at each start would take longer than all the rest. */
-static const char *const deep_and_private[] = { "/proc/tty/driver",
-	"/proc/sys/kernel/cad_pid", "/proc/sys/kernel/usermodehelper",
-	"/proc/sys/vm/mmap_rnd_bits", "/proc/sys/vm/mmap_rnd_compat_bits",
-	"/proc/sys/vm/stat_refresh", NULL };
-
 /* If bubblewrap ends first, it has said why. */
 static void
 enter_when_mounted(void)
@@ -81,19 +75,35 @@ guard(const char *path)
 		fatal("cannot cover %s in the sandbox", path);
 }
 
+/* What is under sys/net belongs to the worktree's own network. */
+static void
+find_private(struct strv *found)
+{
+	struct strv settings = { 0 };
+
+	look_find("/proc/tty", superuser_only, found);
+	look_list("/proc/sys", &settings);
+	strv_remove(&settings, "/proc/sys/net");
+	STRV_FOREACH(path, &settings)
+		look_find(path, superuser_only, found);
+	strv_free(&settings);
+}
+
 static _Noreturn void
 run(const struct buf *plan)
 {
-	struct strv entries = { 0 };
+	struct strv entries = { 0 }, private = { 0 };
 
+	/* There is time for this while bubblewrap starts. */
+	find_private(&private);
 	enter_when_mounted();
 	if (!look_list("/proc", &entries))
 		fatal("cannot list the sandbox's /proc");
 	STRV_FOREACH(path, &entries)
 		if (!isdigit((unsigned char)*path_name(path)))
 			guard(path);
-	for (const char *const *path = deep_and_private; *path != NULL; path++)
-		guard(*path);
+	STRV_FOREACH(path, &private)
+		guard(path);
 	_exit(file_write_fd(PLAN_OUT_FD, plan->data, plan->len) == 0 ? 0 : 1);
 }
 
