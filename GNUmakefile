@@ -155,7 +155,7 @@ lint-shell:
 # Whether a page that is referred to is installed here is no fault of ours.
 lint-man:
 	@! mandoc -Tlint $(MANUALS) </dev/null 2>&1 | \
-	    grep -v 'referenced manual not found'
+	    grep -v -e 'referenced manual not found' -e 'outdated mandoc.db'
 
 lint-js:
 	@$(BIOME) ci --error-on-warnings --colors=off
