@@ -162,8 +162,7 @@ enum msg_type {
 	MSG_CHAT_OPEN,	/* str agent, str folder, u32 mode, str model,
 			 * str session; fd: the transcript */
 	MSG_CHAT_SEND,	/* str text; MSG_DONE gives its seq, once stored */
-	MSG_CHAT_ROW,	/* str type ("note" or "error"), str text */
-	MSG_CHAT_REFUSAL,	/* str what, str target, str reason */
+	MSG_CHAT_ROW,	/* str type, str its fields as a JSON object */
 	MSG_CHAT_CANCEL,	/* MSG_DONE follows when the turn has ended */
 	MSG_AGENT_STREAM,	/* u32 number; fd */
 	MSG_AGENT_STARTED,	/* after the three streams; fd: a DOOR_FILES */

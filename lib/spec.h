@@ -25,6 +25,7 @@ struct spec {
 	char *agent; /* its id */
 	struct strv agent_read;
 
+	struct strv env; /* NAME=value, for the project's own commands */
 	struct strv hosts; /* as host_rule_clean writes them */
 };
 

@@ -70,24 +70,18 @@ handle_send(void *arg, struct msg *m)
 static bool
 handle_row(void *arg, struct msg *m)
 {
-	const char *type = msg_get_str(m), *text = msg_get_str(m);
+	const char *type = msg_get_str(m);
+	json_t *fields = json_loads(msg_get_str(m), 0, NULL);
 
-	if (!is_in_order(m) ||
-	    (strcmp(type, "note") != 0 && strcmp(type, "error") != 0))
+	if (!is_in_order(m) || !json_is_object(fields)) {
+		json_decref(fields);
 		return false;
-	report_text(type, "%s", text);
-	return true;
-}
+	}
 
-static bool
-handle_refusal(void *arg, struct msg *m)
-{
-	const char *what = msg_get_str(m), *target = msg_get_str(m);
-	const char *reason = msg_get_str(m);
-
-	if (!is_in_order(m))
-		return false;
-	report_refusal(what, target, reason);
+	if (strcmp(type, "answer") == 0)
+		report_durable_row(type, fields);
+	else
+		report_row(type, fields);
 	return true;
 }
 
@@ -127,7 +121,6 @@ static const struct msg_rule from_engine[] = {
 	{ MSG_CHAT_OPEN, MSG_NEEDS_FD, handle_open },
 	{ MSG_CHAT_SEND, MSG_NO_FD, handle_send },
 	{ MSG_CHAT_ROW, MSG_NO_FD, handle_row },
-	{ MSG_CHAT_REFUSAL, MSG_NO_FD, handle_refusal },
 	{ MSG_CHAT_CANCEL, MSG_NO_FD, handle_cancel },
 	{ MSG_AGENT_STREAM, MSG_NEEDS_FD, handle_stream },
 	{ MSG_AGENT_STARTED, MSG_NEEDS_FD, handle_started },

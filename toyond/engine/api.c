@@ -57,6 +57,11 @@ static const struct operation operations[] = {
 	{ "GET", "/worktrees/:worktree/chat", op_chat,
 	    { { "offset", NUMBER }, { "wait", FLAG } } },
 
+	{ "GET", "/cards", op_cards },
+	{ "GET", "/worktrees/:worktree/cards", op_cards },
+	{ "POST", "/cards/:card/answer", op_answer,
+	    { { "option", TEXT, true }, { "text" } } },
+
 	{ "GET", "/worktrees/:worktree/diff", op_diff, { { "summary", FLAG } } },
 	{ "POST", "/worktrees/:worktree/land", op_land,
 	    { { "message" }, { "commit" } } },

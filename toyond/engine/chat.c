@@ -244,15 +244,18 @@ chat_call(struct task *t, struct msg *m)
 	return STEP_END;
 }
 
-static void
-write_row(struct worktree *w, enum msg_type type, const char *const *fields)
+void
+chat_event(struct worktree *w, const char *type, json_t *fields)
 {
-	struct msg m = msg_new(type, 0);
+	struct msg m = msg_new(MSG_CHAT_ROW, 0);
+	char *text = json_dumps(fields, JSON_COMPACT);
 
-	for (; *fields != NULL; fields++)
-		msg_put_str(&m, *fields);
+	msg_put_str(&m, type);
+	msg_put_str(&m, text);
 	chat_wake(w);
 	chan_send(w->chat.chan, &m);
+	free(text);
+	json_decref(fields);
 }
 
 void
@@ -261,15 +264,8 @@ chat_note(struct worktree *w, const char *format, ...)
 	char *text;
 
 	XFORMAT(&text, format);
-	write_row(w, MSG_CHAT_ROW, ARGV("note", text));
+	chat_event(w, "note", json_pack("{so}", "text", json_text(text)));
 	free(text);
-}
-
-void
-chat_refusal(struct worktree *w, const char *what, const char *target,
-    const char *reason)
-{
-	write_row(w, MSG_CHAT_REFUSAL, ARGV(what, target, reason));
 }
 
 void

@@ -24,10 +24,9 @@ int chat_wake(struct worktree *);
 /* task_call, to the chat of the task's worktree. */
 enum step chat_call(struct task *, struct msg *);
 
-/* Rows for the transcript. */
+/* Rows for the transcript.  The first takes its fields. */
+void chat_event(struct worktree *, const char *type, json_t *fields);
 void chat_note(struct worktree *, const char *, ...) PRINTF_LIKE(2, 3);
-void chat_refusal(struct worktree *, const char *what, const char *target,
-    const char *reason);
 
 void chat_forget(struct worktree *);
 

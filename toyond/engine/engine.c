@@ -8,6 +8,7 @@
 #include "lib/child.h"
 #include "lib/confine.h"
 #include "lib/home.h"
+#include "toyond/engine/card.h"
 #include "toyond/engine/client.h"
 #include "toyond/engine/sandboxd.h"
 #include "toyond/engine/survey.h"
@@ -88,5 +89,6 @@ engine_main(void)
 
 	project_load_all();
 	worktree_load_all();
+	card_load_all();
 	child_run(from_parent);
 }

@@ -56,8 +56,9 @@ static enum step
 await_rest(struct task *t)
 {
 	struct worktree *w = t->worktree;
+	enum worktree_state state = worktree_state(w);
 
-	if (w->phase == PHASE_PREPARING || w->busy ||
+	if (state == STATE_PREPARING || state == STATE_WORKING ||
 	    task_calls(&w->chat.chan) || w->sync.turn_unsynced)
 		return task_wait(t, w);
 	return STEP_NEXT;

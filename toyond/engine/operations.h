@@ -31,6 +31,10 @@ extern step_fn *const op_send[];
 extern step_fn *const op_cancel[];
 extern step_fn *const op_chat[];
 
+/* op_cards.c */
+extern step_fn *const op_cards[];
+extern step_fn *const op_answer[];
+
 /* op_review.c */
 extern step_fn *const op_diff[];
 extern step_fn *const op_land[];

@@ -5,7 +5,7 @@
 
 #include <sys/queue.h>
 
-#include "toyond/engine/rules.h"
+#include "toyond/engine/settings.h"
 
 struct project {
 	TAILQ_ENTRY(project) entry;
@@ -14,6 +14,7 @@ struct project {
 	char *gitdir;
 	char *base; /* what was checked out there when it was last looked at */
 	struct rules rules;
+	struct settings settings; /* as the user last approved them */
 	bool unsaved;
 };
 

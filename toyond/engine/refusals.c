@@ -109,7 +109,9 @@ tell(struct worktree *w, struct refusal *r, const char *why)
 		"[%s]:%u" :
 		"%s:%u",
 	    r->host, r->port);
-	chat_refusal(w, "network", target, why);
+	chat_event(w, "refusal",
+	    json_pack("{ss so so}", "what", "network", "target",
+		json_text(target), "reason", json_text(why)));
 	free(target);
 }
 

@@ -3,6 +3,8 @@
 #ifndef ENGINE_STORE_H
 #define ENGINE_STORE_H
 
+#include <stdint.h>
+
 #include "lib/json.h"
 
 #define STORE_ID_LEN 8
@@ -13,6 +15,9 @@ typedef const char *store_load_fn(const char *id, json_t *record);
 /* A record that cannot be loaded is left as it is, and listed in the faults. */
 void store_load(const char *kind, store_load_fn *);
 const struct strv *store_faults(void);
+
+/* The time as records have it: milliseconds since 1970. */
+int64_t store_now(void);
 
 /* A random id that no record of this kind has.  The caller frees. */
 char *store_new_id(const char *kind);

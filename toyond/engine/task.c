@@ -143,6 +143,17 @@ task_result(const struct task *t, size_t index)
 	return index < t->results.n ? t->results.v[index] : "";
 }
 
+bool
+task_exists(uint32_t id)
+{
+	const struct task *t;
+
+	TAILQ_FOREACH(t, &tasks, entry)
+		if (t->id == id)
+			break;
+	return t != NULL;
+}
+
 void
 task_progress(struct task *t, const char *line)
 {

@@ -95,6 +95,7 @@ void task_repeat(struct task *);
 /* A result of the last call, or "" if there is no such. */
 const char *task_result(const struct task *, size_t index);
 
+bool task_exists(uint32_t id);
 void task_progress(struct task *, const char *line);
 void task_wake(const void *);
 

@@ -102,6 +102,7 @@ walls_put_spec(struct msg *m, const struct worktree *w)
 	walls_rules(w, RULE_READ, &spec.read);
 	walls_rules(w, RULE_WRITE, &spec.write);
 	walls_rules(w, RULE_SOCKET, &spec.sockets);
+	walls_env(w, &spec.env);
 	walls_registries(&spec.hosts);
 	strv_extend(&spec.hosts, strv_list(&agent->hosts));
 	walls_rules(w, RULE_HOST, &spec.hosts);
@@ -110,6 +111,7 @@ walls_put_spec(struct msg *m, const struct worktree *w)
 	strv_free(&spec.read);
 	strv_free(&spec.write);
 	strv_free(&spec.sockets);
+	strv_free(&spec.env);
 	strv_free(&spec.hosts);
 }
 

@@ -2,13 +2,13 @@
 
 #include <stdlib.h>
 #include <string.h>
-#include <time.h>
 #include <unistd.h>
 
 #include "lib/home.h"
 #include "lib/spec.h"
 #include "lib/text.h"
 #include "lib/xmalloc.h"
+#include "toyond/engine/card.h"
 #include "toyond/engine/naming.h"
 #include "toyond/engine/store.h"
 #include "toyond/engine/worktree.h"
@@ -19,6 +19,8 @@ struct worktree_list worktrees = TAILQ_HEAD_INITIALIZER(worktrees);
 
 static const char *const phases[PHASE_COUNT] = { "preparing", "ready",
 	"broken" };
+static const char *const states[STATE_COUNT] = { "preparing", "idle", "working",
+	"waiting", "failed" };
 static const char *const modes[MODE_COUNT] = { "auto", "ask", "plan" };
 
 static int
@@ -115,9 +117,7 @@ worktree_new(struct project *project, const char *title, const char *agent,
 {
 	char *id = store_new_id(KIND), *branch = naming_branch(title, id);
 	struct worktree *w;
-	struct timespec now;
 
-	clock_gettime(CLOCK_REALTIME, &now);
 	w = adopt(&(struct worktree){ .id = id,
 	    .project = project,
 	    .title = (char *)title,
@@ -126,7 +126,7 @@ worktree_new(struct project *project, const char *title, const char *agent,
 	    .agent = (char *)agent,
 	    .model = (char *)model,
 	    .mode = mode,
-	    .created = now.tv_sec * INT64_C(1000) + now.tv_nsec / 1000000 });
+	    .created = store_now() });
 	free(branch);
 	free(id);
 	return w;
@@ -170,11 +170,14 @@ const char *
 worktree_destroy(struct worktree *w, struct task *survivor)
 {
 	const char *why = store_remove(KIND, w->id);
+	struct card *card;
 	char *transcript;
 
 	if (why != NULL)
 		return why;
 
+	while ((card = card_first(w->project, w, NULL)) != NULL)
+		card_withdraw(card, NULL);
 	agent_end(w, "the worktree was removed");
 	chat_forget(w);
 	sync_forget(w);
@@ -211,14 +214,16 @@ worktree_transcript(const struct worktree *w)
 	return home_path("chats/%s/%s.jsonl", w->project->id, w->id);
 }
 
-static const char *
-state(const struct worktree *w)
+enum worktree_state
+worktree_state(const struct worktree *w)
 {
 	if (w->phase == PHASE_PREPARING)
-		return "preparing";
+		return STATE_PREPARING;
+	if (card_first(w->project, w, NULL) != NULL)
+		return STATE_WAITING;
 	if (w->busy)
-		return "working";
-	return *w->error != '\0' ? "failed" : "idle";
+		return STATE_WORKING;
+	return *w->error != '\0' ? STATE_FAILED : STATE_IDLE;
 }
 
 static json_t *
@@ -236,9 +241,9 @@ worktree_to_json(const struct worktree *w)
 	    "title", json_text(*w->title != '\0' ? w->title : "Untitled"),
 	    "project", w->project->root, "branch", w->branch, "base", w->base,
 	    "path", json_text(files), "agent", w->agent, "model",
-	    unless_empty(w->model), "mode", modes[w->mode], "state", state(w),
-	    "error", unless_empty(w->error), "transcript",
-	    json_text(transcript), "preview", "plan", "created",
+	    unless_empty(w->model), "mode", modes[w->mode], "state",
+	    states[worktree_state(w)], "error", unless_empty(w->error),
+	    "transcript", json_text(transcript), "preview", "plan", "created",
 	    (json_int_t)w->created);
 
 	free(transcript);

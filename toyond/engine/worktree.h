@@ -17,6 +17,16 @@ enum phase {
 	PHASE_COUNT
 };
 
+/* What the user is shown. */
+enum worktree_state {
+	STATE_PREPARING,
+	STATE_IDLE,
+	STATE_WORKING,
+	STATE_WAITING,
+	STATE_FAILED,
+	STATE_COUNT
+};
+
 /* task_wake is given a worktree whenever its state or its transcript changes.
  */
 struct worktree {
@@ -74,6 +84,8 @@ const char *worktree_destroy(struct worktree *, struct task *);
 /* The caller frees. */
 char *worktree_files(const struct worktree *);
 char *worktree_transcript(const struct worktree *);
+
+enum worktree_state worktree_state(const struct worktree *);
 
 /* As the API shows it. */
 json_t *worktree_to_json(const struct worktree *);

@@ -1,0 +1,79 @@
+/* Listing cards, and answering them. */
+
+#include <stdlib.h>
+#include <string.h>
+
+#include "toyond/engine/api.h"
+#include "toyond/engine/card.h"
+#include "toyond/engine/client.h"
+#include "toyond/engine/operations.h"
+#include "toyond/engine/worktree.h"
+
+static const struct card_kind kinds[] = {
+	{ NULL },
+};
+
+const struct card_kind *
+card_kind_find(const char *name)
+{
+	for (const struct card_kind *kind = kinds; kind->name != NULL; kind++)
+		if (strcmp(kind->name, name) == 0)
+			return kind;
+	return NULL;
+}
+
+/* A worktree's list has its project's cards too, as they hold it up. */
+static enum step
+list(struct task *t)
+{
+	const struct worktree *w = t->worktree;
+	json_t *all = json_array();
+	const struct card *c;
+
+	TAILQ_FOREACH(c, &cards, entry)
+		if (w == NULL || c->worktree == w ||
+		    (c->worktree == NULL && c->project == w->project))
+			json_array_append_new(all, card_to_json(c));
+	return client_reply(t, all);
+}
+
+step_fn *const op_cards[] = { list, NULL };
+
+static enum step
+claim(struct task *t)
+{
+	struct card *c = card_find(api_text(t, "card"));
+	const char *option = api_text(t, "option");
+	char *options;
+
+	if (c == NULL)
+		return task_fail(t, 404,
+		    "no one card \"%s\" is open; it may have been answered.  "
+		    "toyonctl cards lists them",
+		    api_text(t, "card"));
+	if (task_exists(c->answering))
+		return task_fail(t, 409, "card %s has been answered", c->id);
+
+	if (!strv_has(&c->options, option)) {
+		options = strv_join(&c->options, ", ");
+		task_fail(t, 400, "\"%s\" is not one of: %s", option, options);
+		free(options);
+		return STEP_END;
+	}
+
+	c->answering = t->id;
+	t->project = c->project;
+	t->worktree = c->worktree;
+	json_object_set_new(t->args, "card", json_string(c->id));
+	return task_continue(t, c->kind->steps);
+}
+
+step_fn *const op_answer[] = { claim, NULL };
+
+enum step
+card_reply(struct task *t)
+{
+	return client_reply(t,
+	    json_pack("{ss ss}", "card", api_text(t, "card"), "option",
+		api_text(t, "option")));
+}
