@@ -93,7 +93,6 @@ test("doctor notices a wall that does not hold", async (t) => {
 	);
 	m.env.TOYON_HOME = `${m.dir}/toyon`;
 	m.env.PATH = `${m.dir}/bin:${m.env.PATH}`;
-	m.env.GIT_CONFIG_GLOBAL = "/dev/null";
 
 	const { code, rows, failed } = await doctor(m);
 	assert.equal(code, 1);

@@ -184,6 +184,17 @@ test("an editor's save by rename leaves the file protected", async () => {
 	for (const box of both(m, w)) await box.cannot(tamper(".mcp.json"));
 });
 
+test("the same save leaves a link's target protected", async () => {
+	const target = "config/mcp.json";
+	const w = await worktreeWith({ [target]: SETTINGS }, { ".mcp.json": target });
+
+	for (const box of both(m, w)) await box.can("true");
+	await fs.writeFile(`${w.path}/saved`, "[]\n");
+	await fs.rename(`${w.path}/saved`, `${w.path}/${target}`);
+	await settles(w, `test -w ${target} || cat .mcp.json`, "[]\n");
+	for (const box of both(m, w)) await box.cannot(tamper(target));
+});
+
 test("a .git that was replaced is put back", async () => {
 	const w = await worktreeWith({});
 	const gitfile = await fs.readFile(`${w.path}/.git`, "utf8");

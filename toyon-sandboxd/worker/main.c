@@ -149,6 +149,7 @@ main(void)
 	plan_sow(&plan);
 	fall_silent();
 
+	plan_watch();
 	doors_init(&plan, take_stock);
 	idle_timer = loop_timer(say_idle, NULL);
 	loop_signal(SIGCHLD, reap, NULL);

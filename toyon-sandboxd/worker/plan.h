@@ -45,6 +45,12 @@ bool plan_get(struct msg *, struct plan *) MUST_CHECK;
 /* Applies those rules.  Failure is fatal. */
 void plan_restrict(void);
 
+/*
+ * Ends the sandbox if it loses a mount, as it does when something outside
+ * replaces or removes what the mount stood on.  The next one is whole again.
+ */
+void plan_watch(void);
+
 /* Makes the seeds, as far as the sandbox allows. */
 void plan_sow(const struct plan *);
 

@@ -3,10 +3,17 @@
 #include <sys/syscall.h>
 
 #include <fcntl.h>
+#include <poll.h>
 #include <unistd.h>
 
 #include "lib/log.h"
+#include "lib/loop.h"
 #include "toyon-sandboxd/worker/plan.h"
+
+#define MOUNTS "/proc/self/mounts"
+
+/* A poll reports a change once, and the loop's own poll uses that up. */
+static struct pollfd witness = { .events = POLLPRI };
 
 void
 plan_restrict(void)
@@ -14,4 +21,22 @@ plan_restrict(void)
 	if (fcntl(PLAN_RULES_FD, F_GETFD) != -1 &&
 	    syscall(SYS_landlock_restrict_self, PLAN_RULES_FD, 0) == -1)
 		fatal("cannot apply the sandbox's Landlock rules");
+}
+
+/* Nothing inside can mount, so any change is a loss. */
+static void
+mounts_stirred(int fd, short what, void *arg)
+{
+	if (poll(&witness, 1, 0) == 1)
+		_exit(1);
+}
+
+void
+plan_watch(void)
+{
+	int fd = open(MOUNTS, O_RDONLY | O_CLOEXEC);
+
+	if (fd == -1 || (witness.fd = open(MOUNTS, O_RDONLY | O_CLOEXEC)) == -1)
+		fatal("cannot open " MOUNTS);
+	loop_watch(fd, EV_READ | EV_ET, mounts_stirred, NULL);
 }
