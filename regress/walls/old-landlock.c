@@ -4,9 +4,10 @@
 
 #include <dlfcn.h>
 #include <stdarg.h>
-#include <unistd.h>
 
 #define OLD_VERSION 6
+
+long syscall(long number, ...);
 
 long
 syscall(long number, ...)

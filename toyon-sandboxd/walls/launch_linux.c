@@ -107,7 +107,7 @@ arguments_file(void)
 
 	/* The stage's own mounts say which may hold devices or be written. */
 	strv_extend(
-	    &args, ARGV("--dev-bind", STAGE_ROOT, "/", "--proc", "/proc"));
+	    &args, ARGV("--dev-bind", (STAGE_ROOT), "/", "--proc", "/proc"));
 	if (superuser_owns_system())
 		strv_extend(
 		    &args, ARGV("--info-fd", INFO_FD, "--block-fd", BLOCK_FD));
@@ -150,7 +150,7 @@ become_bwrap(const char *bwrap, struct buf plan, int rules)
 	const int fds[] = { -1, -1, STDERR_FILENO, PROTO_FD, ties.plan, rules,
 		arguments_file(), filter_file(), ties.info, ties.block };
 	const char *const *argv = ARGV(
-	    "bwrap", "--args", ARGS_FD, SYSTEM_LIBEXEC "/toyon-worker");
+	    "bwrap", "--args", ARGS_FD, (SYSTEM_LIBEXEC "/toyon-worker"));
 
 	fd_arrange(fds, nitems(fds));
 	if (rules == -1)
