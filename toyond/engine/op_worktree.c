@@ -15,7 +15,8 @@ list(struct task *t)
 	const struct worktree *w;
 
 	TAILQ_FOREACH(w, &worktrees, entry)
-		json_array_append_new(all, worktree_to_json(w));
+		if (w->phase != PHASE_ARCHIVED || api_flag(t, "all"))
+			json_array_append_new(all, worktree_to_json(w));
 	return client_reply(t, all);
 }
 
@@ -44,6 +45,10 @@ worktree_require_ready(struct task *t)
 {
 	const struct worktree *w = t->worktree;
 
+	if (w->phase == PHASE_ARCHIVED && !w->removing)
+		return task_fail(t, 409,
+		    "%s is archived; toyonctl restore %s brings it back", w->id,
+		    w->id);
 	if (w->phase != PHASE_BROKEN)
 		return await_made(t);
 	return task_fail(t, 409,

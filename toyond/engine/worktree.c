@@ -17,10 +17,10 @@
 
 struct worktree_list worktrees = TAILQ_HEAD_INITIALIZER(worktrees);
 
-static const char *const phases[PHASE_COUNT] = { "preparing", "ready",
-	"broken" };
+static const char *const phases[PHASE_COUNT] = { "preparing", "ready", "broken",
+	"archived" };
 static const char *const states[STATE_COUNT] = { "preparing", "idle", "working",
-	"waiting", "failed" };
+	"waiting", "failed", "archived" };
 static const char *const modes[MODE_COUNT] = { "auto", "ask", "plan" };
 
 static int
@@ -219,6 +219,8 @@ worktree_state(const struct worktree *w)
 {
 	if (w->phase == PHASE_PREPARING)
 		return STATE_PREPARING;
+	if (w->phase == PHASE_ARCHIVED)
+		return STATE_ARCHIVED;
 	if (card_first(w->project, w, NULL) != NULL)
 		return STATE_WAITING;
 	if (w->busy)

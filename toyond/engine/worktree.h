@@ -13,7 +13,8 @@
 enum phase {
 	PHASE_PREPARING,
 	PHASE_READY,
-	PHASE_BROKEN, /* half made, and only good for removing */
+	PHASE_BROKEN,	/* half made, and only good for removing */
+	PHASE_ARCHIVED, /* it has no files; its chat and its work are kept */
 	PHASE_COUNT
 };
 
@@ -24,6 +25,7 @@ enum worktree_state {
 	STATE_WORKING,
 	STATE_WAITING,
 	STATE_FAILED,
+	STATE_ARCHIVED,
 	STATE_COUNT
 };
 
