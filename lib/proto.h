@@ -155,6 +155,9 @@ enum msg_type {
 			 * the service.  MSG_DONE says that they are in force */
 	MSG_NET_DROP,	/* str worktree */
 
+	/* Egress to the front. */
+	MSG_NET_INWARD,	/* str worktree; fd: its connection to Toyon's port */
+
 	/* Egress to the engine. */
 	MSG_NET_REFUSED,	/* str worktree, str host, u32 port, str why */
 

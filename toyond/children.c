@@ -48,6 +48,7 @@ static const enum role links[][2] = {
 	{ ROLE_ENGINE, ROLE_EGRESS },
 	{ ROLE_ENGINE, ROLE_FRONT },
 	{ ROLE_SANDBOXD, ROLE_EGRESS },
+	{ ROLE_EGRESS, ROLE_FRONT },
 };
 
 static struct child children[ROLE_CHAT];

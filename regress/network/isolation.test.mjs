@@ -129,7 +129,7 @@ test("no rule opens the daemon's port, on any of the machine's addresses", async
 	const elsewhere = await greeter(m.port, "10.5.0.1", "daemon");
 	await greeter(5480, "::", "service");
 
-	for (const host of ["localhost", "me.test", "zero.test", "10.5.0.1"]) {
+	for (const host of ["me.test", "zero.test", "10.5.0.1"]) {
 		await allow(m, id, `${host}:5480`);
 		await m.ctl(["allow", "--worktree", id, "host", `${host}:${m.port}`]);
 		assert.match(
@@ -139,6 +139,24 @@ test("no rule opens the daemon's port, on any of the machine's addresses", async
 		assert.match(await reasonFor(m, id, `${host}:${m.port}`), /own port/);
 	}
 	assert.equal(elsewhere.seen, 0);
+});
+
+test("Toyon's port on loopback gives /mcp, but not the page or the API", async () => {
+	const token = await m.token();
+	const status = async (host, path) => {
+		const curl = `curl -so /dev/null -w '%{http_code}' --path-as-is -H @-`;
+		const input = `Authorization: Bearer ${token}`;
+		const url = `http://${host}:${m.port}${path}`;
+
+		return (await m.sh(id, `${curl} '${url}'`, { input })).stdout;
+	};
+
+	assert.equal((await m.api("GET", "/status")).status, 200);
+	for (const host of ["127.0.0.1", "[::1]", "toyon.localhost"]) {
+		for (const path of ["/", "/api/v1/status", "/mcp/../api/v1/status"])
+			assert.equal(await status(host, path), "403");
+		assert.match(await status(host, "/mcp"), /^40[145]$/);
+	}
 });
 
 test("there is an interface besides loopback, as browsers want", async () => {

@@ -6,6 +6,7 @@
 #include "lib/confine.h"
 #include "lib/host.h"
 #include "toyond/egress/connection.h"
+#include "toyond/egress/inward.h"
 #include "toyond/egress/machine.h"
 #include "toyond/egress/notice.h"
 #include "toyond/egress/resolver.h"
@@ -97,20 +98,27 @@ sandboxd_closed(void *arg)
 	service_drop_all();
 }
 
+static void
+meet_sandboxd(int sock)
+{
+	sandboxd_closed(NULL);
+	sandboxd = chan_new(
+	    sock, "toyon-sandboxd", from_sandboxd, sandboxd_closed, NULL);
+}
+
 static bool
 handle_peer(void *arg, struct msg *m)
 {
+	static void (*const meet[ROLE_COUNT])(int) = {
+		[ROLE_ENGINE] = notice_connect,
+		[ROLE_FRONT] = inward_meet_front,
+		[ROLE_SANDBOXD] = meet_sandboxd,
+	};
 	enum role role = msg_get_below(m, ROLE_COUNT);
 
-	if (!msg_end(m) || (role != ROLE_ENGINE && role != ROLE_SANDBOXD))
+	if (!msg_end(m) || meet[role] == NULL)
 		return false;
-	if (role == ROLE_ENGINE) {
-		notice_connect(msg_take_fd(m));
-		return true;
-	}
-	sandboxd_closed(NULL);
-	sandboxd = chan_new(msg_take_fd(m), "toyon-sandboxd", from_sandboxd,
-	    sandboxd_closed, NULL);
+	meet[role](msg_take_fd(m));
 	return true;
 }
 

@@ -10,6 +10,7 @@
 #include "toyond/egress/address.h"
 #include "toyond/egress/connection.h"
 #include "toyond/egress/dns.h"
+#include "toyond/egress/inward.h"
 #include "toyond/egress/machine.h"
 #include "toyond/egress/queue.h"
 #include "toyond/egress/service.h"
@@ -94,7 +95,8 @@ static bool
 judge_waiting(void *arg, const struct in6_addr *to, unsigned port)
 {
 	struct target target = { .address = *to, .port = port };
-	bool allowed = identify(arg, &target) && admit(arg, &target);
+	bool allowed = inward_wants(&target) ||
+	    (identify(arg, &target) && admit(arg, &target));
 
 	free(target.host);
 	return allowed;
@@ -118,6 +120,10 @@ take_connection(struct service *service, int sock)
 	if (getsockname(sock, (struct sockaddr *)&to, &len) == 0) {
 		target.address = address_of_socket(
 		    (struct sockaddr *)&to, &target.port);
+		if (inward_wants(&target)) {
+			inward_hand_over(service->worktree, sock);
+			return;
+		}
 		if (identify(service, &target) && admit(service, &target)) {
 			connections_add(&service->connections, sock, &target);
 			return;

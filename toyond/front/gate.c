@@ -144,3 +144,15 @@ gate(const struct gate_config *config, const struct head *h)
 		return (struct verdict){ ROUTE_PREVIEW };
 	return gate_site(config, &host, h);
 }
+
+struct verdict
+gate_inside(struct verdict verdict, const struct head *h)
+{
+	const char *target = buf_str(&h->target);
+
+	if (verdict.route == ROUTE_SITE && strcmp(target, "/mcp") != 0 &&
+	    !text_starts(target, "/mcp?"))
+		return refuse(
+		    403, "a worktree reaches only its own previews and /mcp");
+	return verdict;
+}

@@ -27,4 +27,7 @@ bool gate_admits_peer(const struct sockaddr_storage *);
 
 struct verdict gate(const struct gate_config *, const struct head *);
 
+/* Narrows that verdict for a client in a worktree's network. */
+struct verdict gate_inside(struct verdict, const struct head *);
+
 #endif

@@ -34,7 +34,7 @@ accept_one(int fd, short what, void *arg)
 		}
 	} else if (getpeername(sock, (struct sockaddr *)&peer, &len) == 0 &&
 	    gate_admits_peer(&peer))
-		relay_serve(sock, l->config);
+		relay_serve(sock, l->config, NULL);
 	else
 		close(sock);
 }

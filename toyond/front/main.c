@@ -9,16 +9,49 @@
 #include "lib/log.h"
 #include "toyond/front/api.h"
 #include "toyond/front/listener.h"
+#include "toyond/front/relay.h"
 #include "toyond/front/site.h"
 
 static struct gate_config config;
+static struct chan *egress;
+
+static bool
+handle_inward(void *arg, struct msg *m)
+{
+	const char *worktree = msg_get_id(m);
+
+	if (!msg_end(m))
+		return false;
+	relay_serve(msg_take_fd(m), &config, worktree);
+	return true;
+}
+
+static const struct msg_rule from_egress[] = {
+	{ MSG_NET_INWARD, MSG_NEEDS_FD, handle_inward },
+	{ MSG_NONE },
+};
+
+static void
+egress_closed(void *arg)
+{
+	chan_free(&egress);
+}
 
 static bool
 handle_peer(void *arg, struct msg *m)
 {
-	if (msg_get_u32(m) != ROLE_ENGINE || !msg_end(m))
+	enum role role = msg_get_below(m, ROLE_COUNT);
+
+	if (!msg_end(m) || (role != ROLE_ENGINE && role != ROLE_EGRESS))
 		return false;
-	api_set_engine(msg_take_fd(m));
+
+	if (role == ROLE_ENGINE)
+		api_set_engine(msg_take_fd(m));
+	else {
+		chan_free(&egress);
+		egress = chan_new(
+		    msg_take_fd(m), "egress", from_egress, egress_closed, NULL);
+	}
 	return true;
 }
 

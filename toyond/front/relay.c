@@ -19,6 +19,10 @@
 
 #define RELAYS_MAX 1024
 
+/* Of those, how many may come from one worktree, and from all of them. */
+#define INSIDE_EACH_MAX 256
+#define INSIDE_MAX 768
+
 enum phase {
 	AWAITING, /* a request's head */
 	EXCHANGING,
@@ -57,6 +61,7 @@ struct side {
 struct relay {
 	TAILQ_ENTRY(relay) entry;
 	const struct gate_config *config;
+	char *worktree; /* that the client is in, or NULL */
 	enum phase phase;
 	enum wait wait;
 	struct event *timer;
@@ -95,6 +100,7 @@ relay_free(struct relay *r)
 	loop_free(&r->timer);
 	TAILQ_REMOVE(&relays, r, entry);
 	relay_count--;
+	free(r->worktree);
 	free(r);
 }
 
@@ -119,6 +125,9 @@ route(struct relay *r)
 {
 	struct verdict verdict = gate(r->config, &r->request.head);
 
+	if (r->worktree != NULL)
+		verdict = gate_inside(verdict, &r->request.head);
+
 	switch (verdict.route) {
 	case ROUTE_REFUSED:
 		refuse(r, verdict.status, verdict.why);
@@ -128,7 +137,7 @@ route(struct relay *r)
 		return;
 	case ROUTE_SITE:
 		if (r->server.sock == -1)
-			r->server.sock = site_connect();
+			r->server.sock = site_connect(r->worktree);
 		break;
 	}
 
@@ -342,13 +351,28 @@ make_room(void)
 	return false;
 }
 
+/* Nor may agents keep out the user, or each other. */
+static bool
+has_had_its_share(const char *worktree)
+{
+	size_t own = 0, all = 0;
+	const struct relay *r;
+
+	TAILQ_FOREACH(r, &relays, entry)
+		if (r->worktree != NULL) {
+			own += strcmp(r->worktree, worktree) == 0;
+			all++;
+		}
+	return own >= INSIDE_EACH_MAX || all >= INSIDE_MAX;
+}
+
 void
-relay_serve(int sock, const struct gate_config *config)
+relay_serve(int sock, const struct gate_config *config, const char *worktree)
 {
 	struct relay *r;
 	int on = 1;
 
-	if (!make_room()) {
+	if ((worktree != NULL && has_had_its_share(worktree)) || !make_room()) {
 		close(sock);
 		return;
 	}
@@ -356,6 +380,7 @@ relay_serve(int sock, const struct gate_config *config)
 	r = xcalloc(1, sizeof(*r));
 	setsockopt(sock, IPPROTO_TCP, TCP_NODELAY, &on, sizeof(on));
 	r->config = config;
+	xstrset(&r->worktree, worktree);
 	r->client.sock = sock;
 	r->server.sock = -1;
 	r->timer = loop_timer(timed_out, r);

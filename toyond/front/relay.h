@@ -9,7 +9,10 @@
 
 #include "toyond/front/gate.h"
 
-/* Takes a client's socket.  The configuration must last. */
-void relay_serve(int sock, const struct gate_config *);
+/*
+ * Takes a client's socket.  The configuration must last.  worktree is the id of
+ * the one whose network the client is in, or NULL for the machine's.
+ */
+void relay_serve(int sock, const struct gate_config *, const char *worktree);
 
 #endif

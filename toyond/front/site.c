@@ -156,18 +156,33 @@ site_resume(struct MHD_Connection *c)
 	loop_after(again, 0);
 }
 
-int
-site_connect(void)
+const char *
+site_worktree(struct MHD_Connection *c)
 {
-	struct sockaddr_un nameless = { .sun_family = AF_UNIX };
+	const struct sockaddr_un *client =
+	    (const struct sockaddr_un *)MHD_get_connection_info(
+		c, MHD_CONNECTION_INFO_CLIENT_ADDRESS)
+		->client_addr;
+
+	return client->sun_path[0] != '\0' ? client->sun_path : NULL;
+}
+
+int
+site_connect(const char *worktree)
+{
+	struct sockaddr_un client = { .sun_family = AF_UNIX };
 	int pair[2];
 
 	if (fd_socketpair(pair) == -1)
 		return -1;
 
+	/* The library keeps this as the client's address.  Any id fits. */
+	if (worktree != NULL)
+		strlcpy(client.sun_path, worktree, sizeof(client.sun_path));
+
 	/* The library takes its end even when it fails. */
-	if (MHD_add_connection(server, pair[1], (struct sockaddr *)&nameless,
-		sizeof(nameless)) != MHD_YES ||
+	if (MHD_add_connection(server, pair[1], (struct sockaddr *)&client,
+		sizeof(client)) != MHD_YES ||
 	    fd_nonblock(pair[0]) == -1)
 		fd_close(&pair[0]);
 	loop_after(again, 0);

@@ -7,8 +7,14 @@
 
 void site_init(void);
 
-/* A new connection to the site, which does not block, or -1. */
-int site_connect(void);
+/*
+ * A new connection to the site, which does not block, or -1.  It is for a
+ * client in that worktree's network, or on the machine if that is NULL.
+ */
+int site_connect(const char *worktree);
+
+/* What site_connect was given.  The connection keeps it. */
+const char *site_worktree(struct MHD_Connection *);
 
 /* Has the library go on with a connection that was suspended. */
 void site_resume(struct MHD_Connection *);
