@@ -123,7 +123,7 @@ adapters: all
 	@node regress/lib/adapters.mjs
 
 test:
-	@regress/setup.sh test
+	@regress/setup.sh test work
 	@$(MAKE) tests adapters
 	@regress/run
 

@@ -1,5 +1,5 @@
 #!/bin/sh
-# usage: regress/setup.sh [test] [lint] [bench]
+# usage: regress/setup.sh [test] [work] [lint] [bench]
 # Installs whichever packages are missing: those that Toyon needs to be built
 # and run, and those of each list named.  The names are Debian's.
 
@@ -11,6 +11,9 @@ build='gcc libc6-dev make pkg-config libbsd-dev libevent-dev libjansson-dev
 
 test='libcmocka-dev binutils curl gdb git-lfs iproute2 mount openssh-client openssl
     procps strace util-linux'
+
+# What the tests run inside the walls.
+work='chromium golang-go python3 python3-venv'
 
 lint='libcmocka-dev clang-format clang-tidy mandoc shellcheck'
 
@@ -67,22 +70,42 @@ install_node_packages() {
 	cp "$1/package-lock.json" "$copy"
 }
 
+# Debian has neither program.  Without them, their tests count as skipped.
+install_conda_packages() {
+	prefix=$(cd "$here/.." && pwd)/obj/conda
+	[ ! -x "$prefix/bin/uv" ] && command -v micromamba >/dev/null || return 0
+
+	echo "Installing uv and mise from conda-forge in $prefix"
+	micromamba create -q -y -p "$prefix" --override-channels -c conda-forge \
+	    uv mise || echo "That failed, so their tests will be skipped."
+}
+
 want_program node nodejs
 want_program npm npm
 for list; do
 	case $list in
 	test) wanted="$wanted $test" ;;
+	work)
+		wanted="$wanted $work"
+		[ -x /usr/bin/cargo ] || wanted="$wanted cargo-web"
+		;;
 	lint) wanted="$wanted $lint" ;;
 	bench) wanted="$wanted $bench" ;;
 	*)
-		echo "usage: $0 [test] [lint] [bench]" >&2
+		echo "usage: $0 [test] [work] [lint] [bench]" >&2
 		exit 2
 		;;
 	esac
 done
 
 install_system_packages
-[ $# -eq 0 ] || install_node_packages "$here"
-case "$*" in
-*bench*) install_node_packages "$here/bench" ;;
-esac
+for list; do
+	case $list in
+	work)
+		install_node_packages "$here/work"
+		install_conda_packages
+		;;
+	bench) install_node_packages "$here/bench" ;;
+	*) install_node_packages "$here" ;;
+	esac
+done
