@@ -1,6 +1,7 @@
 // Agents from agents.json: starting them, resuming them, and what goes wrong.
 
 import assert from "node:assert/strict";
+import { existsSync } from "node:fs";
 import fs from "node:fs/promises";
 import { after, test } from "node:test";
 import {
@@ -11,7 +12,7 @@ import {
 	setAgent,
 	turn,
 } from "../lib/agents.mjs";
-import { machine } from "../lib/machine.mjs";
+import { machine, until } from "../lib/machine.mjs";
 
 const m = await machine();
 after(() => m.close());
@@ -21,10 +22,14 @@ const start = async (agent, ...args) =>
 const sleep = (id) => m.api("POST", `/worktrees/${id}/sleep`);
 
 await scriptedAgent(m);
-await setAgent(m, "mute", { command: "sleep", args: "600" });
+await setAgent(m, "mute", {
+	command: "sh",
+	args: ["-c", "touch started; exec sleep 600"],
+});
 
 // Its deadline passes while the other tests run.
-const mute = await start("mute", "anyone there?");
+const mute = await m.worktree(repo, "--agent", "mute", "anyone there?");
+await until(() => existsSync(`${mute.path}/started`));
 
 test("an agent is listed as soon as it is in the file", async () => {
 	await scriptedAgent(m, { id: "fresh", name: "Fresh" });
@@ -137,7 +142,7 @@ test("a session is loaded if need be, and else begun afresh", async () => {
 });
 
 test("an agent that never answers is given up on", async () => {
-	const { code, stderr } = await m.ctl(["wait", mute]);
+	const { code, stderr } = await m.ctl(["wait", mute.id]);
 
 	assert.equal(code, 1);
 	assert.match(stderr, /did not answer initialize/);

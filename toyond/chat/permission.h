@@ -9,8 +9,8 @@
 #include "lib/json.h"
 #include "lib/proto.h"
 
-/* Takes a DOOR_FILES.  Relative paths start at folder, which must last. */
-void permission_open(int door, const char *folder, enum mode);
+/* Takes fd, a DOOR_FILES.  Relative paths start at folder, which must last. */
+void permission_open(int fd, const char *folder, enum mode);
 
 /* Forgets the door and the requests, whose agent has gone. */
 void permission_close(void);
