@@ -68,7 +68,7 @@ $(eval $(call program,$(LIBEXEC)/toyon-front,toyond/front, \
     -lmicrohttpd $(LLHTTP_LIBS)))
 $(eval $(call program,$(LIBEXEC)/toyon-policyd,toyon-policyd))
 $(eval $(call program,$(LIBEXEC)/toyon-sandboxd,toyon-sandboxd \
-    $(addprefix toyon-sandboxd/,git jobs tools walls)))
+    $(addprefix toyon-sandboxd/,git jobs project tools walls)))
 $(eval $(call program,$(LIBEXEC)/toyon-net,toyon-sandboxd/net,-lnftables))
 $(eval $(call program,$(LIBEXEC)/toyon-worker,toyon-sandboxd/worker))
 $(eval $(call program,$(LIBEXEC)/toyon-probe,toyon-sandboxd/probe))

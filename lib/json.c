@@ -124,3 +124,36 @@ json_load_written(const char *text, size_t len, const char *name, char **error)
 		*error = xasprintf("%s:%d: %s", name, why.line, why.text);
 	return value;
 }
+
+static bool
+is_key(const char *start, const char *end, const char *key)
+{
+	json_t *name = json_loadb(
+	    start, (size_t)(end - start), JSON_DECODE_ANY, NULL);
+	bool is = end[strspn(end, " \t\r\n")] == ':' && name != NULL &&
+	    strcmp(json_string_value(name), key) == 0;
+
+	json_decref(name);
+	return is;
+}
+
+int
+json_written_line(const char *text, const char *const *keys)
+{
+	char *copy = xstrdup(text), *end;
+	int line = 1, found = 1, depth = 0, matched = 0;
+
+	blank_extras(copy);
+	for (char *s = copy; *s != '\0' && keys[matched] != NULL; s = end) {
+		end = *s == '"' ? string_end(s) : s + 1;
+		line += *s == '\n';
+		depth += (*s == '{') - (*s == '}');
+		if (*s == '"' && depth == matched + 1 &&
+		    is_key(s, end, keys[matched])) {
+			found = line;
+			matched++;
+		}
+	}
+	free(copy);
+	return found;
+}

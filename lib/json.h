@@ -27,4 +27,10 @@ bool json_to_strv(const json_t *array, struct strv *);
 json_t *json_load_written(
     const char *text, size_t len, const char *name, char **error);
 
+/*
+ * The line of such a file on which the last of these keys stands, each within
+ * the one before.  The list ends in NULL.  1 if there is no such key.
+ */
+int json_written_line(const char *text, const char *const *keys);
+
 #endif

@@ -27,8 +27,9 @@ enum role {
 };
 
 enum sandbox_kind {
-	SANDBOX_WORK,	  /* commands, setup, servers, git */
+	SANDBOX_WORK,	  /* commands, servers, git */
 	SANDBOX_AGENT,	  /* the agent and all that it runs */
+	SANDBOX_SETUP,	  /* as for work, with the main checkout and tokens */
 	SANDBOX_CHECKOUT, /* the first checkout: protected paths are writable */
 	SANDBOX_INSTALL,  /* npm, with agents/A.new writable and no project */
 	SANDBOX_KINDS

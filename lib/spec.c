@@ -22,6 +22,7 @@ spec_put(struct msg *m, const struct spec *spec)
 	msg_put_strv(m, &spec->sockets);
 	msg_put_str(m, spec->agent);
 	msg_put_strv(m, &spec->agent_read);
+	msg_put_strv(m, &spec->tokens);
 	msg_put_strv(m, &spec->env);
 	msg_put_strv(m, &spec->hosts);
 }
@@ -67,6 +68,7 @@ spec_get(struct msg *m, struct spec *spec)
 	get_paths(m, &spec->sockets);
 	spec->agent = get_optional(m, text_is_id);
 	get_paths(m, &spec->agent_read);
+	msg_get_strv(m, &spec->tokens);
 	msg_get_strv(m, &spec->env);
 	msg_get_strv(m, &spec->hosts);
 }
@@ -78,6 +80,8 @@ spec_same_walls(
 	if (kind == SANDBOX_AGENT &&
 	    (strcmp(a->agent, b->agent) != 0 ||
 		!strv_equal(&a->agent_read, &b->agent_read)))
+		return false;
+	if (kind == SANDBOX_SETUP && !strv_equal(&a->tokens, &b->tokens))
 		return false;
 
 	return strcmp(a->root, b->root) == 0 &&
@@ -101,6 +105,7 @@ spec_free(struct spec *spec)
 	strv_free(&spec->sockets);
 	free(spec->agent);
 	strv_free(&spec->agent_read);
+	strv_free(&spec->tokens);
 	strv_free(&spec->env);
 	strv_free(&spec->hosts);
 	*spec = (struct spec){ 0 };

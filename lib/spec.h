@@ -25,7 +25,11 @@ struct spec {
 	char *agent; /* its id */
 	struct strv agent_read;
 
-	struct strv env; /* NAME=value, for the project's own commands */
+	/* For setup's alone: registries' host rules, and $NAMEs of variables.
+	 */
+	struct strv tokens;
+
+	struct strv env;   /* NAME=value, for the project's own commands */
 	struct strv hosts; /* as host_rule_clean writes them */
 };
 

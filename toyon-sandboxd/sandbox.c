@@ -193,7 +193,7 @@ start(struct sandbox *box)
 	int sock;
 
 	/* The guard comes first, so that no change can slip in before it. */
-	if (box->kind == SANDBOX_WORK || box->kind == SANDBOX_AGENT)
+	if (box->kind <= SANDBOX_SETUP)
 		why = watch_site(box->site);
 	if (why == NULL && (box->process = spawn(&plan, &sock)) != NULL) {
 		box->worker = chan_new(

@@ -75,7 +75,7 @@ files_changed(void *arg, const char *name, bool created)
 		!protected_path(name)))
 		return;
 
-	for (int kind = SANDBOX_WORK; kind <= SANDBOX_AGENT; kind++) {
+	for (int kind = SANDBOX_WORK; kind <= SANDBOX_SETUP; kind++) {
 		struct sandbox *box = &site->sandboxes[kind];
 
 		if (sandbox_exists(box) && !sandbox_stopping(box))

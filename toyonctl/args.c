@@ -5,11 +5,11 @@
 
 #include "lib/buf.h"
 #include "lib/log.h"
+#include "lib/spelling.h"
 #include "lib/text.h"
 #include "lib/xmalloc.h"
 #include "toyonctl/cmd.h"
 #include "toyonctl/open.h"
-#include "toyonctl/spelling.h"
 
 /* clang-format off */
 const struct opt_entry args_options[OPT_COUNT] = {

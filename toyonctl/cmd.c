@@ -2,8 +2,8 @@
 
 #include <string.h>
 
+#include "lib/spelling.h"
 #include "toyonctl/cmd.h"
-#include "toyonctl/spelling.h"
 
 #define CMDS(...) ((const struct cmd *const[]){ __VA_ARGS__, NULL })
 

@@ -20,6 +20,8 @@ static const struct job jobs[] = {
 	{ "land", job_land, 2, 2 },
 	{ "remove", job_remove, 1, 1 },
 	{ "rule", job_rule, 2, 2 },
+	{ "settings", job_settings, 0, 0 },
+	{ "setup", job_setup, 1, 1 },
 	{ "survey", job_survey, 0, 0 },
 	{ "sync", job_sync, 0, 0 },
 	{ "walls", job_walls, 0, 0 },

@@ -64,6 +64,8 @@ job_fn	job_walls;	/* 			path, access_name, sandboxes
 job_fn	job_rule;	/* "read", "write" or	the path, resolved, if a rule
 			 * "socket"; path	may open it */
 job_fn	job_inspect;	/* a path		root, gitdir, base */
+job_fn	job_settings;	/*			lib/findings.h has them */
+job_fn	job_setup;	/* a line for sh	its exit code, its last lines */
 job_fn	job_create;	/*						*/
 job_fn	job_sync;	/*			notes for the user, if any */
 job_fn	job_diff;	/*			the commit shown, the one it is

@@ -190,6 +190,17 @@ add_environment(struct boundary *b)
 	strv_setenv(&b->env, "TOYON_WORKTREE", b->spec->id);
 }
 
+/* A repository that holds the home directory stays hidden, as the home does. */
+static void
+add_main_checkout(struct boundary *b)
+{
+	const char *root = b->spec->root;
+
+	strv_setenv(&b->env, "TOYON_ROOT", root);
+	if (!path_within(b->home, root))
+		add_own(b, xstrdup(root), ACCESS_READ, "the main checkout");
+}
+
 static void
 fill_install(struct boundary *b)
 {
@@ -219,6 +230,8 @@ fill_worktree(struct boundary *b)
 	rules_add(b);
 	add_home(b);
 	system_add(b);
+	if (b->kind == SANDBOX_SETUP)
+		add_main_checkout(b);
 	hide_folder(b, spec->root, "the main checkout");
 	hide_folder(b, spec->gitdir, "the shared .git");
 	rules_guard_programs(b);

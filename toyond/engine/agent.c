@@ -190,6 +190,7 @@ run(struct task *t)
 }
 
 static step_fn *const start_steps[] = {
+	setup_await,
 	SURVEY,
 	agent_install,
 	open_files_door,

@@ -40,7 +40,8 @@ static const struct operation operations[] = {
 	{ "POST", "/agents/:agent/install", op_install },
 
 	{ "GET", "/projects", op_projects },
-	{ "POST", "/projects", op_open, { { "path", TEXT, true } } },
+	{ "POST", "/projects", op_open, { { "path", TEXT, true },
+	    { "approve", FLAG }, { "again", FLAG } } },
 
 	{ "GET", "/worktrees", op_worktrees, { { "all", FLAG } } },
 	{ "POST", "/worktrees", op_create, { { "project", TEXT, true },
@@ -50,6 +51,7 @@ static const struct operation operations[] = {
 	{ "GET", "/worktrees/:worktree/wait", op_wait },
 	{ "POST", "/worktrees/:worktree/exec", op_exec, { { "agent", FLAG } } },
 	{ "POST", "/worktrees/:worktree/sleep", op_sleep },
+	{ "POST", "/worktrees/:worktree/setup", op_setup },
 
 	{ "POST", "/worktrees/:worktree/messages", op_send,
 	    { { "text", TEXT, true } } },

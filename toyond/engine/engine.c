@@ -28,9 +28,11 @@ handle_listener(void *arg, struct msg *m)
 	struct worktree *w;
 
 	client_listen(msg_take_fd(m));
-	TAILQ_FOREACH(w, &worktrees, entry)
+	TAILQ_FOREACH(w, &worktrees, entry) {
+		setup_resume(w);
 		if (w->busy)
 			chat_wake(w);
+	}
 	return msg_end(m);
 }
 

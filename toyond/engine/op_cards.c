@@ -10,6 +10,7 @@
 #include "toyond/engine/worktree.h"
 
 static const struct card_kind kinds[] = {
+	{ "settings", approval_answer },
 	{ NULL },
 };
 

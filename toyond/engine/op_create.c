@@ -93,6 +93,7 @@ mark_ready(struct task *t)
 
 	if (why == NULL) {
 		w->phase = PHASE_READY;
+		setup_plan(w);
 		if ((why = worktree_save(w)) == NULL)
 			return STEP_NEXT;
 	}
@@ -109,9 +110,11 @@ step_fn *const op_create[] = {
 	agent_require,
 	project_inspect,
 	project_adopt,
+	SETTINGS_REVIEW,
 	record,
 	check_out,
 	mark_ready,
+	setup_begin,
 	message_store,
 	worktree_reply,
 	NULL,

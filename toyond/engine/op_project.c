@@ -1,6 +1,7 @@
 /* Operations on projects. */
 
 #include "toyond/engine/api.h"
+#include "toyond/engine/card.h"
 #include "toyond/engine/client.h"
 #include "toyond/engine/operations.h"
 #include "toyond/engine/project.h"
@@ -48,11 +49,18 @@ project_adopt(struct task *t)
 static enum step
 reply_project(struct task *t)
 {
-	return client_reply(t, project_to_json(t->project));
+	const struct card *card = card_first(t->project, NULL, "settings");
+	json_t *reply = project_to_json(t->project);
+
+	json_object_set_new(
+	    reply, "card", card != NULL ? card_to_json(card) : json_null());
+	json_object_set_new(
+	    reply, "approved", json_pack("O?", approval_given(t->project)));
+	return client_reply(t, reply);
 }
 
-step_fn *const op_open[] = { project_inspect, project_adopt, reply_project,
-	NULL };
+step_fn *const op_open[] = { project_inspect, project_adopt, OFFER,
+	approval_at_open, approval_enforce, reply_project, NULL };
 
 static enum step
 list(struct task *t)

@@ -26,6 +26,9 @@ extern step_fn *const op_remove[];
 /* op_create.c */
 extern step_fn *const op_create[];
 
+/* setup.c */
+extern step_fn *const op_setup[];
+
 /* op_chat.c */
 extern step_fn *const op_send[];
 extern step_fn *const op_cancel[];

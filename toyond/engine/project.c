@@ -33,6 +33,7 @@ load(const char *id, json_t *record)
 	const char *root, *gitdir, *base;
 	struct rules rules = { 0 };
 	json_t *rules_json;
+	struct project *p;
 
 	if (json_unpack(record, "{ss ss ss so}", "root", &root, "gitdir",
 		&gitdir, "base", &base, "rules", &rules_json) == -1 ||
@@ -40,7 +41,9 @@ load(const char *id, json_t *record)
 	    !spec_is_branch(base) || !rules_from_json(&rules, rules_json))
 		return "a field is missing or damaged";
 
-	project_new(id, root, gitdir, base)->rules = rules;
+	p = project_new(id, root, gitdir, base);
+	p->rules = rules;
+	approval_load(p, json_object_get(record, "approval"));
 	return NULL;
 }
 
@@ -54,8 +57,9 @@ const char *
 project_save(const struct project *p)
 {
 	return store_save(KIND, p->id,
-	    json_pack("{ss ss ss so}", "root", p->root, "gitdir", p->gitdir,
-		"base", p->base, "rules", rules_to_json(&p->rules)));
+	    json_pack("{ss ss ss so so*}", "root", p->root, "gitdir", p->gitdir,
+		"base", p->base, "rules", rules_to_json(&p->rules), "approval",
+		approval_to_json(p)));
 }
 
 struct project *

@@ -5,6 +5,7 @@
 
 #include <sys/queue.h>
 
+#include "toyond/engine/approval.h"
 #include "toyond/engine/settings.h"
 
 struct project {
@@ -15,6 +16,7 @@ struct project {
 	char *base; /* what was checked out there when it was last looked at */
 	struct rules rules;
 	struct settings settings; /* as the user last approved them */
+	struct approval approval;
 	bool unsaved;
 };
 

@@ -43,4 +43,30 @@ struct settings {
 	struct rules allow;
 };
 
+/* A file of settings, for naming the place of a mistake. */
+struct settings_file {
+	const char *name;
+	const char *text;
+};
+
+/*
+ * Checks a file, and lays it over plain: an object with the same keys, in which
+ * each value has just one form.  Returns NULL, or the mistake, which the caller
+ * frees.  Keys that mean nothing here are added to remarks.
+ */
+char *settings_read(
+    json_t *plain, const struct settings_file *, struct strv *remarks);
+
+/* Fills empty settings from such an object, or from NULL. */
+void settings_from_json(struct settings *, const json_t *plain);
+
+/* The key under "allow" for a kind of rule, or NULL if it has none. */
+const char *settings_allow_key(enum rule_kind);
+
+/* Adds NAME=value for each of env, with what the list has put in for $NAMEs. */
+void settings_add_env(const struct settings *, struct strv *env);
+
+/* Leaves { 0 }. */
+void settings_free(struct settings *);
+
 #endif

@@ -8,6 +8,7 @@
 #include "toyond/engine/worktree.h"
 
 #define FOR_PROJECT "allowed for the project"
+#define BY_SETTINGS "approved with the project's settings"
 #define FOR_WORKTREE "allowed for this worktree"
 
 /* Hosts that only serve packages, unlike a forge or a cloud's storage. */
@@ -49,6 +50,8 @@ walls_rules(const struct worktree *w, enum rule_kind kind, struct strv *values)
 {
 	STRV_FOREACH(value, &w->project->rules.of[kind])
 		strv_add_once(values, value);
+	STRV_FOREACH(value, &w->project->settings.allow.of[kind])
+		strv_add_once(values, value);
 	STRV_FOREACH(value, &w->rules.of[kind])
 		strv_add_once(values, value);
 }
@@ -64,6 +67,9 @@ walls_env(const struct worktree *w, struct strv *env)
 		if ((value = getenv(name)) != NULL)
 			strv_setenv(env, name, value);
 	strv_free(&names);
+
+	strv_setenv(env, "TOYON_WORKTREE", w->id);
+	settings_add_env(&w->project->settings, env);
 }
 
 /* An agent that is unknown or forbidden opens nothing. */
@@ -96,6 +102,7 @@ walls_put_spec(struct msg *m, const struct worktree *w)
 		.branch = w->branch,
 		.base = w->base,
 		.agent = w->agent,
+		.tokens = w->project->approval.tokens,
 		.agent_read = agent->read,
 	};
 
@@ -131,6 +138,8 @@ explain_rules(const struct worktree *w, enum rule_kind kind, const char *key)
 
 	explain(rows, key, strv_list(&w->rules.of[kind]), FOR_WORKTREE);
 	explain(rows, key, strv_list(&w->project->rules.of[kind]), FOR_PROJECT);
+	explain(rows, key, strv_list(&w->project->settings.allow.of[kind]),
+	    BY_SETTINGS);
 	return rows;
 }
 

@@ -15,7 +15,7 @@ void walls_registries(struct strv *hosts);
 /* Adds the project's rules of one kind, and then the worktree's own. */
 void walls_rules(const struct worktree *, enum rule_kind, struct strv *);
 
-/* Adds NAME=value for each variable that a rule passes in. */
+/* Adds NAME=value for each variable that a rule or the settings pass in. */
 void walls_env(const struct worktree *, struct strv *env);
 
 /* spec_put, for the worktree as it is now. */

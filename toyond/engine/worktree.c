@@ -83,6 +83,7 @@ load(const char *id, json_t *record)
 	    !spec_is_branch(w.base) || !rules_from_json(&w.rules, rules))
 		return "a field is damaged";
 
+	setup_load(&w.setup, json_object_get(record, "setup"));
 	if (w.phase == PHASE_PREPARING) {
 		w.phase = PHASE_BROKEN;
 		w.error = "Toyon stopped while it was being made";
@@ -102,13 +103,14 @@ worktree_save(struct worktree *w)
 {
 	task_wake(w);
 	return store_save(KIND, w->id,
-	    json_pack("{ss so ss ss ss so so ss sI ss sb so so}", "project",
-		w->project->id, "title", json_text(w->title), "branch",
-		w->branch, "base", w->base, "agent", w->agent, "model",
-		json_text(w->model), "session", json_text(w->session), "mode",
-		modes[w->mode], "created", (json_int_t)w->created, "phase",
-		phases[w->phase], "busy", w->busy, "error", json_text(w->error),
-		"rules", rules_to_json(&w->rules)));
+	    json_pack("{so* ss so ss ss ss so so ss sI ss sb so so}", "setup",
+		setup_to_json(&w->setup), "project", w->project->id, "title",
+		json_text(w->title), "branch", w->branch, "base", w->base,
+		"agent", w->agent, "model", json_text(w->model), "session",
+		json_text(w->session), "mode", modes[w->mode], "created",
+		(json_int_t)w->created, "phase", phases[w->phase], "busy",
+		w->busy, "error", json_text(w->error), "rules",
+		rules_to_json(&w->rules)));
 }
 
 struct worktree *
@@ -198,6 +200,7 @@ worktree_destroy(struct worktree *w, struct task *survivor)
 	free(w->model);
 	free(w->session);
 	free(w->error);
+	free(w->setup.failure);
 	free(w);
 	return NULL;
 }
@@ -219,6 +222,9 @@ worktree_state(const struct worktree *w)
 {
 	if (w->phase == PHASE_PREPARING)
 		return STATE_PREPARING;
+	if (w->setup.due)
+		return approval_awaited(w->project) ? STATE_WAITING :
+						      STATE_PREPARING;
 	if (w->phase == PHASE_ARCHIVED)
 		return STATE_ARCHIVED;
 	if (card_first(w->project, w, NULL) != NULL)

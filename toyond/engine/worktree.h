@@ -8,6 +8,7 @@
 #include "toyond/engine/chat.h"
 #include "toyond/engine/project.h"
 #include "toyond/engine/refusals.h"
+#include "toyond/engine/setup.h"
 #include "toyond/engine/sync.h"
 
 enum phase {
@@ -49,6 +50,7 @@ struct worktree {
 	bool busy;   /* in a turn, or with one queued */
 	char *error; /* why it is broken, or why the last turn failed */
 	struct rules rules;
+	struct setup setup; /* in part */
 
 	bool awake; /* as far as the engine knows */
 	bool removing;

@@ -1,7 +1,7 @@
 /* Telling what a mistyped word was meant to be. */
 
-#ifndef TOYONCTL_SPELLING_H
-#define TOYONCTL_SPELLING_H
+#ifndef LIB_SPELLING_H
+#define LIB_SPELLING_H
 
 #include <stddef.h>
 

@@ -4,7 +4,7 @@
 
 #include <string.h>
 
-#include "toyonctl/spelling.h"
+#include "lib/spelling.h"
 
 #define LONGEST 24
 

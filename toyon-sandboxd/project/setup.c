@@ -1,0 +1,73 @@
+/* The job that runs one command of a project's setup. */
+
+#include <fcntl.h>
+#include <stdlib.h>
+#include <string.h>
+#include <time.h>
+
+#include "lib/text.h"
+#include "lib/xmalloc.h"
+#include "toyon-sandboxd/jobs/command.h"
+#include "toyon-sandboxd/jobs/job.h"
+
+#define LAST_LINES 20
+#define LINE_SHOWN 400
+
+/* Beyond this many in a second, lines are kept but not passed on. */
+#define LINES_A_SECOND 50
+
+static char *last[LAST_LINES];
+static size_t count;
+
+/* Colours and cursor movements mean nothing in a transcript. */
+static char *
+without_escapes(const char *line)
+{
+	struct buf plain = { 0 };
+
+	while (*line != '\0' && plain.len < LINE_SHOWN) {
+		if (text_starts(line, "\033[")) {
+			line += 2 + strspn(line + 2, "0123456789;?");
+			line += *line != '\0';
+		} else
+			buf_add(&plain, line++, 1);
+	}
+	return buf_take(&plain);
+}
+
+static void
+take_line(const char *line)
+{
+	static time_t second;
+	static int told;
+	char **slot = &last[count++ % LAST_LINES];
+
+	free(*slot);
+	*slot = without_escapes(line);
+	if (time(NULL) != second) {
+		second = time(NULL);
+		told = 0;
+	}
+	if (told++ < LINES_A_SECOND)
+		job_progress("%s", *slot);
+}
+
+void
+job_setup(const struct spec *spec, const struct strv *args)
+{
+	struct command command = { .argv = ARGV("sh", "-c", args->v[0]),
+		.env = strv_list(&spec->env),
+		.inside = true,
+		.sandbox = SANDBOX_SETUP,
+		.on_line = take_line,
+		.output_fd = open("/dev/null", O_WRONLY | O_CLOEXEC) };
+	struct strv lines = { 0 };
+	int code;
+
+	job_progress("$ %s", args->v[0]);
+	code = command_run(&command);
+	for (size_t i = count > LAST_LINES ? count - LAST_LINES : 0; i < count;
+	     i++)
+		strv_addf(&lines, "  %s", last[i % LAST_LINES]);
+	job_done(ARGV(xasprintf("%d", code), strv_join(&lines, "\n")), -1);
+}

@@ -1,0 +1,33 @@
+/*
+ * An offer is all that a repository asks for, as a settings card's detail:
+ *
+ *	files		those that the settings came from; none if guessed
+ *	settings	as settings_read makes them
+ *	agents		a line for each hook, plugin and MCP server
+ *	copy		untracked files that each worktree gets
+ *	dependencies	folders that it gets likewise
+ *	hosts		{ host rule: the file that names it }
+ *	tokens		{ registry or $VARIABLE: the file that has it }
+ *	remarks		what else the user should know
+ */
+
+#ifndef ENGINE_OFFER_H
+#define ENGINE_OFFER_H
+
+#include "toyond/engine/task.h"
+
+step_fn offer_gather, offer_compose, offer_resolve_paths;
+
+/* Steps that leave the offer of the task's project in the argument "offer". */
+#define OFFER offer_gather, offer_compose, offer_resolve_paths
+
+/* Whether the two would have the same effect.  NULL is an offer of nothing. */
+bool offer_same(const json_t *, const json_t *);
+
+/* Whether its hosts are opened, which a list of hosts in the settings stops. */
+bool offer_opens_hosts(const json_t *);
+
+/* The card's text.  before is what was approved, or NULL.  The caller frees. */
+char *offer_text(const char *project, const json_t *, const json_t *before);
+
+#endif

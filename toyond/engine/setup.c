@@ -1,0 +1,209 @@
+/* A worktree's setup and teardown commands. */
+
+#include <stdlib.h>
+#include <string.h>
+
+#include "lib/buf.h"
+#include "lib/xmalloc.h"
+#include "toyond/engine/card.h"
+#include "toyond/engine/operations.h"
+#include "toyond/engine/sandboxd.h"
+#include "toyond/engine/survey.h"
+#include "toyond/engine/worktree.h"
+
+void
+setup_load(struct setup *setup, const json_t *record)
+{
+	setup->due = json_is_integer(record);
+	setup->done = (size_t)json_integer_value(record);
+}
+
+json_t *
+setup_to_json(const struct setup *setup)
+{
+	return setup->due ? json_integer((json_int_t)setup->done) : NULL;
+}
+
+void
+setup_plan(struct worktree *w)
+{
+	w->setup.due = approval_awaited(w->project) ||
+	    w->project->settings.setup.n > 0;
+	w->setup.done = 0;
+}
+
+enum step
+setup_await(struct task *t)
+{
+	const struct worktree *w = t->worktree;
+
+	if (w->phase == PHASE_PREPARING || w->setup.due)
+		return task_wait(t, w);
+	return STEP_NEXT;
+}
+
+static enum step
+await_answer(struct task *t)
+{
+	return approval_awaited(t->project) ? task_wait(t, t->project) :
+					      STEP_NEXT;
+}
+
+/* The job has given the exit code and the last lines, unless it failed itself.
+ */
+static char *
+describe_failure(const struct task *t, const char *what, const char *command)
+{
+	if (t->error != NULL)
+		return xasprintf(
+		    "%s could not run \"%s\": %s", what, command, t->error);
+	if (strcmp(task_result(t, 0), "0") == 0)
+		return NULL;
+	return xasprintf("%s failed: \"%s\" exited with status %s%s%s", what,
+	    command, task_result(t, 0), *task_result(t, 1) != '\0' ? "\n" : "",
+	    task_result(t, 1));
+}
+
+static enum step
+fail_setup(struct task *t, const char *failure)
+{
+	return task_fail(t, 409, "%s\nTo run it again: toyonctl setup %s",
+	    failure, t->worktree->id);
+}
+
+/* Runs again for each command.  The argument "command" is the one that ran. */
+static enum step
+run_commands(struct task *t)
+{
+	const char *command = json_get_string(t->args, "command");
+	const struct strv *commands = &t->project->settings.setup;
+	struct worktree *w = t->worktree;
+	char *failure;
+	enum step next;
+
+	if (command != NULL) {
+		if ((failure = describe_failure(t, "setup", command)) != NULL) {
+			next = fail_setup(t, failure);
+			free(failure);
+			return next;
+		}
+		json_object_del(t->args, "command");
+		if (++w->setup.done < commands->n)
+			worktree_save(w);
+	}
+	if (w->setup.done >= commands->n || w->removing)
+		return STEP_NEXT;
+
+	command = commands->v[w->setup.done];
+	task_tolerate(t);
+	next = sandboxd_job(t, "setup", ARGV(command));
+	if (t->calling) {
+		w->awake = true;
+		chat_note(w, "Setup: %s", command);
+		json_object_set_new(t->args, "command", json_string(command));
+		task_repeat(t);
+	}
+	return next;
+}
+
+/* Whoever waits for this worktree hears how its setup goes. */
+static void
+pass_on(struct task *t, const char *line)
+{
+	struct task *other;
+
+	TAILQ_FOREACH(other, &tasks, entry)
+		if (other->waits_for == t->worktree && other->client != NULL)
+			task_progress(other, line);
+}
+
+static void
+failed(struct task *t, unsigned status, const char *why)
+{
+	struct worktree *w = t->worktree;
+
+	if (w == NULL || w->removing)
+		return;
+	xstrset(&w->setup.failure, why);
+	xstrset(&w->error, why);
+	chat_event(w, "error", json_pack("{so}", "text", json_text(why)));
+}
+
+static void
+ended(struct task *t)
+{
+	if (t->worktree == NULL)
+		return;
+	t->worktree->setup.due = false;
+	worktree_save(t->worktree);
+}
+
+void
+setup_resume(struct worktree *w)
+{
+	static step_fn *const steps[] = { await_answer, SURVEY_IF_ASLEEP,
+		run_commands, NULL };
+	static const struct listener listener = { pass_on, failed, ended };
+	struct task *t;
+
+	if (!w->setup.due)
+		return;
+	xstrset(&w->setup.failure, NULL);
+	t = task_new(steps, &listener);
+	t->worktree = w;
+	t->project = w->project;
+}
+
+enum step
+setup_begin(struct task *t)
+{
+	setup_resume(t->worktree);
+	return STEP_NEXT;
+}
+
+static enum step
+choose_project(struct task *t)
+{
+	t->project = t->worktree->project;
+	return STEP_NEXT;
+}
+
+static enum step
+begin_again(struct task *t)
+{
+	const struct card *card = card_first(t->project, NULL, "settings");
+	struct worktree *w = t->worktree;
+	const char *why;
+
+	if (card != NULL)
+		return task_fail(t, 409,
+		    "the project's settings wait for your "
+		    "answer; toyonctl cards shows them, and toyonctl answer %s "
+		    "approve accepts them",
+		    card->id);
+	if (t->project->approval.offer != NULL && t->project->approval.declined)
+		return task_fail(t, 409,
+		    "you declined the project's settings; "
+		    "toyonctl open asks again");
+	if (w->setup.due)
+		return STEP_NEXT;
+
+	w->setup.due = true;
+	w->setup.done = 0;
+	xstrset(&w->error, "");
+	why = worktree_save(w);
+	setup_resume(w);
+	return why == NULL ? STEP_NEXT : task_fail(t, 500, "%s", why);
+}
+
+static enum step
+require_success(struct task *t)
+{
+	const char *failure = t->worktree->setup.failure;
+
+	return failure == NULL ? STEP_NEXT : task_fail(t, 409, "%s", failure);
+}
+
+step_fn *const op_setup[] = { worktree_require_ready, choose_project,
+	SETTINGS_REVIEW, begin_again, setup_await, require_success,
+	worktree_reply, NULL };

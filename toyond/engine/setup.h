@@ -1,0 +1,33 @@
+/* A worktree's setup and teardown commands. */
+
+#ifndef ENGINE_SETUP_H
+#define ENGINE_SETUP_H
+
+#include "toyond/engine/task.h"
+
+struct setup {
+	/* Stored. */
+	bool due;    /* or under way */
+	size_t done; /* commands, which a restart does not repeat */
+
+	char *failure; /* of the last setup since the daemon started, or NULL */
+};
+
+/* For the worktree's record.  There is nothing to store unless it is due. */
+void setup_load(struct setup *, const json_t *);
+json_t *setup_to_json(const struct setup *);
+
+/* Makes it due if there is anything to do or to wait for.  The caller saves. */
+void setup_plan(struct worktree *);
+
+/* If it is due, sets it going, with nobody waiting.  The second is a step. */
+void setup_resume(struct worktree *);
+step_fn setup_begin;
+
+/*
+ * A step: waits for the worktree's files, for the answer to the project's first
+ * settings card, and for setup, however that ends.
+ */
+step_fn setup_await;
+
+#endif
