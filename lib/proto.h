@@ -165,11 +165,15 @@ enum msg_type {
 	/* The engine to a chat. */
 	MSG_CHAT_OPEN,	/* str agent, str folder, u32 mode, str model,
 			 * str session; fd: the transcript */
-	MSG_CHAT_SEND,	/* str text; MSG_DONE gives its seq, once stored */
-	MSG_CHAT_ROW,	/* str type, str its fields as a JSON object */
+	MSG_CHAT_SEND,	/* str the user row's fields, as a JSON object;
+			 * MSG_DONE gives its seq, once stored */
+	MSG_CHAT_ROW,	/* str type, str its fields as a JSON object.  The text
+			 * of a "context" goes with the next prompt */
 	MSG_CHAT_CANCEL,	/* MSG_DONE follows when the turn has ended */
 	MSG_AGENT_STREAM,	/* u32 number; fd */
-	MSG_AGENT_STARTED,	/* after the three streams; fd: a DOOR_FILES */
+	MSG_AGENT_STARTED,	/* after the three streams: u32 mode,
+				 * bool trusted, str instructions, as in struct
+				 * launch; fd: a DOOR_FILES */
 	MSG_AGENT_ENDED,	/* str why it ended or could not start,
 				 * bool whether that is a failure */
 

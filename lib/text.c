@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include "lib/buf.h"
+#include "lib/cdefs.h"
 #include "lib/text.h"
 
 #define REPLACEMENT "\xef\xbf\xbd"
@@ -40,8 +41,26 @@ steers_terminal(uint32_t c)
 	    (c >= 0x202a && c <= 0x202e) || (c >= 0x2066 && c <= 0x2069);
 }
 
+static bool
+is_unseen(uint32_t c)
+{
+	static const uint32_t ranges[][2] = { { 0xa0, 0xa0 }, { 0xad, 0xad },
+		{ 0x34f, 0x34f }, { 0x61c, 0x61c }, { 0x115f, 0x1160 },
+		{ 0x1680, 0x1680 }, { 0x17b4, 0x17b5 }, { 0x180b, 0x180f },
+		{ 0x2000, 0x200f }, { 0x2028, 0x202f }, { 0x205f, 0x206f },
+		{ 0x2800, 0x2800 }, { 0x3000, 0x3000 }, { 0x3164, 0x3164 },
+		{ 0xfe00, 0xfe0f }, { 0xfeff, 0xfeff }, { 0xffa0, 0xffa0 },
+		{ 0xfff0, 0xfffb }, { 0x1bca0, 0x1bca3 }, { 0x1d173, 0x1d17a },
+		{ 0xe0000, 0xe0fff } };
+
+	for (size_t i = 0; i < nitems(ranges) && c >= ranges[i][0]; i++)
+		if (c <= ranges[i][1])
+			return true;
+	return steers_terminal(c);
+}
+
 static char *
-rewrite(const char *s, size_t len, bool visible, bool multiline)
+rewrite(const char *s, size_t len, bool (*spelt)(uint32_t), bool multiline)
 {
 	struct buf out = { 0 };
 	size_t kept = 0, n;
@@ -51,7 +70,7 @@ rewrite(const char *s, size_t len, bool visible, bool multiline)
 		bool broken = (n = decode(s + at, len - at, &c)) == 0 || c == 0;
 
 		if (!broken &&
-		    (!visible || !steers_terminal(c) ||
+		    (spelt == NULL || !spelt(c) ||
 			(multiline && (c == '\n' || c == '\t'))))
 			continue;
 
@@ -72,13 +91,19 @@ rewrite(const char *s, size_t len, bool visible, bool multiline)
 char *
 text_repair(const char *s, size_t len)
 {
-	return rewrite(s, len, false, true);
+	return rewrite(s, len, NULL, true);
 }
 
 char *
 text_visible(const char *s, size_t len, bool multiline)
 {
-	return rewrite(s, len, true, multiline);
+	return rewrite(s, len, steers_terminal, multiline);
+}
+
+char *
+text_exposed(const char *s)
+{
+	return rewrite(s, strlen(s), is_unseen, true);
 }
 
 bool

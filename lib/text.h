@@ -15,6 +15,12 @@ char *text_repair(const char *, size_t len);
  */
 char *text_visible(const char *, size_t len, bool multiline);
 
+/*
+ * For what the user approves: as multiline, and characters that show as nothing
+ * or pass for a space are spelt out too.
+ */
+char *text_exposed(const char *);
+
 bool text_starts(const char *text, const char *prefix);
 bool text_ends(const char *text, const char *suffix);
 

@@ -36,6 +36,7 @@ const struct cmd *cmd_nearest(const char *name);
 extern const struct cmd cmd_open;
 extern const struct cmd cmd_new, cmd_ls, cmd_show, cmd_sleep, cmd_rm;
 extern const struct cmd cmd_send, cmd_wait, cmd_chat, cmd_cancel;
+extern const struct cmd cmd_cards, cmd_answer;
 extern const struct cmd cmd_exec;
 extern const struct cmd cmd_diff, cmd_land;
 extern const struct cmd cmd_allow, cmd_revoke, cmd_walls;

@@ -177,7 +177,7 @@ catalog_free(struct catalog *catalog)
 
 void
 agent_command(const struct agent *agent, const char *worktree,
-    struct strv *argv, struct strv *env)
+    const struct launch *launch, struct strv *argv, struct strv *env)
 {
 	const struct profile *profile = profile_find(agent->id);
 	char *installed = home_path("agents/%s", agent->id);
@@ -191,7 +191,7 @@ agent_command(const struct agent *agent, const char *worktree,
 	strv_extend(env, strv_list(&agent->env));
 	strv_setenv(env, "TOYON_AGENT_STATE", state);
 	if (profile != NULL)
-		profile->environment(state, env);
+		profile->environment(launch, state, env);
 
 	free(state);
 	free(installed);

@@ -4,6 +4,7 @@
 #define TOYOND_AGENTS_CATALOG_H
 
 #include "lib/strv.h"
+#include "toyond/agents/profile.h"
 
 #define CATALOG_DEFAULT_AGENT "claude"
 
@@ -39,6 +40,6 @@ void catalog_free(struct catalog *);
 
 /* Adds what starts the agent in a worktree's agent sandbox to both lists. */
 void agent_command(const struct agent *, const char *worktree,
-    struct strv *argv, struct strv *env);
+    const struct launch *, struct strv *argv, struct strv *env);
 
 #endif

@@ -17,7 +17,7 @@ command(const char *installed, struct strv *argv)
 }
 
 static void
-environment(const char *state, struct strv *env)
+environment(const struct launch *launch, const char *state, struct strv *env)
 {
 	strv_setenv(env, "CLAUDE_CONFIG_DIR", state);
 	strv_setenv(env, "CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC", "1");
@@ -39,7 +39,7 @@ settings(void)
 }
 
 static json_t *
-session_meta(void)
+session_meta(const struct launch *launch)
 {
 	/* Not "user": those are in its state folder, which it can write. */
 	json_t *sources = json_pack("[ss]", "project", "local");
@@ -47,7 +47,8 @@ session_meta(void)
 	    "settingSources", sources, "allowDangerouslySkipPermissions",
 	    false);
 
-	return json_pack("{s:{s:o, s:[{s:s, s:s}]}}", "claudeCode", "options",
+	return json_pack("{s:{s:o}, s:{s:o, s:[{s:s, s:s}]}}", "systemPrompt",
+	    "append", json_text(launch->instructions), "claudeCode", "options",
 	    options, "emitRawSDKMessages", "type", "system", "subtype",
 	    "api_retry");
 }
@@ -84,6 +85,7 @@ const struct profile claude_profile = {
 	.command = command,
 	.environment = environment,
 	.session_meta = session_meta,
+	.takes_instructions = true,
 	.remark = remark,
 	.asking_mode = "default",
 };

@@ -4,6 +4,17 @@
 #define TOYOND_AGENTS_PROFILE_H
 
 #include "lib/json.h"
+#include "lib/proto.h"
+
+/* How one process of an agent is started. */
+struct launch {
+	enum mode mode;
+
+	/* The repository's hooks, plugins, MCP servers and rules may load. */
+	bool trusted;
+
+	char *instructions; /* Toyon's standing ones */
+};
 
 /* Each list ends in NULL. */
 struct profile {
@@ -20,10 +31,14 @@ struct profile {
 	void (*command)(const char *installed, struct strv *argv);
 
 	/* Sets its variables, given the folder for its state. */
-	void (*environment)(const char *state, struct strv *env);
+	void (*environment)(
+	    const struct launch *, const char *state, struct strv *env);
 
 	/* A new _meta for the request that opens a session. */
-	json_t *(*session_meta)(void);
+	json_t *(*session_meta)(const struct launch *);
+
+	/* One of those two passes on the instructions, so no prompt need. */
+	bool takes_instructions;
 
 	/*
 	 * What the user should be told of a notification that is not ACP's, or

@@ -12,6 +12,7 @@
 #include "lib/home.h"
 #include "lib/log.h"
 #include "lib/xmalloc.h"
+#include "toyond/chat/queue.h"
 #include "toyond/chat/report.h"
 #include "toyond/chat/session.h"
 #include "toyond/chat/transcript.h"
@@ -56,15 +57,15 @@ handle_open(void *arg, struct msg *m)
 static bool
 handle_send(void *arg, struct msg *m)
 {
-	const char *text = msg_get_str(m);
+	json_t *fields = json_loads(msg_get_str(m), 0, NULL);
+	bool fine = is_in_order(m) && json_get_string(fields, "text") != NULL;
 
-	if (!is_in_order(m))
-		return false;
-	if (unusable != NULL)
+	if (fine && unusable != NULL)
 		report_failed(m->id, "%s", unusable);
-	else
-		turn_send(m->id, text);
-	return true;
+	else if (fine)
+		turn_send(m->id, json_incref(fields));
+	json_decref(fields);
+	return fine;
 }
 
 static bool
@@ -80,6 +81,8 @@ handle_row(void *arg, struct msg *m)
 
 	if (strcmp(type, "answer") == 0)
 		report_durable_row(type, fields);
+	else if (strcmp(type, "context") == 0)
+		queue_add_note(fields);
 	else
 		report_row(type, fields);
 	return true;
@@ -105,6 +108,9 @@ handle_stream(void *arg, struct msg *m)
 static bool
 handle_started(void *arg, struct msg *m)
 {
+	conversation.launch.mode = msg_get_below(m, MODE_COUNT);
+	conversation.launch.trusted = msg_get_bool(m);
+	xstrset(&conversation.launch.instructions, msg_get_str(m));
 	return is_in_order(m) && session_started(msg_take_fd(m));
 }
 

@@ -11,7 +11,8 @@ struct conversation {
 	const struct profile *profile; /* NULL unless it is built in */
 	char *folder;
 	enum mode mode;
-	char *model; /* "" for the agent's own choice */
+	struct launch launch; /* of the agent that runs, or ran last */
+	char *model;	      /* "" for the agent's own choice */
 
 	/* The agent's name for it, or "" until it has been sent a message. */
 	char *session;

@@ -12,6 +12,7 @@
 #include "toyond/chat/failure.h"
 #include "toyond/chat/handshake.h"
 #include "toyond/chat/permission.h"
+#include "toyond/chat/prompt.h"
 #include "toyond/chat/report.h"
 #include "toyond/chat/rpc.h"
 #include "toyond/chat/session.h"
@@ -39,6 +40,7 @@ static struct run {
 	int streams[3]; /* until the rpc takes them */
 	uint32_t stream_count;
 	char *session; /* once it has been ready */
+	bool instructed;
 	bool cancelling;
 
 	/* Set when the end is our doing. */
@@ -198,9 +200,27 @@ session_want(void)
 	return run.state == READY;
 }
 
-void
-session_prompt(const char *text)
+static void
+add_instructions(json_t *blocks)
 {
+	const struct profile *profile = conversation->profile;
+
+	if (!run.instructed &&
+	    (profile == NULL || !profile->takes_instructions))
+		prompt_add_note(blocks, conversation->launch.instructions);
+	run.instructed = true;
+}
+
+void
+session_prompt(json_t *blocks, bool is_command)
+{
+	json_t *prompt = json_array();
+
+	if (!is_command)
+		add_instructions(prompt);
+	json_array_extend(prompt, blocks);
+	json_decref(blocks);
+
 	/* No sooner: agents cannot resume a session that has no message. */
 	if (strcmp(conversation->session, run.session) != 0) {
 		struct msg m = msg_new(MSG_CHAT_SESSION, 0);
@@ -211,8 +231,7 @@ session_prompt(const char *text)
 	}
 
 	rpc_call("session/prompt",
-	    json_pack("{s:s, s:[{s:s, s:o}]}", "sessionId", run.session,
-		"prompt", "type", "text", "text", json_text(text)),
+	    json_pack("{s:s, s:o}", "sessionId", run.session, "prompt", prompt),
 	    prompt_answered);
 }
 

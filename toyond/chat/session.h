@@ -31,8 +31,8 @@ void session_init(struct conversation *, const struct session_listener *);
  */
 bool session_want(void);
 
-/* One at a time. */
-void session_prompt(const char *text);
+/* One at a time.  Takes the array of ACP content blocks. */
+void session_prompt(json_t *blocks, bool is_command);
 
 /* Asks the agent to end its turn, and has it stopped if it does not. */
 void session_cancel(void);

@@ -5,6 +5,7 @@
 #include <string.h>
 
 #include "lib/xmalloc.h"
+#include "toyond/chat/prompt.h"
 #include "toyond/chat/queue.h"
 #include "toyond/chat/report.h"
 #include "toyond/chat/session.h"
@@ -38,7 +39,7 @@ static void
 end_turn(const char *reason, const char *error)
 {
 	if (!queue_in_turn())
-		queue_start_turn();
+		queue_start_turn(NULL);
 	if (error != NULL)
 		report_text("error", "%s", error);
 	queue_end_turn(error != NULL ? "failed" : reason, error);
@@ -54,13 +55,15 @@ static void
 advance(void)
 {
 	while (!queue_in_turn() && queue_waiting() > 0 && session_want()) {
-		const char *text = queue_start_turn();
+		json_t *blocks = json_array();
+		const json_t *message = queue_start_turn(blocks);
 		char *why;
 
-		if (text != NULL) {
-			session_prompt(text);
+		if (message != NULL) {
+			session_prompt(blocks, prompt_is_command(message));
 			return;
 		}
+		json_decref(blocks);
 		why = xasprintf(
 		    "cannot add to the transcript: %s", strerror(errno));
 		end_turn(NULL, why);
@@ -124,12 +127,12 @@ turn_init(struct conversation *conversation)
 }
 
 void
-turn_send(uint32_t id, const char *text)
+turn_send(uint32_t id, json_t *fields)
 {
 	json_int_t seq;
 	char *result;
 
-	if (strlen(text) > MESSAGE_MAX)
+	if (json_string_length(json_object_get(fields, "text")) > MESSAGE_MAX)
 		report_failed(id,
 		    "the message is over %zu MB; put it in a file in the "
 		    "worktree and name that",
@@ -138,7 +141,7 @@ turn_send(uint32_t id, const char *text)
 		report_failed(id,
 		    "%d messages are waiting already; let the agent catch up",
 		    WAITING_MAX);
-	else if ((seq = queue_add(text)) == -1)
+	else if ((seq = queue_add(json_incref(fields))) == -1)
 		report_failed(
 		    id, "cannot store the message: %s", strerror(errno));
 	else {
@@ -148,6 +151,7 @@ turn_send(uint32_t id, const char *text)
 		free(result);
 		advance();
 	}
+	json_decref(fields);
 }
 
 void

@@ -9,7 +9,7 @@
 void turn_init(struct conversation *);
 
 /* Each of these answers the engine's request with that id. */
-void turn_send(uint32_t id, const char *text);
+void turn_send(uint32_t id, json_t *fields); /* which it frees */
 void turn_cancel(uint32_t id);
 
 #endif

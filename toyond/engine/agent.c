@@ -5,6 +5,7 @@
 #include "lib/door.h"
 #include "lib/xmalloc.h"
 #include "toyond/engine/api.h"
+#include "toyond/engine/briefing.h"
 #include "toyond/engine/sandboxd.h"
 #include "toyond/engine/survey.h"
 #include "toyond/engine/walls.h"
@@ -23,6 +24,7 @@ conclude(struct worktree *w, const char *why, bool failure)
 
 	w->run.starting = NULL;
 	chan_free(&w->run.door);
+	xstrset(&w->run.launch.instructions, NULL);
 	if (w->run.files.type != MSG_NONE)
 		msg_free(&w->run.files);
 
@@ -133,11 +135,19 @@ agent_install(struct task *t)
 	return next;
 }
 
+static struct launch
+describe_launch(const struct worktree *w)
+{
+	return (struct launch){ w->mode, briefing_trusts(w),
+		briefing_instructions(w) };
+}
+
 enum step
 agent_open_door(struct task *t)
 {
 	const struct agent *agent = chosen(t);
 	struct strv argv = { 0 }, env = { 0 };
+	struct launch launch;
 	enum step next;
 
 	if (agent == NULL)
@@ -145,11 +155,13 @@ agent_open_door(struct task *t)
 
 	/* The agent's own settings come last, so that no rule can undo them. */
 	walls_env(t->worktree, &env);
-	agent_command(agent, t->worktree->id, &argv, &env);
+	launch = describe_launch(t->worktree);
+	agent_command(agent, t->worktree->id, &launch, &argv, &env);
 	json_object_set_new(t->args, "argv", json_texts(&argv));
 	next = sandboxd_open(t, SANDBOX_AGENT, DOOR_RUN, &env);
 	strv_free(&argv);
 	strv_free(&env);
+	free(launch.instructions);
 	return next;
 }
 
@@ -162,8 +174,13 @@ open_files_door(struct task *t)
 static enum step
 keep_files_door(struct task *t)
 {
-	t->worktree->run.files = msg_new(MSG_AGENT_STARTED, 0);
-	t->worktree->run.files.fd = t->door;
+	struct agent_run *r = &t->worktree->run;
+
+	r->files = msg_new(MSG_AGENT_STARTED, 0);
+	msg_put_u32(&r->files, r->launch.mode);
+	msg_put_bool(&r->files, r->launch.trusted);
+	msg_put_str(&r->files, r->launch.instructions);
+	r->files.fd = t->door;
 	t->door = -1;
 	return STEP_NEXT;
 }
@@ -219,6 +236,7 @@ agent_start(struct worktree *w)
 	static const struct listener for_chat = { start_progress,
 		start_failed };
 
+	w->run.launch = describe_launch(w);
 	w->run.starting = task_new(start_steps, &for_chat);
 	w->run.starting->worktree = w;
 }

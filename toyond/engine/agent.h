@@ -3,6 +3,7 @@
 #ifndef ENGINE_AGENT_H
 #define ENGINE_AGENT_H
 
+#include "toyond/agents/profile.h"
 #include "toyond/engine/task.h"
 
 struct agent_run {
@@ -10,6 +11,7 @@ struct agent_run {
 	struct chan *door; /* the agent lives while this is open */
 	struct msg files; /* MSG_AGENT_STARTED, held until the streams are in */
 	uint32_t streams;
+	struct launch launch; /* fixed when it starts */
 };
 
 /* The chat hears MSG_AGENT_ENDED once for each start. */

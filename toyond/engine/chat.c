@@ -269,6 +269,27 @@ chat_note(struct worktree *w, const char *format, ...)
 }
 
 void
+chat_context(struct worktree *w, const char *text)
+{
+	chat_event(w, "context", json_pack("{so}", "text", json_text(text)));
+}
+
+enum step
+chat_send(struct task *t, const char *text, json_t *fields)
+{
+	json_t *row = json_pack("{so}", "text", json_text(text));
+	struct msg m = msg_new(MSG_CHAT_SEND, 0);
+	char *encoded;
+
+	json_object_update_new(row, fields);
+	msg_put_str(&m, encoded = json_dumps(row, JSON_COMPACT));
+	free(encoded);
+	json_decref(row);
+	refusals_renew(t->worktree);
+	return chat_call(t, &m);
+}
+
+void
 chat_forget(struct worktree *w)
 {
 	hang_up(w);

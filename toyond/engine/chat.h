@@ -28,6 +28,17 @@ enum step chat_call(struct task *, struct msg *);
 void chat_event(struct worktree *, const char *type, json_t *fields);
 void chat_note(struct worktree *, const char *, ...) PRINTF_LIKE(2, 3);
 
+/* A note from Toyon.  It is stored, and the agent gets it with its next prompt.
+ */
+void chat_context(struct worktree *, const char *text);
+
+/*
+ * A step's call: sends a message to the task's worktree.  Takes fields, which
+ * is NULL or has more for the user row.  With "from", a worktree's id, the
+ * agent is told that it is not the user's.
+ */
+enum step chat_send(struct task *, const char *text, json_t *fields);
+
 void chat_forget(struct worktree *);
 
 #endif

@@ -36,7 +36,6 @@ message_store(struct task *t)
 {
 	struct worktree *w = t->worktree;
 	const char *text = api_text(t, "text");
-	struct msg m = msg_new(MSG_CHAT_SEND, 0);
 
 	if (text == NULL)
 		return STEP_NEXT;
@@ -46,9 +45,8 @@ message_store(struct task *t)
 		free(w->title);
 		w->title = naming_title(text);
 	}
-	refusals_renew(w);
-	msg_put_str(&m, text);
-	return chat_call(t, &m);
+	return chat_send(
+	    t, text, json_pack("{ss*}", "from", api_text(t, "from")));
 }
 
 static enum step

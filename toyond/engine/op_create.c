@@ -4,6 +4,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "lib/mode.h"
 #include "lib/xmalloc.h"
 #include "toyond/engine/api.h"
 #include "toyond/engine/naming.h"
@@ -19,9 +20,9 @@ check_arguments(struct task *t)
 {
 	const char *mode = api_text(t, "mode"), *model = api_text(t, "model");
 
-	if (mode != NULL && strcmp(mode, "auto") != 0)
+	if (mode != NULL && mode_find(mode) == MODE_COUNT)
 		return task_fail(t, 400,
-		    "there is no mode \"%s\"; this version has auto alone",
+		    "there is no mode \"%s\"; there are auto, ask and plan",
 		    mode);
 	if (model != NULL && strlen(model) > MODEL_MAX)
 		return task_fail(
@@ -33,6 +34,7 @@ static enum step
 record(struct task *t)
 {
 	const char *agent = api_text(t, "agent"), *words = api_text(t, "title");
+	const char *mode = api_text(t, "mode");
 	char *title, *why = NULL;
 	const char *unsaved;
 
@@ -41,7 +43,7 @@ record(struct task *t)
 	title = naming_title(words != NULL ? words : "");
 	t->worktree = worktree_new(t->project, title,
 	    agent != NULL ? agent : CATALOG_DEFAULT_AGENT, api_text(t, "model"),
-	    MODE_AUTO);
+	    mode != NULL ? mode_find(mode) : MODE_AUTO);
 	free(title);
 
 	if ((unsaved = worktree_save(t->worktree)) != NULL)

@@ -53,6 +53,6 @@ step_fn project_adopt;
 step_fn worktree_require_ready;
 step_fn worktree_reply;
 step_fn message_check;
-step_fn message_store; /* the argument "text", if there is one */
+step_fn message_store; /* the argument "text", if any, and "from" */
 
 #endif

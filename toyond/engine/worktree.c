@@ -5,6 +5,7 @@
 #include <unistd.h>
 
 #include "lib/home.h"
+#include "lib/mode.h"
 #include "lib/spec.h"
 #include "lib/text.h"
 #include "lib/xmalloc.h"
@@ -21,7 +22,6 @@ static const char *const phases[PHASE_COUNT] = { "preparing", "ready", "broken",
 	"archived" };
 static const char *const states[STATE_COUNT] = { "preparing", "idle", "working",
 	"waiting", "failed", "archived" };
-static const char *const modes[MODE_COUNT] = { "auto", "ask", "plan" };
 
 static int
 index_of(const char *name, const char *const *names, int count)
@@ -39,7 +39,7 @@ adopt(const struct worktree *fields)
 {
 	struct worktree *w = xcalloc(1, sizeof(*w)), *older;
 	char **strings[] = { &w->id, &w->title, &w->branch, &w->base, &w->agent,
-		&w->model, &w->session, &w->error };
+		&w->model, &w->session, &w->plan, &w->error };
 
 	*w = *fields;
 	for (size_t i = 0; i < nitems(strings); i++)
@@ -74,7 +74,8 @@ load(const char *id, json_t *record)
 	if ((w.project = project_by_id(project)) == NULL)
 		return "its project's record is missing";
 
-	w.mode = index_of(mode, modes, MODE_COUNT);
+	w.plan = (char *)json_get_string(record, "plan");
+	w.mode = mode_find(mode);
 	w.phase = index_of(phase, phases, PHASE_COUNT);
 	w.created = created;
 	w.busy = busy;
@@ -103,14 +104,14 @@ worktree_save(struct worktree *w)
 {
 	task_wake(w);
 	return store_save(KIND, w->id,
-	    json_pack("{so* ss so ss ss ss so so ss sI ss sb so so}", "setup",
-		setup_to_json(&w->setup), "project", w->project->id, "title",
-		json_text(w->title), "branch", w->branch, "base", w->base,
-		"agent", w->agent, "model", json_text(w->model), "session",
-		json_text(w->session), "mode", modes[w->mode], "created",
-		(json_int_t)w->created, "phase", phases[w->phase], "busy",
-		w->busy, "error", json_text(w->error), "rules",
-		rules_to_json(&w->rules)));
+	    json_pack("{so* so ss so ss ss ss so so ss sI ss sb so so}",
+		"setup", setup_to_json(&w->setup), "plan", json_text(w->plan),
+		"project", w->project->id, "title", json_text(w->title),
+		"branch", w->branch, "base", w->base, "agent", w->agent,
+		"model", json_text(w->model), "session", json_text(w->session),
+		"mode", mode_name(w->mode), "created", (json_int_t)w->created,
+		"phase", phases[w->phase], "busy", w->busy, "error",
+		json_text(w->error), "rules", rules_to_json(&w->rules)));
 }
 
 struct worktree *
@@ -199,6 +200,7 @@ worktree_destroy(struct worktree *w, struct task *survivor)
 	free(w->agent);
 	free(w->model);
 	free(w->session);
+	free(w->plan);
 	free(w->error);
 	free(w->setup.failure);
 	free(w);
@@ -245,14 +247,14 @@ worktree_to_json(const struct worktree *w)
 {
 	char *files = worktree_files(w), *transcript = worktree_transcript(w);
 	json_t *value = json_pack(
-	    "{ss so ss ss ss so ss so ss ss so so sn sn sI}", "id", w->id,
+	    "{ss so ss ss ss so ss so ss ss so so sn so sI}", "id", w->id,
 	    "title", json_text(*w->title != '\0' ? w->title : "Untitled"),
 	    "project", w->project->root, "branch", w->branch, "base", w->base,
 	    "path", json_text(files), "agent", w->agent, "model",
-	    unless_empty(w->model), "mode", modes[w->mode], "state",
+	    unless_empty(w->model), "mode", mode_name(w->mode), "state",
 	    states[worktree_state(w)], "error", unless_empty(w->error),
-	    "transcript", json_text(transcript), "preview", "plan", "created",
-	    (json_int_t)w->created);
+	    "transcript", json_text(transcript), "preview", "plan",
+	    unless_empty(w->plan), "created", (json_int_t)w->created);
 
 	free(transcript);
 	free(files);

@@ -44,6 +44,7 @@ struct worktree {
 	char *agent;
 	char *model;
 	char *session; /* the agent's name for the conversation */
+	char *plan;    /* that was approved or handed to it, or "" */
 	enum mode mode;
 	int64_t created; /* milliseconds since 1970 */
 	enum phase phase;
