@@ -129,20 +129,22 @@ static const struct sieve_rule mise[] = {
 	{ NULL },
 };
 
-/* Sources with one destination are joined, so the last has the last word. */
+/*
+ * Sources with one destination are joined, so the last has the last word.  The
+ * system's files would be seen as they are, so each is covered by its own copy.
+ */
 static const struct source {
 	const char *variable; /* moves the file, or with a name its folder */
 	const char *path;
 	const char *name;
-	const char *inside; /* in the home; NULL if seen where it is */
+	const char *inside; /* in the home, or NULL */
 	enum sieve_syntax syntax;
 	const struct sieve_rule *rules;
 } sources[] = {
 	/* npm looks for these under its prefix, which is another inside. */
 	{ NULL, "/usr/etc/npmrc", "", ".npmrc", SIEVE_LINES, npm },
 	{ NULL, "/usr/local/etc/npmrc", "", ".npmrc", SIEVE_LINES, npm },
-	{ "NPM_CONFIG_GLOBALCONFIG", "/etc/npmrc", "", ".npmrc", SIEVE_LINES,
-	    npm },
+	{ NULL, "/etc/npmrc", "", ".npmrc", SIEVE_LINES, npm },
 	{ "NPM_CONFIG_USERCONFIG", ".npmrc", "", ".npmrc", SIEVE_LINES, npm },
 	{ NULL, ".yarnrc", "", ".yarnrc", SIEVE_LINES, npm },
 	{ NULL, ".yarnrc.yml", "", ".yarnrc.yml", SIEVE_YAML, yarn },
@@ -166,7 +168,7 @@ static const struct source {
 
 struct settings {
 	struct strv env;
-	struct strv files; /* as an environment: name in the home=text */
+	struct strv files; /* as an environment: path from the home=text */
 	struct sieve_needs needs;
 };
 
@@ -197,6 +199,8 @@ gather_file(struct settings *settings, const struct source *source)
 	if (file_read(path, &text, MAX_FILE) == 0)
 		sieve_file(&clean, buf_str(&text), source->syntax,
 		    source->rules, &settings->needs);
+	if (text.len > 0 && source->path[0] == '/')
+		strv_setenv(&settings->files, source->path, buf_str(&clean));
 	if (clean.len > 0 && source->inside != NULL) {
 		before = strv_getenv(&settings->files, source->inside);
 		buf_free(&text);
@@ -255,6 +259,19 @@ set_npm_prefix(struct settings *settings, const char *prefix)
 	free(text);
 }
 
+static void
+make_file(struct boundary *boundary, const char *entry)
+{
+	char *name = xstrndup(entry, strcspn(entry, "="));
+	char *path = name[0] == '/' ? realpath(name, NULL) :
+				      place_in_home(name);
+
+	if (path != NULL)
+		boundary_file(boundary, path, entry + strlen(name) + 1);
+	free(path);
+	free(name);
+}
+
 void
 settings_furnish(struct boundary *boundary, const char *prefix)
 {
@@ -264,14 +281,8 @@ settings_furnish(struct boundary *boundary, const char *prefix)
 	set_npm_prefix(&settings, prefix);
 
 	strv_extend(boundary_env(boundary), strv_list(&settings.env));
-	STRV_FOREACH(entry, &settings.files) {
-		char *name = xstrndup(entry, strcspn(entry, "="));
-		char *path = place_in_home(name);
-
-		boundary_file(boundary, path, entry + strlen(name) + 1);
-		free(path);
-		free(name);
-	}
+	STRV_FOREACH(entry, &settings.files)
+		make_file(boundary, entry);
 	STRV_FOREACH(path, &settings.needs.certificates)
 		show_bundle(boundary, path);
 	settings_free(&settings);
