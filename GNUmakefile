@@ -94,13 +94,14 @@ run:
 	@regress/setup.sh
 	@$(MAKE) all
 	@$(BIN)/toyonctl start
-	@[ -z "$$PROJECT" ] || $(BIN)/toyonctl open "$$(printf %s "$$PROJECT" | \
-	    sed "s|^~/|$$HOME/|")"
-	@printf '%s\n' '' 'Toyon is running. Next, type:' '' \
-	    '  export PATH="$(CURDIR)/$(BIN):$$PATH"' \
-	    '  cd YOUR-REPOSITORY' \
-	    '  toyonctl new "what the agent should do"' '' \
-	    '"toyonctl doctor" checks this machine; "toyonctl stop" ends Toyon.'
+	@printf '\nTo have toyonctl at hand, type:\n\n  %s\n\n' \
+	    'export PATH="$(CURDIR)/$(BIN):$$PATH"'
+ifdef PROJECT
+	@$(BIN)/toyonctl open "$$(printf %s "$$PROJECT" | sed "s|^~/|$$HOME/|")"
+else
+	@printf 'Then, in one of your repositories:\n\n  %s\n\n' \
+	    'toyonctl new "what the agent should do"'
+endif
 
 # Testing.  A unit test or a fixture is one file, and may call any product code.
 
