@@ -23,6 +23,13 @@ static const char tail[] =
     "damaged\n"
     "{\"seq\":7,\"type\":\"user\",\"text\":\"to";
 
+static const char *
+start_turn(void)
+{
+	return json_string_value(
+	    json_object_get(queue_start_turn(NULL), "text"));
+}
+
 static void
 finds_the_queue_without_reading_the_history(void **state)
 {
@@ -38,12 +45,12 @@ finds_the_queue_without_reading_the_history(void **state)
 
 	assert_int_equal(
 	    lseek(fd, 0, SEEK_END), HISTORY + (strrchr(tail, '\n') + 1 - tail));
-	assert_int_equal(queue_add("new"), 7);
+	assert_int_equal(queue_add(json_pack("{ss}", "text", "new")), 7);
 
 	queue_end_turn("interrupted", NULL);
-	assert_string_equal(queue_start_turn(), "early");
+	assert_string_equal(start_turn(), "early");
 	queue_end_turn("end_turn", NULL);
-	assert_string_equal(queue_start_turn(), "late");
+	assert_string_equal(start_turn(), "late");
 }
 
 int
