@@ -169,6 +169,7 @@ enum msg_type {
 			 * MSG_DONE gives its seq, once stored */
 	MSG_CHAT_ROW,	/* str type, str its fields as a JSON object.  The text
 			 * of a "context" goes with the next prompt */
+	MSG_CHAT_FLUSH,	/* MSG_DONE follows the rows before it */
 	MSG_CHAT_CANCEL,	/* MSG_DONE follows when the turn has ended */
 	MSG_AGENT_STREAM,	/* u32 number; fd */
 	MSG_AGENT_STARTED,	/* after the three streams: u32 mode,

@@ -33,6 +33,7 @@ const struct opt_entry args_options[OPT_COUNT] = {
 			   "the message for what is not yet committed" },
 	[OPT_COMMIT] =	 { "commit", 0, "SHA",
 			   "refuse if the work is no longer this commit" },
+	[OPT_FIX] =	 { "fix", 0, NULL, "hand what goes wrong to the agent" },
 	[OPT_FORCE] =	 { "force", 0, NULL,
 			   "even if it holds work that has not landed" },
 	[OPT_JSON] =	 { "json", 0, NULL, "report in JSON" },

@@ -183,12 +183,31 @@ show_turn_end(
 	t->gap_due = true;
 }
 
+static void
+show_check(struct transcript *t, const struct voice *voice, const json_t *event)
+{
+	const char *state = print_field(event, "state");
+	char *line = xasprintf("%s: %s", state, print_field(event, "command"));
+
+	begin_line(t, voice, line);
+	free(line);
+	if (strcmp(state, "failed") == 0) {
+		add_text(t, "\n");
+		add_text(t, print_field(event, "output"));
+		end_row(t);
+		print_text(STYLE_YELLOW, "to fix   ", MARGIN);
+		print_line("toyonctl check --fix %s", t->worktree);
+	}
+	end_row(t);
+}
+
 static const struct voice voices[] = {
 	{ "user", "you", STYLE_BOLD, STYLE_BOLD, show_whole },
 	{ "agent", "agent", STYLE_CYAN, STYLE_PLAIN, show_piece },
 	{ "thought", "thinking", STYLE_FAINT, STYLE_FAINT, show_piece },
 	{ "tool", "tool", STYLE_FAINT, STYLE_PLAIN, show_tool },
 	{ "refusal", "refused", STYLE_YELLOW, STYLE_PLAIN, show_refusal },
+	{ "check", "check", STYLE_YELLOW, STYLE_PLAIN, show_check },
 	{ "note", "note", STYLE_YELLOW, STYLE_PLAIN, show_whole },
 	{ "error", "error", STYLE_RED, STYLE_PLAIN, show_whole },
 	{ "turn_end", "stopped", STYLE_YELLOW, STYLE_PLAIN, show_turn_end },

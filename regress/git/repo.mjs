@@ -8,8 +8,8 @@ import { succeeded, until } from "../lib/machine.mjs";
 export const read = (file) => fs.readFile(file, "utf8");
 
 // A worktree of a repository, with the ways to work on each side of it.
-export async function worktree(m, repo) {
-	const w = await m.worktree(repo);
+export async function worktree(m, repo, ...args) {
+	const w = await m.worktree(repo, ...args);
 
 	w.try = (script) => m.sh(w.id, `set -e; ${script}`);
 	w.sh = async (script) => succeeded(await w.try(script), script);

@@ -8,7 +8,9 @@
 #include <string.h>
 #include <unistd.h>
 
+#include "lib/fd.h"
 #include "lib/file.h"
+#include "lib/strv.h"
 #include "lib/xmalloc.h"
 #include "toyon-sandboxd/git/disk.h"
 #include "toyon-sandboxd/jobs/job.h"
@@ -62,4 +64,24 @@ disk_scratch(const char *folder)
 	if (fd == -1 || unlink(path) == -1)
 		job_fail("cannot write in %s: %s", folder, strerror(errno));
 	return fd;
+}
+
+int
+disk_open_parent(const char *top, const char *path, bool make)
+{
+	int flags = O_RDONLY | O_DIRECTORY | O_NOFOLLOW | O_CLOEXEC;
+	int folder = open(top, flags);
+	struct strv names = { 0 };
+
+	strv_split(&names, path, "/");
+	for (size_t i = 0; i + 1 < names.n && folder != -1; i++) {
+		int above = folder;
+
+		if (make)
+			mkdirat(above, names.v[i], 0777);
+		folder = openat(above, names.v[i], flags);
+		fd_close(&above);
+	}
+	strv_free(&names);
+	return folder;
 }

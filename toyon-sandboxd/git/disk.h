@@ -20,4 +20,7 @@ void disk_remove(const char *path);
 /* A new file with no name, on the disk that holds folder. */
 int disk_scratch(const char *folder);
 
+/* Opens the folder that holds a path under top, following no link; or -1. */
+int disk_open_parent(const char *top, const char *path, bool make);
+
 #endif

@@ -11,6 +11,7 @@
 #include "lib/file.h"
 #include "lib/path.h"
 #include "lib/xmalloc.h"
+#include "toyon-sandboxd/git/disk.h"
 #include "toyon-sandboxd/git/guarded.h"
 #include "toyon-sandboxd/git/linked.h"
 #include "toyon-sandboxd/walls/protected.h"
@@ -85,32 +86,12 @@ guarded_ignore_inside(void)
 	return buf_str(&text);
 }
 
-/* Opens the folder that holds a path among the files, following no link. */
-static int
-open_parent(const struct worktree *w, const char *path, bool make)
-{
-	int flags = O_RDONLY | O_DIRECTORY | O_NOFOLLOW | O_CLOEXEC;
-	int folder = open(w->files, flags);
-	struct strv names = { 0 };
-
-	strv_split(&names, path, "/");
-	for (size_t i = 0; i + 1 < names.n && folder != -1; i++) {
-		int above = folder;
-
-		if (make)
-			mkdirat(above, names.v[i], 0777);
-		folder = openat(above, names.v[i], flags);
-		fd_close(&above);
-	}
-	strv_free(&names);
-	return folder;
-}
-
 /* Opens a plain file among the files, following no link. */
 static int
 open_file(const struct worktree *w, const char *path, int flags)
 {
-	int folder = open_parent(w, path, (flags & O_CREAT) != 0), fd;
+	int folder = disk_open_parent(w->files, path, (flags & O_CREAT) != 0),
+	    fd;
 	struct stat st;
 
 	if (folder == -1)
@@ -219,7 +200,7 @@ vacate(const struct worktree *w, const char *path)
 		return overwrite(
 		    w, path, PROTECTED_EMPTY, strlen(PROTECTED_EMPTY), false);
 
-	folder = open_parent(w, path, false);
+	folder = disk_open_parent(w->files, path, false);
 	done = folder != -1 && unlinkat(folder, path_name(path), 0) == 0;
 	fd_close(&folder);
 	return done;

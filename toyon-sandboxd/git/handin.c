@@ -6,6 +6,7 @@
 #include "lib/xmalloc.h"
 #include "toyon-sandboxd/git/disk.h"
 #include "toyon-sandboxd/git/handin.h"
+#include "toyon-sandboxd/git/hooks.h"
 #include "toyon-sandboxd/jobs/job.h"
 
 /* What to tell update-ref.  A name must go before a folder can take it. */
@@ -148,6 +149,7 @@ handin_refs(struct worktree *w)
 	struct plan plan;
 
 	hand_in_shallow(w);
+	hooks_hand_in(w);
 	if (strcmp(before, now) == 0)
 		return false;
 

@@ -52,10 +52,10 @@ lock(const char *path, int flags)
 	return fd;
 }
 
-void
+int
 worktree_lock(const struct worktree *w)
 {
-	lock(worktree_path(w, "lock"), O_RDWR | O_CREAT);
+	return lock(worktree_path(w, "lock"), O_RDWR | O_CREAT);
 }
 
 int

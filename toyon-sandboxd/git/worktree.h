@@ -18,6 +18,8 @@
  *	project	the path of the main checkout
  *	handed	the refs that were last handed in
  *	shallow	where the history that was handed in is cut off
+ *	hooked	the hooks that were last handed in
+ *	provided	the ignored paths that setup left
  *	modules	the submodules that were checked out
  *	linked	what protected links lead to
  *	noted	what the last sync had to say
@@ -55,8 +57,8 @@ struct worktree {
 /* Nothing need be there yet. */
 struct worktree *worktree_new(const struct spec *);
 
-/* Waits for other jobs on this worktree, and keeps them out from then on. */
-void worktree_lock(const struct worktree *);
+/* Waits for other jobs on this worktree, and keeps them out until closed. */
+int worktree_lock(const struct worktree *);
 
 /* The same for all jobs that change what a repository's worktrees share. */
 int worktree_lock_project(const struct worktree *);

@@ -12,6 +12,9 @@
 #include "toyon-sandboxd/jobs/job.h"
 
 static const struct job jobs[] = {
+	{ "catch-up", job_catch_up, 1, 1 },
+	{ "check", job_check, 2, 2 },
+	{ "commit", job_commit, 1, 1 },
 	{ "create", job_create, 0, 0 },
 	{ "diff", job_diff, 0, 0 },
 	{ "doctor", job_doctor, 0, 3 * (size_t)ROLE_COUNT },

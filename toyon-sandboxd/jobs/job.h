@@ -71,6 +71,12 @@ job_fn	job_sync;	/*			notes for the user, if any */
 job_fn	job_diff;	/*			the commit shown, the one it is
 			 *			compared with, paths to call
 			 *			out...; fd: the patch */
+job_fn	job_commit;	/* message		the branch's commit; "made" or "" */
+job_fn	job_catch_up;	/* message for work	"current", "merged" or "conflict";
+			 * that is in the way	the base's commit; conflicts... */
+job_fn	job_check;	/* command; a tree that	the work's commit and tree, exit
+			 * needs none, "start"	code, output; or nothing
+			 * or ""					*/
 job_fn	job_land;	/* message, and the	the commit landed, the base's
 			 * commit shown or ""	new commit, paths to call
 			 *			out... */

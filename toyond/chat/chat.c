@@ -89,6 +89,15 @@ handle_row(void *arg, struct msg *m)
 }
 
 static bool
+handle_flush(void *arg, struct msg *m)
+{
+	if (!is_in_order(m))
+		return false;
+	report_done(m->id, NULL);
+	return true;
+}
+
+static bool
 handle_cancel(void *arg, struct msg *m)
 {
 	if (!is_in_order(m))
@@ -127,6 +136,7 @@ static const struct msg_rule from_engine[] = {
 	{ MSG_CHAT_OPEN, MSG_NEEDS_FD, handle_open },
 	{ MSG_CHAT_SEND, MSG_NO_FD, handle_send },
 	{ MSG_CHAT_ROW, MSG_NO_FD, handle_row },
+	{ MSG_CHAT_FLUSH, MSG_NO_FD, handle_flush },
 	{ MSG_CHAT_CANCEL, MSG_NO_FD, handle_cancel },
 	{ MSG_AGENT_STREAM, MSG_NEEDS_FD, handle_stream },
 	{ MSG_AGENT_STARTED, MSG_NEEDS_FD, handle_started },

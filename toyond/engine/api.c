@@ -65,6 +65,9 @@ static const struct operation operations[] = {
 	    { { "option", TEXT, true }, { "text" } } },
 
 	{ "GET", "/worktrees/:worktree/diff", op_diff, { { "summary", FLAG } } },
+	{ "POST", "/worktrees/:worktree/commit", op_commit, { { "message" } } },
+	{ "POST", "/worktrees/:worktree/sync", op_sync, { { "fix", FLAG } } },
+	{ "POST", "/worktrees/:worktree/check", op_check, { { "fix", FLAG } } },
 	{ "POST", "/worktrees/:worktree/land", op_land,
 	    { { "message" }, { "commit" } } },
 

@@ -75,6 +75,7 @@ handle_state(void *arg, struct msg *m)
 		w->chat.crashes = 0;
 		if (w->awake)
 			sync_after_turn(w);
+		check_after_turn(w);
 	}
 
 	/* A chat that was woken only to write a row leaves a failure standing.
@@ -287,6 +288,14 @@ chat_send(struct task *t, const char *text, json_t *fields)
 	json_decref(row);
 	refusals_renew(t->worktree);
 	return chat_call(t, &m);
+}
+
+enum step
+chat_flush(struct task *t)
+{
+	struct msg m = msg_new(MSG_CHAT_FLUSH, 0);
+
+	return t->worktree->chat.chan != NULL ? chat_call(t, &m) : STEP_NEXT;
 }
 
 void

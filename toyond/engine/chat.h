@@ -39,6 +39,9 @@ void chat_context(struct worktree *, const char *text);
  */
 enum step chat_send(struct task *, const char *text, json_t *fields);
 
+/* A step: waits until the rows so far are in the transcript. */
+step_fn chat_flush;
+
 void chat_forget(struct worktree *);
 
 #endif

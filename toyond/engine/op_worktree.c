@@ -64,7 +64,8 @@ await_rest(struct task *t)
 	enum worktree_state state = worktree_state(w);
 
 	if (state == STATE_PREPARING || state == STATE_WORKING ||
-	    task_calls(&w->chat.chan) || w->sync.turn_unsynced)
+	    task_calls(&w->chat.chan) || w->sync.turn_unsynced ||
+	    check_pending(&w->check))
 		return task_wait(t, w);
 	return STEP_NEXT;
 }

@@ -42,6 +42,16 @@ extern step_fn *const op_answer[];
 extern step_fn *const op_diff[];
 extern step_fn *const op_land[];
 
+/* op_branch.c */
+extern step_fn *const op_commit[];
+extern step_fn *const op_sync[];
+step_fn branch_require_rest;
+step_fn branch_reply;				   /* the argument "reply" */
+const char *branch_title(const struct worktree *); /* the usual message */
+
+/* check.c */
+extern step_fn *const op_check[];
+
 /* op_walls.c */
 extern step_fn *const op_walls[];
 extern step_fn *const op_allow[];

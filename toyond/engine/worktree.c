@@ -84,6 +84,7 @@ load(const char *id, json_t *record)
 	    !spec_is_branch(w.base) || !rules_from_json(&w.rules, rules))
 		return "a field is damaged";
 
+	check_load(&w.check, json_object_get(record, "check"));
 	setup_load(&w.setup, json_object_get(record, "setup"));
 	if (w.phase == PHASE_PREPARING) {
 		w.phase = PHASE_BROKEN;
@@ -104,14 +105,15 @@ worktree_save(struct worktree *w)
 {
 	task_wake(w);
 	return store_save(KIND, w->id,
-	    json_pack("{so* so ss so ss ss ss so so ss sI ss sb so so}",
-		"setup", setup_to_json(&w->setup), "plan", json_text(w->plan),
-		"project", w->project->id, "title", json_text(w->title),
-		"branch", w->branch, "base", w->base, "agent", w->agent,
-		"model", json_text(w->model), "session", json_text(w->session),
-		"mode", mode_name(w->mode), "created", (json_int_t)w->created,
-		"phase", phases[w->phase], "busy", w->busy, "error",
-		json_text(w->error), "rules", rules_to_json(&w->rules)));
+	    json_pack("{so* so* so ss so ss ss ss so so ss sI ss sb so so}",
+		"check", check_to_record(&w->check), "setup",
+		setup_to_json(&w->setup), "plan", json_text(w->plan), "project",
+		w->project->id, "title", json_text(w->title), "branch",
+		w->branch, "base", w->base, "agent", w->agent, "model",
+		json_text(w->model), "session", json_text(w->session), "mode",
+		mode_name(w->mode), "created", (json_int_t)w->created, "phase",
+		phases[w->phase], "busy", w->busy, "error", json_text(w->error),
+		"rules", rules_to_json(&w->rules)));
 }
 
 struct worktree *
@@ -184,6 +186,7 @@ worktree_destroy(struct worktree *w, struct task *survivor)
 	agent_end(w, "the worktree was removed");
 	chat_forget(w);
 	sync_forget(w);
+	check_forget(&w->check);
 	refusals_forget(w);
 	task_worktree_lost(w, survivor);
 	survivor->worktree = NULL;
@@ -256,6 +259,7 @@ worktree_to_json(const struct worktree *w)
 	    "transcript", json_text(transcript), "preview", "plan",
 	    unless_empty(w->plan), "created", (json_int_t)w->created);
 
+	json_object_set_new(value, "check", check_to_json(&w->check));
 	free(transcript);
 	free(files);
 	return value;

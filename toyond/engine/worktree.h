@@ -6,6 +6,7 @@
 
 #include "toyond/engine/agent.h"
 #include "toyond/engine/chat.h"
+#include "toyond/engine/check.h"
 #include "toyond/engine/project.h"
 #include "toyond/engine/refusals.h"
 #include "toyond/engine/setup.h"
@@ -52,6 +53,7 @@ struct worktree {
 	char *error; /* why it is broken, or why the last turn failed */
 	struct rules rules;
 	struct setup setup; /* in part */
+	struct check check; /* in part */
 
 	bool awake; /* as far as the engine knows */
 	bool removing;

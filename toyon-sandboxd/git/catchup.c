@@ -1,0 +1,96 @@
+/* The job that merges the base into a worktree. */
+
+#include <string.h>
+
+#include "lib/path.h"
+#include "lib/xmalloc.h"
+#include "toyon-sandboxd/git/changes.h"
+#include "toyon-sandboxd/git/commit.h"
+#include "toyon-sandboxd/git/disk.h"
+#include "toyon-sandboxd/git/history.h"
+#include "toyon-sandboxd/git/provided.h"
+#include "toyon-sandboxd/git/sync.h"
+#include "toyon-sandboxd/jobs/job.h"
+
+static void
+stop_at_conflicts(const struct worktree *w, const char *base)
+{
+	struct strv results = { 0 };
+
+	strv_extend(&results, ARGV("conflict", base));
+	commit_conflicts(w, &results);
+	if (results.n > 2)
+		job_done(strv_list(&results), -1);
+}
+
+/* Git merge would write over them, and no commit has their text. */
+static void
+spare_ignored_files(const struct worktree *w, const char *tip, const char *base)
+{
+	const char *merged = *tip != '\0' ?
+	    history_merge(&w->shared, tip, base).tree :
+	    base;
+	struct strv ignored = { 0 };
+
+	provided_ignored(w, &ignored);
+	for (const struct change *c = changes_between(&w->shared, tip, merged);
+	     c != NULL; c = c->next) {
+		if (c->from.mode != ENTRY_ABSENT)
+			continue;
+		STRV_FOREACH(path, &ignored)
+			if (path_within(path, c->path) ||
+			    (path_within(c->path, path) &&
+				disk_has(w->files, c->path)))
+				job_fail("%s would overwrite the ignored file "
+					 "%s; move it away, then sync again",
+				    w->spec->base, c->path);
+	}
+}
+
+/* Returns NULL once it has merged, or else what git said. */
+static const char *
+merge(const struct worktree *w, const char *base)
+{
+	struct command command = { 0 };
+
+	if (git_run(&w->bulk, &command,
+		ARGV("merge", "--quiet", "--ff", "--no-edit", "--no-squash",
+		    "--commit", "--no-autostash", "--no-gpg-sign",
+		    "--allow-unrelated-histories", "-m",
+		    xasprintf("Merge branch '%s' into %s", w->spec->base,
+			w->spec->branch),
+		    base)) == 0)
+		return NULL;
+	stop_at_conflicts(w, base);
+	return buf_str(&command.err);
+}
+
+void
+job_catch_up(const struct spec *spec, const struct strv *args)
+{
+	struct worktree *w = worktree_new(spec);
+	const char *base, *tip, *why;
+
+	worktree_lock(w);
+	worktree_confine(w, w->folder);
+	sync_worktree(w);
+	base = git_commit(&w->shared, w->base);
+	stop_at_conflicts(w, base);
+	commit_require_rest(w);
+
+	tip = commit_bring_out(w);
+	if (git_contains(&w->shared, tip, base))
+		job_done(ARGV("current", base), -1);
+	spare_ignored_files(w, tip, base);
+
+	/* Uncommitted work is committed only if it is in the way. */
+	if ((why = merge(w, base)) != NULL &&
+	    !worktree_midway(w->private_dir) &&
+	    commit_all(w, args->v[0], false))
+		why = merge(w, base);
+	if (why != NULL)
+		job_fail("git cannot merge %s: %s", spec->base, why);
+
+	sync_worktree(w);
+	job_done(ARGV("merged", base), -1);
+}

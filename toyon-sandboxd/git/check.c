@@ -1,0 +1,80 @@
+/* The jobs that run the project's check and its afterLand commands. */
+
+#include <fcntl.h>
+#include <string.h>
+#include <unistd.h>
+
+#include "lib/xmalloc.h"
+#include "toyon-sandboxd/git/check.h"
+#include "toyon-sandboxd/git/snapshot.h"
+#include "toyon-sandboxd/git/sync.h"
+#include "toyon-sandboxd/jobs/job.h"
+#include "toyon-sandboxd/jobs/unsandboxed.h"
+
+#define SECONDS_MAX 3600
+#define OUTPUT_KEPT (8 * KB)
+#define PROGRESS_MAX (512 * KB)
+
+static struct buf tail;
+static size_t shown;
+
+static void
+take_line(const char *line)
+{
+	if (shown < PROGRESS_MAX) {
+		job_progress("  %s", line);
+		if ((shown += strlen(line) + 32) >= PROGRESS_MAX)
+			job_progress("  (the rest is not shown)");
+	}
+	buf_addf(&tail, "%s\n", line);
+	while (tail.len > OUTPUT_KEPT)
+		buf_drop(&tail, strcspn(tail.data, "\n") + 1);
+}
+
+static struct command
+watched(const char *line)
+{
+	job_progress("Running %s", line);
+	return (struct command){ .seconds = SECONDS_MAX,
+		.on_line = take_line,
+		.output_fd = open("/dev/null", O_WRONLY | O_CLOEXEC) };
+}
+
+struct outcome
+check_run(const struct spec *spec, enum sandbox_kind sandbox, const char *line)
+{
+	struct command command = watched(line);
+	int code;
+
+	command.argv = ARGV("/bin/sh", "-c", line);
+	command.env = strv_list(&spec->env);
+	command.inside = true;
+	command.sandbox = sandbox;
+	code = command_run(&command);
+	return (struct outcome){ code, buf_take(&tail) };
+}
+
+void
+job_check(const struct spec *spec, const struct strv *args)
+{
+	struct worktree *w = worktree_new(spec);
+	const char *known = args->v[1], *work, *tree;
+	int lock = worktree_lock(w);
+	struct outcome outcome;
+
+	worktree_confine(w, w->folder);
+	sync_worktree(w);
+	work = snapshot_take(w);
+	tree = git_tree(&w->shared, work);
+	if (strcmp(known, "start") == 0)
+		known = git_tree(&w->shared,
+		    git_commit(&w->shared, worktree_ref(w, "base")));
+	if (strcmp(known, tree) == 0)
+		job_done(NULL, -1);
+	close(lock);
+
+	outcome = check_run(spec, SANDBOX_WORK, args->v[0]);
+	job_done(
+	    ARGV(work, tree, xasprintf("%d", outcome.code), outcome.output),
+	    -1);
+}

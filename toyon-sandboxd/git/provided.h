@@ -1,0 +1,20 @@
+/* The ignored files that a worktree's code needs, as against its litter. */
+
+#ifndef SANDBOXD_GIT_PROVIDED_H
+#define SANDBOXD_GIT_PROVIDED_H
+
+#include "toyon-sandboxd/git/worktree.h"
+
+/* Adds each ignored path but the protected ones.  A folder stands for all. */
+void provided_ignored(const struct worktree *, struct strv *paths);
+
+/* Notes that setup has made whatever is ignored now. */
+void provided_record(const struct worktree *);
+
+/*
+ * Gives another checkout the worktree's installed packages, its env files and
+ * what setup made, where it has nothing by that name.  Follows no link.
+ */
+void provided_lend(const struct worktree *, const char *checkout);
+
+#endif
