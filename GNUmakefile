@@ -71,6 +71,7 @@ $(eval $(call program,$(LIBEXEC)/toyon-sandboxd,toyon-sandboxd \
     $(addprefix toyon-sandboxd/,git jobs project tools walls)))
 $(eval $(call program,$(LIBEXEC)/toyon-net,toyon-sandboxd/net,-lnftables))
 $(eval $(call program,$(LIBEXEC)/toyon-worker,toyon-sandboxd/worker))
+$(eval $(call program,$(LIBEXEC)/toyon-codex,toyond/agents/codex))
 $(eval $(call program,$(LIBEXEC)/toyon-probe,toyon-sandboxd/probe))
 
 $(LIBEXEC)/toyon-front: $(LLHTTP_OBJS)
@@ -187,7 +188,7 @@ install: all
 clean:
 	rm -rf $O
 
--include $(wildcard $O/*/*.d $O/*/*/*.d)
+-include $(wildcard $O/*/*.d $O/*/*/*.d $O/*/*/*/*.d)
 
 .PHONY: adapters all run tests test bench lint lint-format lint-shell lint-man lint-js \
     lint-c format install clean

@@ -40,4 +40,7 @@ const char *home_user(void);
 /* Toyon's own programs, found from the one that runs.  The caller frees. */
 char *home_program(const char *name);
 
+/* Where a sandbox finds those of Toyon's programs that run inside. */
+#define SYSTEM_LIBEXEC "/run/toyon"
+
 #endif

@@ -32,6 +32,7 @@ enum sandbox_kind {
 	SANDBOX_SETUP,	  /* as for work, with the main checkout and tokens */
 	SANDBOX_CHECKOUT, /* the first checkout: protected paths are writable */
 	SANDBOX_INSTALL,  /* npm, with agents/A.new writable and no project */
+	SANDBOX_LOGIN,	  /* an agent's login, with no project */
 	SANDBOX_KINDS
 };
 

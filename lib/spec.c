@@ -3,6 +3,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "lib/fitting.h"
 #include "lib/path.h"
 #include "lib/spec.h"
 #include "lib/text.h"
@@ -22,6 +23,7 @@ spec_put(struct msg *m, const struct spec *spec)
 	msg_put_strv(m, &spec->sockets);
 	msg_put_str(m, spec->agent);
 	msg_put_strv(m, &spec->agent_read);
+	msg_put_strv(m, &spec->fittings);
 	msg_put_strv(m, &spec->tokens);
 	msg_put_strv(m, &spec->env);
 	msg_put_strv(m, &spec->hosts);
@@ -68,6 +70,7 @@ spec_get(struct msg *m, struct spec *spec)
 	get_paths(m, &spec->sockets);
 	spec->agent = get_optional(m, text_is_id);
 	get_paths(m, &spec->agent_read);
+	fitting_get_all(m, &spec->fittings);
 	msg_get_strv(m, &spec->tokens);
 	msg_get_strv(m, &spec->env);
 	msg_get_strv(m, &spec->hosts);
@@ -79,6 +82,7 @@ spec_same_walls(
 {
 	if (kind == SANDBOX_AGENT &&
 	    (strcmp(a->agent, b->agent) != 0 ||
+		!strv_equal(&a->fittings, &b->fittings) ||
 		!strv_equal(&a->agent_read, &b->agent_read)))
 		return false;
 	if (kind == SANDBOX_SETUP && !strv_equal(&a->tokens, &b->tokens))
@@ -105,6 +109,7 @@ spec_free(struct spec *spec)
 	strv_free(&spec->sockets);
 	free(spec->agent);
 	strv_free(&spec->agent_read);
+	strv_free(&spec->fittings);
 	strv_free(&spec->tokens);
 	strv_free(&spec->env);
 	strv_free(&spec->hosts);

@@ -24,6 +24,7 @@ struct spec {
 	/* For the agent's sandbox alone. */
 	char *agent; /* its id */
 	struct strv agent_read;
+	struct strv fittings; /* as lib/fitting.h has them */
 
 	/* For setup's alone: registries' host rules, and $NAMEs of variables.
 	 */

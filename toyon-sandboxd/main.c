@@ -27,7 +27,8 @@ handle_open(void *arg, struct msg *m)
 	msg_get_strv(m, &env);
 
 	/* The other kinds have weaker walls, and are for jobs alone. */
-	if (sandbox != SANDBOX_WORK && sandbox != SANDBOX_AGENT)
+	if (sandbox != SANDBOX_WORK && sandbox != SANDBOX_AGENT &&
+	    sandbox != SANDBOX_LOGIN)
 		m->bad = true;
 
 	if (msg_end(m))

@@ -9,7 +9,7 @@ import { adapterCache } from "./agents.mjs";
 import { bin } from "./paths.mjs";
 import { run, succeeded } from "./process.mjs";
 
-const AGENTS = ["claude"];
+const AGENTS = ["claude", "codex", "opencode"];
 
 // What it may take to reach the registry from here.
 const CARRIED = [
@@ -46,6 +46,7 @@ const env = {
 	HOME: home,
 	TOYON_HOME: toyonHome,
 	TOYON_PORT: await freePort(),
+	TOYON_PREFETCH: "off",
 	TOYON_UPDATES: "off",
 	npm_config_registry: await registry(),
 };

@@ -46,6 +46,7 @@ class Machine {
 				PATH: process.env.PATH,
 				TOYON_HOME: `${dir}/home/.toyon`,
 				TOYON_PORT: String(nextPort++),
+				TOYON_PREFETCH: "off",
 				TOYON_UPDATES: "off",
 			},
 			env,

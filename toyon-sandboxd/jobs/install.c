@@ -5,8 +5,11 @@
 
 #include <sys/file.h>
 
+#include <net/if.h>
+
 #include <errno.h>
 #include <fcntl.h>
+#include <ifaddrs.h>
 #include <signal.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -17,28 +20,18 @@
 #include "lib/file.h"
 #include "lib/home.h"
 #include "lib/json.h"
+#include "lib/platform.h"
 #include "lib/text.h"
 #include "lib/xmalloc.h"
 #include "toyon-sandboxd/jobs/command.h"
 #include "toyon-sandboxd/jobs/job.h"
+#include "toyon-sandboxd/tools/tools.h"
 
 #define CANNOT_RUN 126
 #define NOT_FOUND 127
 #define PROGRESS_EVERY_S 5
 #define COMPLAINTS_MAX 6
 #define LOCKFILE_MAX (16 * MB)
-
-/* What npm packages call this platform. */
-#ifdef __APPLE__
-#define SYSTEM "darwin"
-#else
-#define SYSTEM "linux"
-#endif
-#ifdef __aarch64__
-#define PLATFORM SYSTEM "-arm64"
-#else
-#define PLATFORM SYSTEM "-x64"
-#endif
 
 static const char *const npm_install[] = { "npm", "install", "--ignore-scripts",
 	"--save-exact",
@@ -62,6 +55,7 @@ static struct {
 	char *packages; /* with spaces between */
 	char *folder, *fresh, *old;
 	char *errand; /* the sandbox's own files */
+	bool unasked;
 
 	unsigned fetched;
 	time_t last_progress;
@@ -177,6 +171,8 @@ run_npm(const struct strv *packages)
 	struct strv argv = { 0 };
 	int code;
 
+	if (install.unasked)
+		strv_extend(&argv, ARGV("nice", "-n", "19"));
 	strv_extend(&argv, npm_install);
 	strv_extend(&argv, strv_list(packages));
 	npm.argv = strv_list(&argv);
@@ -283,4 +279,28 @@ job_install(const struct spec *spec, const struct strv *packages)
 	move_into_place();
 	sweep();
 	job_progress("Installed %s", install.agent);
+}
+
+/* A registry that the machine names may be on the machine itself. */
+static bool
+is_cut_off(void)
+{
+	struct strv mirrors = { 0 };
+	struct ifaddrs *all;
+
+	if (getifaddrs(&all) == -1)
+		return false;
+	for (const struct ifaddrs *a = all; a != NULL; a = a->ifa_next)
+		if ((a->ifa_flags & (IFF_UP | IFF_LOOPBACK)) == IFF_UP)
+			return false;
+	tools_mirrors(&mirrors);
+	return mirrors.n == 0;
+}
+
+void
+job_prefetch(const struct spec *spec, const struct strv *packages)
+{
+	install.unasked = true;
+	if (!is_cut_off())
+		job_install(spec, packages);
 }

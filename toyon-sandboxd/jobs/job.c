@@ -21,6 +21,7 @@ static const struct job jobs[] = {
 	{ "inspect", job_inspect, 1, 1 },
 	{ "install", job_install, 1, 8 },
 	{ "land", job_land, 2, 2 },
+	{ "prefetch", job_prefetch, 1, 16 },
 	{ "remove", job_remove, 1, 1 },
 	{ "rule", job_rule, 2, 2 },
 	{ "settings", job_settings, 0, 0 },

@@ -11,6 +11,7 @@
 #include "lib/text.h"
 #include "lib/xmalloc.h"
 #include "toyon-sandboxd/tools/tools.h"
+#include "toyon-sandboxd/walls/fittings.h"
 #include "toyon-sandboxd/walls/guard.h"
 #include "toyon-sandboxd/walls/look.h"
 #include "toyon-sandboxd/walls/objects.h"
@@ -80,8 +81,9 @@ add_agent(struct boundary *b)
 
 	add_own(b, home_path("worktrees/%s/agent", spec->id), ACCESS_WRITE,
 	    "the agent's own state");
-	add_own(b, home_path("chats/%s", spec->project), ACCESS_READ,
-	    "the project's chats");
+	if (b->kind == SANDBOX_AGENT)
+		add_own(b, home_path("chats/%s", spec->project), ACCESS_READ,
+		    "the project's chats");
 	if (*spec->agent != '\0') {
 		char *adapter = home_path("agents/%s", spec->agent);
 
@@ -212,6 +214,17 @@ fill_install(struct boundary *b)
 	tools_furnish(b, "/tmp");
 }
 
+static void
+fill_login(struct boundary *b)
+{
+	b->folder = xstrdup("/tmp");
+	add_agent(b);
+	add_home(b);
+	system_add(b);
+	add_environment(b);
+	tools_furnish(b, "/tmp");
+}
+
 /* Of two rows for one path the earlier stands, so the order matters. */
 static void
 fill_worktree(struct boundary *b)
@@ -258,8 +271,12 @@ boundary_new(const struct spec *spec, enum sandbox_kind kind)
 	add_temp(b);
 	if (kind == SANDBOX_INSTALL)
 		fill_install(b);
+	else if (kind == SANDBOX_LOGIN)
+		fill_login(b);
 	else
 		fill_worktree(b);
+	if (kind == SANDBOX_AGENT || kind == SANDBOX_LOGIN)
+		fittings_add(b);
 	table_settle(b);
 	return b;
 }

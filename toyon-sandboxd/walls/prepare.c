@@ -15,6 +15,7 @@
 #include "lib/home.h"
 #include "lib/log.h"
 #include "lib/xmalloc.h"
+#include "toyon-sandboxd/walls/fittings.h"
 #include "toyon-sandboxd/walls/look.h"
 #include "toyon-sandboxd/walls/prepare.h"
 #include "toyon-sandboxd/walls/protected.h"
@@ -169,7 +170,11 @@ prepare(const struct spec *spec, enum sandbox_kind kind)
 {
 	if (kind == SANDBOX_INSTALL)
 		make_own(home_path("agents/%s.new", spec->agent));
+	else if (kind == SANDBOX_LOGIN)
+		make_own(home_path("worktrees/%s/agent", spec->id));
 	else
 		prepare_worktree(spec, kind);
+	if (kind == SANDBOX_AGENT || kind == SANDBOX_LOGIN)
+		fittings_prepare(spec);
 	make_own(home_path("worktrees/%s/tmp", spec->id));
 }

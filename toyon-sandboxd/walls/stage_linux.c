@@ -180,7 +180,8 @@ tree_for(struct stage *s, const struct row *row)
 	case ROW_COVER:
 		return cover_for(s, row->path, row->flags & ROW_SEALED);
 	default:
-		return from_stock(s, NULL, 0755);
+		return from_stock(
+		    s, NULL, row->flags & ROW_UNLISTED ? 0311 : 0755);
 	}
 }
 

@@ -3,10 +3,8 @@
 #ifndef SANDBOXD_WALLS_SYSTEM_H
 #define SANDBOXD_WALLS_SYSTEM_H
 
+#include "lib/home.h"
 #include "toyon-sandboxd/walls/boundary.h"
-
-/* Where a sandbox finds toyon-worker and toyon-probe. */
-#define SYSTEM_LIBEXEC "/run/toyon"
 
 /* Adds the system's folders, its devices, and the files that name hosts. */
 void system_add(struct boundary *);

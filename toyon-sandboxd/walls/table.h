@@ -21,7 +21,8 @@ enum {
 	ROW_RULE = 1 << 1,    /* the user asked for it */
 	ROW_SOCKETS = 1 << 2, /* the sockets in it may be connected to */
 	ROW_SEALED = 1 << 3,  /* a cover that cannot be opened at all */
-	ROW_DEVICE = 1 << 4
+	ROW_DEVICE = 1 << 4,
+	ROW_UNLISTED = 1 << 5 /* a folder that can only be passed through */
 };
 
 /* A row speaks for its path and all under it that has no row of its own. */

@@ -42,6 +42,18 @@ add_built_in(struct catalog *catalog)
 		    &add(catalog, (*p)->id, (*p)->name)->hosts, (*p)->hosts);
 }
 
+/* Toyon's own settings have to be laid over these. */
+static char *
+check_settings(const struct agent *agent, const char *name)
+{
+	const char *text = name != NULL ? strv_getenv(&agent->env, name) : NULL;
+	json_t *settings = json_loads(text != NULL ? text : "{}", 0, NULL);
+	bool sound = json_is_object(settings);
+
+	json_decref(settings);
+	return sound ? NULL : xasprintf("env: %s must be a JSON object", name);
+}
+
 static char *
 add_entry(struct catalog *catalog, const char *id, json_t *entry)
 {
@@ -61,7 +73,8 @@ add_entry(struct catalog *catalog, const char *id, json_t *entry)
 		return xstrdup(
 		    "no such agent is built in, so it needs a \"command\"");
 	agent->amended = !agent->custom;
-	return NULL;
+	return built_in ? check_settings(agent, profile_find(id)->settings) :
+			  NULL;
 }
 
 static char *
@@ -175,24 +188,103 @@ catalog_free(struct catalog *catalog)
 	*catalog = (struct catalog){ 0 };
 }
 
+static void
+unset(struct strv *env, const char *name)
+{
+	const char *value = strv_getenv(env, name);
+	char *entry = xasprintf("%s=%s", name, value != NULL ? value : "");
+
+	strv_remove(env, entry);
+	free(entry);
+}
+
+void
+catalog_sign_in(
+    struct catalog *catalog, const char *id, const char *key, const char *url)
+{
+	const struct profile *profile = profile_find(id);
+	struct agent *agent = find(catalog, id);
+	const char *variable = profile->credentials[0];
+	char *rule = url != NULL ? host_rule_of_url(url) : NULL;
+
+	/* A gateway must not be sent any key but its own. */
+	for (size_t i = 0; profile->credentials[i] != NULL; i++)
+		unset(&agent->env, profile->credentials[i]);
+
+	if (rule != NULL) {
+		strv_add_once(&agent->hosts, rule);
+		strv_setenv(&agent->env, profile->base_url, url);
+		if (profile->gateway_token != NULL)
+			variable = profile->gateway_token;
+	}
+	strv_setenv(&agent->env, variable, key);
+	free(rule);
+}
+
+static struct places
+places_of(const struct agent *agent, const char *site)
+{
+	return (struct places){ home_path("agents/%s", agent->id),
+		home_path("logins/%s", agent->id),
+		home_path("worktrees/%s/agent", site),
+		home_path("worktrees/%s/files", site) };
+}
+
+static void
+places_free(struct places *at)
+{
+	free(at->installed);
+	free(at->login);
+	free(at->state);
+	free(at->files);
+}
+
 void
 agent_command(const struct agent *agent, const char *worktree,
     const struct launch *launch, struct strv *argv, struct strv *env)
 {
 	const struct profile *profile = profile_find(agent->id);
-	char *installed = home_path("agents/%s", agent->id);
-	char *state = home_path("worktrees/%s/agent", worktree);
+	struct places at = places_of(agent, worktree);
 
 	if (!agent->custom)
-		profile->command(installed, argv);
+		profile->command(&at, argv);
 	strv_extend(argv, strv_list(&agent->argv));
 
 	/* Ours come last, so that agents.json cannot replace them. */
 	strv_extend(env, strv_list(&agent->env));
-	strv_setenv(env, "TOYON_AGENT_STATE", state);
+	strv_setenv(env, "TOYON_AGENT_STATE", at.state);
 	if (profile != NULL)
-		profile->environment(launch, state, env);
+		profile->environment(launch, &at, env);
+	places_free(&at);
+}
 
-	free(state);
-	free(installed);
+void
+agent_login_command(const struct agent *agent, const char *site,
+    struct strv *argv, struct strv *env)
+{
+	const struct profile *profile = profile_find(agent->id);
+	struct places at = places_of(agent, site);
+
+	profile->login(&at, argv);
+	strv_extend(env, strv_list(&agent->env));
+	profile->environment(&(struct launch){ .trusted = true }, &at, env);
+	places_free(&at);
+}
+
+static void
+add_fittings(struct strv *list, const struct fitting *f)
+{
+	for (; f != NULL && f->path != NULL; f++)
+		fitting_add(list, *f);
+}
+
+void
+agent_fittings(const char *id, bool trusted, struct strv *list)
+{
+	const struct profile *profile = profile_find(id);
+
+	if (profile != NULL)
+		add_fittings(list, profile->fittings);
+	if (profile != NULL && !trusted)
+		add_fittings(list, profile->wary_fittings);
 }

@@ -35,11 +35,22 @@ struct catalog {
  */
 char *catalog_load(struct catalog *, const char *text, size_t len);
 
+/* Gives a built-in agent this key in place of any other; url may be NULL. */
+void catalog_sign_in(
+    struct catalog *, const char *id, const char *key, const char *url);
+
 const struct agent *catalog_find(const struct catalog *, const char *id);
 void catalog_free(struct catalog *);
 
 /* Adds what starts the agent in a worktree's agent sandbox to both lists. */
 void agent_command(const struct agent *, const char *worktree,
     const struct launch *, struct strv *argv, struct strv *env);
+
+/* The same for a built-in agent's own login, in the site of that name. */
+void agent_login_command(const struct agent *, const char *site,
+    struct strv *argv, struct strv *env);
+
+/* Adds the fittings of an agent's sandbox.  Only built-in agents have any. */
+void agent_fittings(const char *id, bool trusted, struct strv *);
 
 #endif

@@ -10,22 +10,51 @@
 #define RETRY_WORTH_A_NOTE 2
 #define KEEPS_TRYING " It goes on trying for some minutes, unless you cancel."
 
+static const struct fitting fittings[] = {
+	{ FIT_FILE, "settings.json", "{}\n" },
+	{ FIT_FILE, "remote-settings.json", "{}\n" },
+
+	{ FIT_FOLDER, "~/.claude" },
+	{ FIT_USERS, "CLAUDE.md", "~/.claude/CLAUDE.md" },
+	{ FIT_USERS, "agents", "~/.claude/agents" },
+	{ FIT_USERS, "commands", "~/.claude/commands" },
+	{ FIT_USERS, "rules", "~/.claude/rules" },
+	{ FIT_USERS, "skills", "~/.claude/skills" },
+	{ 0 },
+};
+
 static void
-command(const char *installed, struct strv *argv)
+command(const struct places *at, struct strv *argv)
 {
-	profile_run_script(installed, ADAPTER "/dist/index.js", argv);
+	profile_run_script(at->installed, ADAPTER "/dist/index.js", argv);
+}
+
+/* Its callback's port is random, but it also takes the code at the terminal. */
+static void
+login(const struct places *at, struct strv *argv)
+{
+	command(at, argv);
+	strv_extend(argv, ARGV("--cli", "auth", "login"));
 }
 
 static void
-environment(const struct launch *launch, const char *state, struct strv *env)
+environment(
+    const struct launch *launch, const struct places *at, struct strv *env)
 {
-	strv_setenv(env, "CLAUDE_CONFIG_DIR", state);
+	strv_setenv(env, "CLAUDE_CONFIG_DIR", at->state);
 	strv_setenv(env, "CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC", "1");
+
+	/* A folder, as it saves by rename, and locks there for a refresh. */
+	strv_setenv(env, "CLAUDE_SECURESTORAGE_CONFIG_DIR", at->login);
+
+	if (!launch->trusted)
+		strv_setenv(
+		    env, "CLAUDE_CODE_ADDITIONAL_DIRECTORIES_CLAUDE_MD", "1");
 }
 
 /* These outrank the repository's settings. */
 static json_t *
-settings(void)
+settings(const struct launch *launch)
 {
 	/* Its own sandbox breaks git when nested in ours. */
 	json_t *sandbox = json_pack("{s:b}", "enabled", false);
@@ -34,19 +63,34 @@ settings(void)
 	json_t *permissions = json_pack(
 	    "{s:[ssss]}", "ask", "Bash", "Edit", "Write", "NotebookEdit");
 
-	return json_pack(
-	    "{s:o, s:o}", "sandbox", sandbox, "permissions", permissions);
+	/* A skill can bring hooks, and commands that run as it loads. */
+	return json_pack("{s:o, s:o, s:b, s:b}", "sandbox", sandbox,
+	    "permissions", permissions, "disableAllHooks", !launch->trusted,
+	    "disableSkillShellExecution", !launch->trusted);
+}
+
+/*
+ * The repository's settings can run commands in too many ways to turn each off.
+ * Unless trusted it is only an added folder, which gives instructions and
+ * skills.
+ */
+static json_t *
+sources(const struct launch *launch)
+{
+	if (launch->trusted)
+		return json_pack(
+		    "{s:[sss]}", "settingSources", "user", "project", "local");
+	return json_pack("{s:[s], s:b, s:{s:s}}", "settingSources", "user",
+	    "strictMcpConfig", true, "extraArgs", "add-dir", ".");
 }
 
 static json_t *
 session_meta(const struct launch *launch)
 {
-	/* Not "user": those are in its state folder, which it can write. */
-	json_t *sources = json_pack("[ss]", "project", "local");
-	json_t *options = json_pack("{s:o, s:o, s:b}", "settings", settings(),
-	    "settingSources", sources, "allowDangerouslySkipPermissions",
-	    false);
+	json_t *options = json_pack("{s:o, s:b}", "settings", settings(launch),
+	    "allowDangerouslySkipPermissions", false);
 
+	json_object_update_new(options, sources(launch));
 	return json_pack("{s:{s:o}, s:{s:o, s:[{s:s, s:s}]}}", "systemPrompt",
 	    "append", json_text(launch->instructions), "claudeCode", "options",
 	    options, "emitRawSDKMessages", "type", "system", "subtype",
@@ -79,10 +123,14 @@ const struct profile claude_profile = {
 	.id = "claude",
 	.name = "Claude Code",
 	.packages = ARGV(ADAPTER "@0.117.1", BUN_PINNED),
-	.hosts = ARGV("api.anthropic.com"),
+	.prefetched = true,
+	.hosts = ARGV("api.anthropic.com", "platform.claude.com"),
 	.credentials = ARGV("ANTHROPIC_API_KEY", "ANTHROPIC_AUTH_TOKEN"),
 	.base_url = "ANTHROPIC_BASE_URL",
+	.gateway_token = "ANTHROPIC_AUTH_TOKEN",
+	.fittings = fittings,
 	.command = command,
+	.login = login,
 	.environment = environment,
 	.session_meta = session_meta,
 	.takes_instructions = true,

@@ -1,10 +1,12 @@
 /* The table of built-in agents, and what their profiles share. */
 
+#include <stdlib.h>
 #include <string.h>
 
 #include "toyond/agents/profile.h"
 
-const struct profile *const profiles[] = { &claude_profile, NULL };
+const struct profile *const profiles[] = { &claude_profile, &codex_profile,
+	&opencode_profile, NULL };
 
 const struct profile *
 profile_find(const char *id)
@@ -28,4 +30,23 @@ profile_run_script(const char *installed, const char *script, struct strv *argv)
 	strv_extend(
 	    argv, ARGV("--no-env-file", "--config=/dev/null", "--no-install"));
 	strv_addf(argv, "%s/node_modules/%s", installed, script);
+}
+
+void
+profile_configure(
+    struct strv *env, const char *name, json_t *defaults, json_t *fixed)
+{
+	const char *given = strv_getenv(env, name);
+	json_t *users = json_loads(given != NULL ? given : "{}", 0, NULL);
+	char *text;
+
+	json_object_update_recursive(defaults, users);
+	json_object_update_recursive(defaults, fixed);
+	text = json_dumps(defaults, JSON_COMPACT);
+	strv_setenv(env, name, text);
+
+	free(text);
+	json_decref(users);
+	json_decref(fixed);
+	json_decref(defaults);
 }

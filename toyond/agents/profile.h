@@ -3,7 +3,9 @@
 #ifndef TOYOND_AGENTS_PROFILE_H
 #define TOYOND_AGENTS_PROFILE_H
 
+#include "lib/fitting.h"
 #include "lib/json.h"
+#include "lib/platform.h"
 #include "lib/proto.h"
 
 /* How one process of an agent is started. */
@@ -16,23 +18,45 @@ struct launch {
 	char *instructions; /* Toyon's standing ones */
 };
 
-/* Each list ends in NULL. */
+/* The folders that a profile's words are made from. */
+struct places {
+	char *installed; /* holds node_modules */
+	char *login;	 /* shared by all worktrees */
+	char *state;
+	char *files; /* the worktree */
+};
+
+/* Each list ends in NULL.  session_meta and remark may be NULL. */
 struct profile {
 	const char *id;
 	const char *name;
 	const char *const *packages; /* NAME@VERSION */
-	const char *const *hosts;
+	bool prefetched;	     /* at the first start */
+	const char *const *hosts;    /* its login's among them */
 
-	/* Variables that it is given from the daemon's environment. */
+	/*
+	 * Variables that it is given from the daemon's environment.  A stored
+	 * key goes in the first; a gateway's in gateway_token, if there is one.
+	 */
 	const char *const *credentials;
 	const char *base_url;
+	const char *gateway_token;
 
-	/* Adds what starts it, given the folder that holds node_modules. */
-	void (*command)(const char *installed, struct strv *argv);
+	/* The variable, if any, that holds its settings as a JSON object. */
+	const char *settings;
 
-	/* Sets its variables, given the folder for its state. */
+	/* Each ends in { 0 }.  The second, if any, is added unless trusted. */
+	const struct fitting *fittings;
+	const struct fitting *wary_fittings;
+
+	/* These add what starts it, and what starts its own login. */
+	void (*command)(const struct places *, struct strv *argv);
+	void (*login)(const struct places *, struct strv *argv);
+	unsigned login_port; /* to which the browser comes back, or 0 */
+
+	/* Sets its variables, over those of agents.json and of its key. */
 	void (*environment)(
-	    const struct launch *, const char *state, struct strv *env);
+	    const struct launch *, const struct places *, struct strv *env);
 
 	/* A new _meta for the request that opens a session. */
 	json_t *(*session_meta)(const struct launch *);
@@ -50,7 +74,7 @@ struct profile {
 	const char *asking_mode;
 };
 
-extern const struct profile claude_profile;
+extern const struct profile claude_profile, codex_profile, opencode_profile;
 
 /* All of them, ending in NULL. */
 extern const struct profile *const profiles[];
@@ -62,15 +86,16 @@ const struct profile *profile_find(const char *id);
 void profile_run_script(
     const char *installed, const char *script, struct strv *argv);
 
-/* Adapters want a newer Node than many machines have, so they bring bun. */
-#define BUN_PACKAGE "@oven/bun-" BUN_SYSTEM "-" BUN_CPU
-#define BUN_PINNED BUN_PACKAGE "@1.5.0"
+/*
+ * Sets a variable of JSON settings to the defaults, with what it held over
+ * them, and the fixed ones over that.  Frees both.
+ */
+void profile_configure(
+    struct strv *env, const char *name, json_t *defaults, json_t *fixed);
 
-#ifdef __APPLE__
-#define BUN_SYSTEM "darwin"
-#else
-#define BUN_SYSTEM "linux"
-#endif
+/* Adapters want a newer Node than many machines have, so they bring bun. */
+#define BUN_PACKAGE "@oven/bun-" PLATFORM_SYSTEM "-" BUN_CPU
+#define BUN_PINNED BUN_PACKAGE "@1.5.0"
 
 #ifdef __aarch64__
 #define BUN_CPU "aarch64"

@@ -111,8 +111,9 @@ session_params(const char *earlier)
 
 	return json_pack("{s:s*, s:o, s:[], s:o*}", "sessionId", earlier, "cwd",
 	    json_text(hs.conversation->folder), "mcpServers", "_meta",
-	    profile != NULL ? profile->session_meta(&hs.conversation->launch) :
-			      NULL);
+	    profile != NULL && profile->session_meta != NULL ?
+		profile->session_meta(&hs.conversation->launch) :
+		NULL);
 }
 
 static json_t *

@@ -113,7 +113,7 @@ handle_other(const char *method, json_t *params)
 	const struct profile *profile = conversation->profile;
 	char *remark = NULL;
 
-	if (profile != NULL && is_ours(params))
+	if (profile != NULL && profile->remark != NULL && is_ours(params))
 		remark = profile->remark(method, params);
 	if (remark != NULL)
 		report_text("note", "%s", remark);

@@ -3,6 +3,7 @@
 #include <stdlib.h>
 
 #include "lib/spec.h"
+#include "toyond/engine/briefing.h"
 #include "toyond/engine/survey.h"
 #include "toyond/engine/walls.h"
 #include "toyond/engine/worktree.h"
@@ -109,6 +110,9 @@ walls_put_spec(struct msg *m, const struct worktree *w)
 	walls_rules(w, RULE_READ, &spec.read);
 	walls_rules(w, RULE_WRITE, &spec.write);
 	walls_rules(w, RULE_SOCKET, &spec.sockets);
+	agent_fittings(w->agent,
+	    agent_running(w) ? w->run.launch.trusted : briefing_trusts(w),
+	    &spec.fittings);
 	walls_env(w, &spec.env);
 	walls_registries(&spec.hosts);
 	strv_extend(&spec.hosts, strv_list(&agent->hosts));
@@ -118,6 +122,7 @@ walls_put_spec(struct msg *m, const struct worktree *w)
 	strv_free(&spec.read);
 	strv_free(&spec.write);
 	strv_free(&spec.sockets);
+	strv_free(&spec.fittings);
 	strv_free(&spec.env);
 	strv_free(&spec.hosts);
 }

@@ -1,0 +1,155 @@
+/* OpenCode, which speaks ACP itself. */
+
+#include <sodium.h>
+#include <stdlib.h>
+
+#include "toyond/agents/profile.h"
+
+#define PACKAGE "opencode-" PLATFORM
+#define SETTINGS "OPENCODE_CONFIG_CONTENT"
+#define KEY "OPENCODE_API_KEY"
+#define BASE_URL "OPENCODE_BASE_URL"
+#define CONFIG "~/.config/opencode"
+
+/*
+ * XDG's variables would move every other program's folders too.  Where it
+ * cannot write its settings, it also fetches no packages for plugins.
+ */
+static const struct fitting fittings[] = {
+	{ FIT_STATE, "~/.local/share/opencode", "data" },
+	{ FIT_LOGIN, "data/auth.json", "auth.json" },
+
+	{ FIT_FOLDER, "~/.opencode" },
+	{ FIT_FILE, "~/.opencode/.gitignore" },
+	{ FIT_FOLDER, CONFIG },
+	{ FIT_FILE, CONFIG "/.gitignore" },
+	{ FIT_FILE, CONFIG "/opencode.json",
+	    "{\"$schema\": \"https://opencode.ai/config.json\"}\n" },
+	{ FIT_USERS, CONFIG "/AGENTS.md", CONFIG "/AGENTS.md" },
+	{ FIT_USERS, CONFIG "/command", CONFIG "/command" },
+	{ FIT_USERS, CONFIG "/commands", CONFIG "/commands" },
+	{ FIT_USERS, CONFIG "/skill", CONFIG "/skill" },
+	{ FIT_USERS, CONFIG "/skills", CONFIG "/skills" },
+
+	/* It falls back on these, as it does outside. */
+	{ FIT_FOLDER, "~/.claude" },
+	{ FIT_USERS, "~/.claude/CLAUDE.md", "~/.claude/CLAUDE.md" },
+	{ FIT_USERS, "~/.claude/skills", "~/.claude/skills" },
+	{ FIT_USERS, "~/.agents/skills", "~/.agents/skills" },
+	{ 0 },
+};
+
+/* It runs the repository's plugins under every flag that it has. */
+static const struct fitting wary_fittings[] = {
+	{ FIT_UNLISTED, "./.opencode/plugin" },
+	{ FIT_UNLISTED, "./.opencode/plugins" },
+	{ FIT_BLANK, "./.opencode/opencode.json", "plugin" },
+	{ FIT_BLANK, "./.opencode/opencode.jsonc", "plugin" },
+	{ FIT_BLANK, "./opencode.json", "plugin" },
+	{ FIT_BLANK, "./opencode.jsonc", "plugin" },
+	{ 0 },
+};
+
+static void
+add_program(const struct places *at, struct strv *argv)
+{
+	strv_addf(
+	    argv, "%s/node_modules/%s/bin/opencode", at->installed, PACKAGE);
+}
+
+static void
+command(const struct places *at, struct strv *argv)
+{
+	add_program(at, argv);
+	strv_add(argv, "acp");
+}
+
+static void
+login(const struct places *at, struct strv *argv)
+{
+	add_program(at, argv);
+	strv_extend(argv, ARGV("auth", "login"));
+}
+
+/* The last rule that matches wins.  A subagent's question would hang it. */
+static json_t *
+permissions(void)
+{
+	return json_pack("{s:s, s:s, s:s, s:s}", "edit", "ask", "bash", "ask",
+	    "task", "deny", "external_directory", "allow");
+}
+
+static json_t *
+settings(const struct launch *launch, const struct places *at)
+{
+	json_t *all = json_pack("{s:o, s:{s:{s:o}}, s:{s:b}, s:s}",
+	    "permission", permissions(), "agent", "build", "permission",
+	    permissions(), "experimental", "continue_loop_on_deny", true,
+	    "share", "disabled");
+
+	/* Turning the repository's settings off turns these off too. */
+	if (!launch->trusted)
+		json_object_set_new(all, "instructions",
+		    json_pack("[o, o]", json_sprintf("%s/AGENTS.md", at->files),
+			json_sprintf("%s/CLAUDE.md", at->files)));
+	return all;
+}
+
+/* A gateway is taken to speak OpenAI's API. */
+static json_t *
+defaults(const struct strv *env)
+{
+	json_t *all = json_pack("{s:b}", "snapshot", false);
+
+	if (strv_getenv(env, BASE_URL) != NULL)
+		json_object_update_new(all,
+		    json_pack("{s:[s], s:{s:{s:{s:s, s:s}}}}",
+			"enabled_providers", "openai", "provider", "openai",
+			"options", "baseURL", "{env:" BASE_URL "}", "apiKey",
+			"{env:" KEY "}"));
+	return all;
+}
+
+/* It serves its keys over HTTP, on the network that dev servers share. */
+static void
+lock_server(struct strv *env)
+{
+	unsigned char bytes[24];
+	char password[2 * sizeof(bytes) + 1];
+
+	arc4random_buf(bytes, sizeof(bytes));
+	sodium_bin2hex(password, sizeof(password), bytes, sizeof(bytes));
+	strv_setenv(env, "OPENCODE_SERVER_PASSWORD", password);
+}
+
+static void
+environment(
+    const struct launch *launch, const struct places *at, struct strv *env)
+{
+	strv_setenv(env, "OPENCODE_DISABLE_AUTOUPDATE", "1");
+	strv_setenv(env, "OPENCODE_DISABLE_LSP_DOWNLOAD", "1");
+	strv_setenv(env, "OPENCODE_DISABLE_MODELS_FETCH", "1");
+	if (!launch->trusted)
+		strv_setenv(env, "OPENCODE_DISABLE_PROJECT_CONFIG", "1");
+	lock_server(env);
+	profile_configure(env, SETTINGS, defaults(env), settings(launch, at));
+}
+
+const struct profile opencode_profile = {
+	.id = "opencode",
+	.name = "OpenCode",
+	.packages = ARGV(PACKAGE "@1.19.5"),
+	.hosts = ARGV("opencode.ai", "api.anthropic.com", "api.openai.com",
+	    "chatgpt.com", "auth.openai.com", "openrouter.ai"),
+	.credentials = ARGV(
+	    KEY, "ANTHROPIC_API_KEY", "OPENAI_API_KEY", "OPENROUTER_API_KEY"),
+	.base_url = BASE_URL,
+	.settings = SETTINGS,
+	.fittings = fittings,
+	.wary_fittings = wary_fittings,
+	.command = command,
+	.login = login,
+	.login_port = 1455,
+	.environment = environment,
+	.asking_mode = "build",
+};
