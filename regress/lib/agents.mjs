@@ -66,23 +66,45 @@ export async function scriptedAgent(
 	beforeClose(m, () => assertNoFaults(m));
 }
 
-// Gives the machine the real Claude Code adapter, with a made-up key for a
-// scripted model.  Returns that model, which ends with the machine.
-export async function claudeCode(m) {
-	const cached = `${adapterCache}/claude`;
-	const agents = `${m.toyonHome}/agents`;
+// The variables that point each real agent at a model.
+const GATEWAYS = {
+	claude: (url) => ({ ANTHROPIC_API_KEY: MADE_UP_KEY, ANTHROPIC_BASE_URL: url }),
+	codex: (url) => ({
+		OPENAI_API_KEY: MADE_UP_KEY,
+		OPENAI_BASE_URL: `${url}/v1`,
+	}),
+	opencode: (url) => ({
+		OPENCODE_API_KEY: MADE_UP_KEY,
+		OPENCODE_BASE_URL: `${url}/v1`,
+	}),
+};
+
+export const REAL_AGENTS = Object.keys(GATEWAYS);
+
+// Gives the machine a real agent's adapter, with no key.  A mount spares
+// copying 400 MB.
+export async function installAgent(m, id) {
+	const cached = `${adapterCache}/${id}`;
+	const place = `${m.toyonHome}/agents/${id}`;
 
 	assert.ok(existsSync(cached), "first run: make adapters");
-	await fs.mkdir(agents, { recursive: true, mode: 0o700 });
-	succeeded(await run(["cp", "-R", cached, agents]), "copying the adapter");
+	await fs.mkdir(place, { recursive: true, mode: 0o700 });
+	succeeded(await run(["mount", "--bind", "-r", cached, place]), "mount");
+	beforeClose(m, () => run(["umount", "-l", place]));
+}
 
+// The same, with a made-up key for a scripted model.  Returns that model, which
+// ends with the machine.
+export async function realAgent(m, id) {
 	const model = await startModel();
-	await setAgent(m, "claude", {
-		env: { ANTHROPIC_API_KEY: MADE_UP_KEY, ANTHROPIC_BASE_URL: model.url },
-	});
+
+	await installAgent(m, id);
+	await setAgent(m, id, { env: GATEWAYS[id](model.url) });
 	beforeClose(m, model.close);
 	return model;
 }
+
+export const claudeCode = (m) => realAgent(m, "claude");
 
 // Sends a message and waits, whether the turn fails or not.  Returns the events
 // from that message on.
