@@ -68,7 +68,10 @@ export async function scriptedAgent(
 
 // The variables that point each real agent at a model.
 const GATEWAYS = {
-	claude: (url) => ({ ANTHROPIC_API_KEY: MADE_UP_KEY, ANTHROPIC_BASE_URL: url }),
+	claude: (url) => ({
+		ANTHROPIC_API_KEY: MADE_UP_KEY,
+		ANTHROPIC_BASE_URL: url,
+	}),
 	codex: (url) => ({
 		OPENAI_API_KEY: MADE_UP_KEY,
 		OPENAI_BASE_URL: `${url}/v1`,

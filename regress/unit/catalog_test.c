@@ -47,7 +47,7 @@ has_claude_without_a_file(void **state)
 
 	assert_false(claude->custom || claude->amended);
 	assert_int_equal(claude->packages.n, 2);
-	assert_list(&claude->hosts, "api.anthropic.com");
+	assert_list(&claude->hosts, "api.anthropic.com|platform.claude.com");
 }
 
 static void
@@ -102,13 +102,15 @@ takes_the_sign_in_from_the_file_before_the_environment(void **state)
 	claude = load("", "claude");
 	assert_string_equal(
 	    strv_getenv(&claude->env, "ANTHROPIC_API_KEY"), "own");
-	assert_list(&claude->hosts, "api.anthropic.com|own.test:81");
+	assert_list(&claude->hosts,
+	    "api.anthropic.com|platform.claude.com|own.test:81");
 
 	claude = load("{\"claude\": {\"env\": {\"ANTHROPIC_AUTH_TOKEN\": \"t\","
 		      "\"ANTHROPIC_BASE_URL\": \"http://gw.test:82\"}}}",
 	    "claude");
 	assert_null(strv_getenv(&claude->env, "ANTHROPIC_API_KEY"));
-	assert_list(&claude->hosts, "api.anthropic.com|gw.test:82");
+	assert_list(
+	    &claude->hosts, "api.anthropic.com|platform.claude.com|gw.test:82");
 
 	assert_list(&load("{\"a\": {\"command\": \"a\"}}", "a")->env, "");
 }
