@@ -33,7 +33,7 @@ else
 LLHTTP_LIBS	:= $(call pkg,--libs libllhttp)
 endif
 
-DEFS	:= -std=c11 -D_GNU_SOURCE -DTOYON_VERSION='"$(VERSION)"' -I. \
+DEFS	:= -std=c11 -D_GNU_SOURCE -DTOYON_VERSION='"$(VERSION)"' -I. -I$O \
 	  $(call pkg,--cflags libbsd-overlay) $(LLHTTP_FLAGS)
 
 # The linker keeps only those that a program calls.
@@ -87,6 +87,12 @@ $O/%.o: %.c
 
 $O/llhttp/%.o: /usr/share/llhttp/%.c
 	$(call step,cc) $(CC) $(LLHTTP_FLAGS) $(HARDEN) $(CFLAGS) -c -o $@ $<
+
+# A file that a program carries inside it, as the numbers of an array.
+$O/%.inc: %
+	$(call step,embed) od -An -v -tu1 $< | sed 's/[0-9][0-9]*/&,/g' >$@
+
+$O/toyond/front/own.o lint-c: $O/toyond/ui/preview.js.inc
 
 # Running.  Make asks pkg-config as it reads this file, before any set-up, so
 # whatever follows the set-up is left to a second make.

@@ -5,12 +5,14 @@
  *	state/			the engine's records
  *	chats/PROJECT/ID.jsonl	transcripts
  *	caches/PROJECT/		package caches
+ *	logs/PROJECT/		the output of servers that have no sandbox
  *	agents/A/		installed adapters
  *	logins/A/		credentials
  *	worktrees/ID/files/	the working tree
  *	worktrees/ID/git/	its private git directory
  *	worktrees/ID/tmp/	its /tmp
  *	worktrees/ID/agent/	its agent's state
+ *	worktrees/ID/logs/	its dev servers' output
  *	worktrees/ID/etc/	what Toyon writes for its sandboxes to read
  *	worktrees/ID/synced	as old as the start of the last exchange of refs
  */

@@ -26,6 +26,9 @@ int process_watch(pid_t pid);
 /* Signals each child, the adopted ones too. */
 void process_signal_children(int signal);
 
+/* The same, but for those in that process group. */
+void process_signal_strays(int signal, pid_t group);
+
 /* Gives every signal its default action and blocks none. */
 void process_reset_signals(void);
 

@@ -59,7 +59,7 @@ process_watch(pid_t pid)
 
 /* A child's number is not reused before we have waited for it. */
 void
-process_signal_children(int signal)
+process_signal_strays(int signal, pid_t group)
 {
 	struct buf list = { 0 };
 	char *at;
@@ -68,6 +68,13 @@ process_signal_children(int signal)
 	if (file_read("/proc/thread-self/children", &list, 16 * MB) == -1)
 		fatal("cannot read /proc/thread-self/children");
 	for (at = list.data; at != NULL && (pid = strtol(at, &at, 10)) > 0;)
-		kill((pid_t)pid, signal);
+		if (getpgid((pid_t)pid) != group)
+			kill((pid_t)pid, signal);
 	buf_free(&list);
+}
+
+void
+process_signal_children(int signal)
+{
+	process_signal_strays(signal, -1);
 }

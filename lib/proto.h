@@ -14,6 +14,9 @@
 /* Where a child finds the socket to whoever started it. */
 #define PROTO_FD 3
 
+/* A command that is given this variable is the dev server that it names. */
+#define SERVER_VARIABLE "TOYON_SERVER"
+
 #define TOKEN_LEN 64 /* hexadecimal digits */
 
 enum role {
@@ -40,6 +43,7 @@ enum sandbox_kind {
 enum door_kind {
 	DOOR_RUN,
 	DOOR_FILES,
+	DOOR_SERVICES, /* connections to servers, and terminals */
 	DOOR_KINDS
 };
 
@@ -70,10 +74,19 @@ enum mode {
 	MODE_COUNT
 };
 
+enum preview_state {
+	PREVIEW_UP,
+	PREVIEW_STARTING,
+	PREVIEW_FAILED,
+	PREVIEW_UNKNOWN,
+	PREVIEW_STATES
+};
+
 /* The types that the engine's replies come in. */
 #define REPLY_JSON "application/json"
 #define REPLY_EVENTS "application/jsonl"
 #define REPLY_TEXT "text/plain; charset=utf-8"
+#define REPLY_BYTES "application/octet-stream"
 #define REPLY_DOOR "application/x-toyon-door" /* on the control socket only */
 
 /* clang-format off */
@@ -91,6 +104,13 @@ enum msg_type {
 			 * u64 length; may have fd, which is a door, or else a
 			 * file with the body at that offset and length */
 	MSG_ABANDON,	/* nobody waits for the reply to this id any more */
+
+	/* The front and the engine, about previews. */
+	MSG_PREVIEWS,	/* fd: a channel for the next two, and MSG_ABANDON */
+	MSG_PREVIEW_ASK,	/* str name, str the client's worktree or "",
+				 * bool whether it would rather not wait */
+	MSG_PREVIEW,	/* u32 preview_state, u32 the server's port, str text
+			 * for the user; fd, if it is up: a connection to it */
 
 	/* Answers on any channel, with the id of the request. */
 	MSG_PROGRESS,	/* str line for the user; more will follow */
@@ -123,6 +143,8 @@ enum msg_type {
 	MSG_SANDBOX_UPDATE,	/* spec_put: apply it to what is running */
 	MSG_SANDBOX_STOP,	/* str worktree */
 	MSG_JOB,		/* spec_put, str job, strv arguments */
+	MSG_JOB_END,		/* with the id of a MSG_JOB for a lasting job,
+				 * which is still answered */
 	MSG_ASLEEP,		/* to the engine: str worktree */
 	MSG_REFS_MOVED,		/* to the engine: str worktree */
 
@@ -146,6 +168,25 @@ enum msg_type {
 	/* Through a DOOR_FILES. */
 	MSG_RESOLVE,	/* str path */
 	MSG_RESOLVED,	/* str where a write to it would go, u32 access */
+
+	/*
+	 * Through a DOOR_SERVICES, each answered by MSG_DONE or MSG_FAILED.  A
+	 * terminal is described by its number, rows, columns, bytes written so
+	 * far, exit code or -1, and how many are attached.
+	 */
+	MSG_CONNECT,	/* str server, or else "" and u32 port.  Gives where it
+			 * listens, or 0; fd: a connection to that */
+	MSG_LISTENING,	/* gives each server's name and that port */
+	MSG_TERMINAL_LIST,	/* describes each */
+	MSG_TERMINAL_OPEN,	/* strv environment, u32 rows, u32 columns;
+				 * describes it, as do the next three */
+	MSG_TERMINAL_RESIZE,	/* u32 number, u32 rows, u32 columns */
+	MSG_TERMINAL_WRITE,	/* u32 number, bytes */
+	MSG_TERMINAL_CLOSE,	/* u32 number */
+	MSG_TERMINAL_ATTACH,	/* u32 number; fd: a socket with its scrollback
+				 * and all that follows, which takes keys */
+	MSG_TERMINAL_READ,	/* u32 number, u64 offset, bool wait; fd: the
+				 * client's answer, of the length given */
 
 	/* toyon-net to the dispatcher, ending in MSG_DONE or MSG_FAILED. */
 	MSG_NAMESPACE,	/* fd: first the user namespace, then the network's */

@@ -158,3 +158,15 @@ strv_free(struct strv *list)
 	free(list->v);
 	*list = (struct strv){ 0 };
 }
+
+void
+strv_mergeenv(struct strv *env, const struct strv *more)
+{
+	STRV_FOREACH(entry, more) {
+		char *name = xstrndup(entry, strcspn(entry, "="));
+
+		if (entry[strlen(name)] == '=')
+			strv_setenv(env, name, entry + strlen(name) + 1);
+		free(name);
+	}
+}

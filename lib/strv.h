@@ -33,6 +33,9 @@ void strv_split(struct strv *, const char *text, const char *separators);
 void strv_setenv(struct strv *, const char *name, const char *value);
 const char *strv_getenv(const struct strv *, const char *name);
 
+/* strv_setenv, for each NAME=value of another such list. */
+void strv_mergeenv(struct strv *, const struct strv *more);
+
 /* Returns whether the string was there. */
 bool strv_remove(struct strv *, const char *);
 

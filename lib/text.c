@@ -1,5 +1,6 @@
 /* Text that came from someone else. */
 
+#include <ctype.h>
 #include <stdint.h>
 #include <string.h>
 
@@ -127,4 +128,19 @@ text_is_id(const char *s)
 	    "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789-_");
 
 	return len > 0 && len <= 64 && s[len] == '\0' && s[0] != '-';
+}
+
+char *
+text_plain(const char *text, size_t len)
+{
+	char *plain = text_repair(text, len), *to = plain;
+
+	for (const char *at = plain; *at != '\0';)
+		if (text_starts(at, "\033[")) {
+			at += 2 + strspn(at + 2, "0123456789;?");
+			at += isalpha((unsigned char)*at) != 0;
+		} else
+			*to++ = *at++;
+	*to = '\0';
+	return plain;
 }

@@ -21,6 +21,9 @@ char *text_visible(const char *, size_t len, bool multiline);
  */
 char *text_exposed(const char *);
 
+/* text_repair, less a terminal's colours and cursor movements. */
+char *text_plain(const char *, size_t len);
+
 bool text_starts(const char *text, const char *prefix);
 bool text_ends(const char *text, const char *suffix);
 

@@ -13,12 +13,13 @@ test='libcmocka-dev binutils curl gdb git-lfs iproute2 mount openssh-client open
     procps strace util-linux'
 
 # What the tests run inside the walls.
-work='chromium golang-go python3 python3-venv'
+work='chromium golang-go python3 python3-venv
+    postgresql python3-django python3-psycopg2'
 
 lint='libcmocka-dev clang-format clang-tidy mandoc shellcheck'
 
-# What sandbox-runtime, one of the peers, needs.
-bench='ripgrep socat'
+# Two of the peers and their load, and what sandbox-runtime, another, needs.
+bench='caddy nginx-light wrk ripgrep socat'
 
 here=$(dirname "$0")
 wanted=$build
@@ -103,6 +104,7 @@ for list; do
 	case $list in
 	work)
 		install_node_packages "$here/work"
+		install_node_packages "$here/preview"
 		install_conda_packages
 		;;
 	bench) install_node_packages "$here/bench" ;;

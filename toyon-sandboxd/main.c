@@ -90,21 +90,32 @@ handle_job(void *arg, struct msg *m)
 	return fine;
 }
 
+static bool
+handle_job_end(void *arg, struct msg *m)
+{
+	struct asker asker = asker_of(&engine_line, m);
+
+	runner_end(&asker);
+	return msg_end(m);
+}
+
 static const struct msg_rule from_engine[] = {
 	{ MSG_SANDBOX_OPEN, MSG_NEEDS_FD, handle_open },
 	{ MSG_SANDBOX_UPDATE, MSG_NO_FD, handle_update },
 	{ MSG_SANDBOX_STOP, MSG_NO_FD, handle_stop },
 	{ MSG_JOB, MSG_NO_FD, handle_job },
+	{ MSG_JOB_END, MSG_NO_FD, handle_job_end },
 	{ MSG_NONE },
 };
 
-/* Nothing may run that no engine knows of.  Jobs are let finish. */
+/* Nothing may run that no engine knows of.  Jobs that can are let finish. */
 static void
 lose_engine(void *arg)
 {
 	struct site *site;
 
 	line_close(&engine_line);
+	runner_end(NULL);
 	LIST_FOREACH(site, &sites, entry)
 		site_refuse(site, "Toyon is stopping");
 }

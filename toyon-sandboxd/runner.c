@@ -1,6 +1,7 @@
 /* The dispatcher's side of a job. */
 
 #include <errno.h>
+#include <signal.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -10,6 +11,8 @@
 #include "toyon-sandboxd/spawn.h"
 
 struct runner {
+	LIST_ENTRY(runner) entry;
+	struct spawn *process;
 	struct site *site;
 	const struct job *job;
 	const struct strv *args; /* good until the fork */
@@ -17,6 +20,8 @@ struct runner {
 	struct line line;
 	bool answered;
 };
+
+static LIST_HEAD(, runner) runners;
 
 static bool
 handle_progress(void *arg, struct msg *m)
@@ -106,6 +111,7 @@ ended(void *arg, int code, const char *said)
 		    r->job->name, code, *said != '\0' ? ": " : "; try again",
 		    said);
 
+	LIST_REMOVE(r, entry);
 	r->site->jobs--;
 	site_changed(r->site);
 	free(r);
@@ -127,8 +133,10 @@ runner_start(struct site *site, const struct job *job, const struct strv *args,
 	struct spawn_plan plan = { run, ended, r };
 	int sock;
 
-	*r = (struct runner){ site, job, args, asker };
-	if (spawn(&plan, &sock) == NULL) {
+	*r = (struct runner){
+		.site = site, .job = job, .args = args, .asker = asker
+	};
+	if ((r->process = spawn(&plan, &sock)) == NULL) {
 		asker_fail(
 		    asker, "cannot start %s: %s", job->name, strerror(errno));
 		free(r);
@@ -136,5 +144,19 @@ runner_start(struct site *site, const struct job *job, const struct strv *args,
 	}
 
 	line_open(&r->line, chan_new(sock, job->name, from_job, closed, r));
+	LIST_INSERT_HEAD(&runners, r, entry);
 	site->jobs++;
+}
+
+void
+runner_end(const struct asker *asker)
+{
+	struct runner *r;
+
+	LIST_FOREACH(r, &runners, entry)
+		if (r->job->lasting &&
+		    (asker == NULL ||
+			(asker->line == r->asker.line &&
+			    asker->id == r->asker.id)))
+			spawn_end(r->process, SIGTERM);
 }

@@ -10,4 +10,7 @@
 void runner_start(
     struct site *, const struct job *, const struct strv *args, struct asker);
 
+/* Ends the lasting job that this asker waits for; with NULL, each of them. */
+void runner_end(const struct asker *);
+
 #endif

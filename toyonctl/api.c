@@ -174,19 +174,22 @@ show_progress(const char *line)
 	free(visible);
 }
 
-static _Noreturn void
-refused(uint32_t status, const struct reply *reply)
+static char *
+refusal(uint32_t status, const struct reply *reply)
 {
-	const char *why = json_get_string(
-	    json_loadb(reply->body, reply->len, 0, NULL), "error");
+	json_t *body = json_loadb(reply->body, reply->len, 0, NULL);
+	const char *said = json_get_string(body, "error");
+	char *why = said != NULL ?
+	    xstrdup(said) :
+	    xasprintf("the daemon answered %u; see toyonctl logs", status);
 
-	if (why == NULL)
-		fatalx("the daemon answered %u; see toyonctl logs", status);
-	fatalx("%s", why);
+	json_decref(body);
+	return why;
 }
 
+/* Sets *why to NULL, or to the refusal, which the caller frees. */
 static struct reply
-call(struct request request)
+try_call(struct request request, char **why)
 {
 	struct reply reply;
 	struct msg *m = &reply.msg;
@@ -210,8 +213,18 @@ call(struct request request)
 	reply.length = msg_get_u64(m);
 	if (m->type != MSG_REPLY || !msg_end(m))
 		fatalx("the daemon is another version; run toyonctl restart");
-	if (status < 200 || status > 299)
-		refused(status, &reply);
+	*why = status < 200 || status > 299 ? refusal(status, &reply) : NULL;
+	return reply;
+}
+
+static struct reply
+call(struct request request)
+{
+	char *why;
+	struct reply reply = try_call(request, &why);
+
+	if (why != NULL)
+		fatalx("%s", why);
 	return reply;
 }
 
@@ -317,13 +330,30 @@ api_lines(struct request request, void (*take)(void *, const char *, size_t),
 }
 
 int
-api_door(struct request request)
+api_try_door(struct request request, char **why)
 {
-	struct reply reply = call(request);
+	struct reply reply = try_call(request, why);
 	int door = msg_take_fd(&reply.msg);
 
-	if (door == -1 || strcmp(reply.type, REPLY_DOOR) != 0)
+	if (*why == NULL && (door == -1 || strcmp(reply.type, REPLY_DOOR) != 0))
 		fatalx("the daemon gave no way in; run toyonctl restart");
 	msg_free(&reply.msg);
 	return door;
+}
+
+int
+api_door(struct request request)
+{
+	char *why;
+	int door = api_try_door(request, &why);
+
+	if (why != NULL)
+		fatalx("%s", why);
+	return door;
+}
+
+int
+api_socket(void)
+{
+	return sock;
 }

@@ -47,4 +47,10 @@ uint64_t api_lines(
 /* The door that is the answer.  The caller closes it. */
 int api_door(struct request);
 
+/* The same, but a refusal gives -1 and *why, which the caller frees. */
+int api_try_door(struct request, char **why);
+
+/* The socket to the daemon, for seeing it close. */
+int api_socket(void);
+
 #endif

@@ -14,6 +14,7 @@ const struct cmd_group cmd_groups[] = {
 	{ "Agents",
 	    CMDS(&cmd_send, &cmd_chat, &cmd_wait, &cmd_cancel, &cmd_cards,
 		&cmd_answer, &cmd_agents) },
+	{ "The running app", CMDS(&cmd_ps, &cmd_shell, &cmd_forward) },
 	{ "Review",
 	    CMDS(&cmd_diff, &cmd_commit, &cmd_sync, &cmd_check, &cmd_land) },
 	{ "The sandbox",

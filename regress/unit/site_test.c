@@ -57,7 +57,7 @@ run_until_readable(int sock)
 static int
 client_asks(const char *text)
 {
-	int sock = site_connect();
+	int sock = site_connect(NULL);
 
 	assert_int_equal(file_write_fd(sock, text, strlen(text)), 0);
 	return sock;

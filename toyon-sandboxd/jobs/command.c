@@ -13,6 +13,7 @@
 #include "lib/door.h"
 #include "lib/fd.h"
 #include "lib/file.h"
+#include "lib/keeper.h"
 #include "lib/log.h"
 #include "lib/process.h"
 #include "lib/xmalloc.h"
@@ -22,6 +23,9 @@
 #define CHUNK (64 * KB)
 #define ERR_KEPT (4 * KB)
 #define LINE_KEPT (4 * KB)
+
+/* What docker compose takes to stop its containers. */
+#define SERVER_GRACE_MS 11000
 
 enum {
 	IN,
@@ -35,6 +39,7 @@ struct running {
 	int ended; /* readable once it has exited: a door, or a process_watch */
 	pid_t pid; /* outside only */
 	time_t started;
+	bool ending;
 
 	int source;	    /* where more input comes from, or -1 */
 	struct buf fetched; /* the last that came from there */
@@ -67,6 +72,8 @@ become(const struct command *c, const int streams[3], pid_t job)
 		log_warn("cannot enter %s", folder);
 		_exit(126);
 	}
+	if (c->end_fd != 0)
+		keeper_fork(SERVER_GRACE_MS);
 	execvp(c->argv[0], (char *const *)c->argv);
 	log_warn("cannot run %s", c->argv[0]);
 	_exit(errno == ENOENT ? 127 : 126);
@@ -160,7 +167,9 @@ keep(struct running *r, int stream, const char *bytes, size_t len)
 	if (c->on_line != NULL)
 		split_lines(r, &r->lines[stream], bytes, len);
 
-	if (stream == ERR) {
+	if (c->on_output != NULL)
+		c->on_output(bytes, len);
+	else if (stream == ERR) {
 		buf_add(&c->err, bytes, len);
 		if (c->err.len > ERR_KEPT)
 			buf_drop(&c->err, c->err.len - ERR_KEPT);
@@ -214,6 +223,19 @@ time_left(const struct running *r)
 	return (int)left * 1000;
 }
 
+static void
+terminate(struct running *r)
+{
+	struct msg m = msg_new(MSG_SIGNAL, 0);
+
+	r->ending = true;
+	if (r->command->inside) {
+		msg_put_u32(&m, SIGTERM);
+		msg_send(r->ended, &m);
+	} else
+		kill(r->pid, SIGTERM);
+}
+
 /* Moves what is ready to move.  Returns whether the command still runs. */
 static bool
 step(struct running *r)
@@ -223,6 +245,9 @@ step(struct running *r)
 		[OUT] = { r->streams[OUT], POLLIN },
 		[ERR] = { r->streams[ERR], POLLIN },
 		{ r->ended, POLLIN },
+		{ r->command->end_fd != 0 && !r->ending ? r->command->end_fd :
+							  -1,
+		    POLLIN },
 	};
 	bool fetching = r->unsent_len == 0;
 
@@ -239,6 +264,8 @@ step(struct running *r)
 	for (int i = OUT; i <= ERR; i++)
 		if (fds[i].revents != 0)
 			collect(r, i);
+	if (fds[ERR + 2].revents != 0)
+		terminate(r);
 	return fds[ERR + 1].revents == 0;
 }
 

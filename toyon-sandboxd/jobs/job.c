@@ -24,6 +24,8 @@ static const struct job jobs[] = {
 	{ "prefetch", job_prefetch, 1, 16 },
 	{ "remove", job_remove, 1, 1 },
 	{ "rule", job_rule, 2, 2 },
+	{ "serve", job_serve, 4, 4, true },
+	{ "server-log", job_server_log, 2, 2 },
 	{ "settings", job_settings, 0, 0 },
 	{ "setup", job_setup, 1, 1 },
 	{ "survey", job_survey, 0, 0 },

@@ -17,6 +17,7 @@ struct job {
 	job_fn *run;
 	size_t min_args;
 	size_t max_args;
+	bool lasting; /* it goes on until it is sent SIGTERM */
 };
 
 /* NULL if the table has no such job. */
@@ -67,6 +68,10 @@ job_fn	job_rule;	/* "read", "write" or	the path, resolved, if a rule
 job_fn	job_inspect;	/* a path		root, gitdir, base */
 job_fn	job_settings;	/*			lib/findings.h has them */
 job_fn	job_setup;	/* a line for sh	its exit code, its last lines */
+job_fn	job_serve;	/* a server's name,	its exit code, its last lines
+			 * "sandbox" or "machine",
+			 * a line for sh, its port */
+job_fn	job_server_log;	/* the first two	the log's length; fd: the log */
 job_fn	job_create;	/*						*/
 job_fn	job_sync;	/*			notes for the user, if any */
 job_fn	job_diff;	/*			the commit shown, the one it is

@@ -19,22 +19,6 @@
 static char *last[LAST_LINES];
 static size_t count;
 
-/* Colours and cursor movements mean nothing in a transcript. */
-static char *
-without_escapes(const char *line)
-{
-	struct buf plain = { 0 };
-
-	while (*line != '\0' && plain.len < LINE_SHOWN) {
-		if (text_starts(line, "\033[")) {
-			line += 2 + strspn(line + 2, "0123456789;?");
-			line += *line != '\0';
-		} else
-			buf_add(&plain, line++, 1);
-	}
-	return buf_take(&plain);
-}
-
 static void
 take_line(const char *line)
 {
@@ -43,7 +27,7 @@ take_line(const char *line)
 	char **slot = &last[count++ % LAST_LINES];
 
 	free(*slot);
-	*slot = without_escapes(line);
+	*slot = text_plain(line, strnlen(line, LINE_SHOWN));
 	if (time(NULL) != second) {
 		second = time(NULL);
 		told = 0;

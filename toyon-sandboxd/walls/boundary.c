@@ -81,9 +81,12 @@ add_agent(struct boundary *b)
 
 	add_own(b, home_path("worktrees/%s/agent", spec->id), ACCESS_WRITE,
 	    "the agent's own state");
-	if (b->kind == SANDBOX_AGENT)
+	if (b->kind == SANDBOX_AGENT) {
 		add_own(b, home_path("chats/%s", spec->project), ACCESS_READ,
 		    "the project's chats");
+		add_own(b, home_path("worktrees/%s/logs", spec->id),
+		    ACCESS_READ, "its dev servers' logs");
+	}
 	if (*spec->agent != '\0') {
 		char *adapter = home_path("agents/%s", spec->agent);
 

@@ -156,6 +156,7 @@ prepare_worktree(const struct spec *spec, enum sandbox_kind kind)
 	make_own(home_path("caches/%s", spec->project));
 	if (kind == SANDBOX_AGENT) {
 		make_own(home_path("worktrees/%s/agent", spec->id));
+		make_own(home_path("worktrees/%s/logs", spec->id));
 		make_own(home_path("chats/%s", spec->project));
 	}
 	restore_gitfile(spec, files, worktree);

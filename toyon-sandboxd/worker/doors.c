@@ -13,6 +13,7 @@
 #include "lib/xmalloc.h"
 #include "toyon-sandboxd/worker/doors.h"
 #include "toyon-sandboxd/worker/resolve.h"
+#include "toyon-sandboxd/worker/services.h"
 #include "toyon-sandboxd/worker/spawn.h"
 
 /* How long a command has to tidy up once its door has closed. */
@@ -77,18 +78,6 @@ door_closed(void *arg)
 }
 
 static void
-add_variables(struct strv *env, const struct strv *more)
-{
-	STRV_FOREACH(entry, more) {
-		char *name = xstrndup(entry, strcspn(entry, "="));
-
-		if (entry[strlen(name)] == '=')
-			strv_setenv(env, name, entry + strlen(name) + 1);
-		free(name);
-	}
-}
-
-static void
 start(struct door *d, const struct door_run *run, uint32_t id)
 {
 	int streams[3];
@@ -130,14 +119,16 @@ handle_run(void *arg, struct msg *m)
 	run.columns = msg_get_u32(m);
 
 	if ((fine = msg_end(m) && argv.n > 0 && d->pid == 0)) {
-		add_variables(&env, &plan->env);
-		add_variables(&env, &d->env);
-		add_variables(&env, &added);
+		strv_mergeenv(&env, &plan->env);
+		strv_mergeenv(&env, &d->env);
+		strv_mergeenv(&env, &added);
 		run.argv = strv_list(&argv);
 		run.env = strv_list(&env);
 		if (*run.folder == '\0')
 			run.folder = plan->folder;
 		start(d, &run, m->id);
+		if (d->running)
+			services_started(d->pid, &env);
 	}
 
 	strv_free(&argv);

@@ -22,6 +22,8 @@
 #include "lib/process.h"
 #include "toyon-sandboxd/worker/doors.h"
 #include "toyon-sandboxd/worker/plan.h"
+#include "toyon-sandboxd/worker/services.h"
+#include "toyon-sandboxd/worker/terminals.h"
 
 #define IDLE_MS (10 * 60 * 1000)
 #define STOP_MS 1000
@@ -54,7 +56,8 @@ take_stock(void)
 {
 	if (dispatcher == NULL && alone())
 		exit(0);
-	if (!doors_any() && alone() && !evtimer_pending(idle_timer, NULL))
+	if (!doors_any() && !services_any_door() && alone() &&
+	    !evtimer_pending(idle_timer, NULL))
 		loop_after(idle_timer, IDLE_MS);
 }
 
@@ -66,8 +69,10 @@ reap(int signal, short what, void *arg)
 
 	/* A command that we stopped has no exit code of its own to report. */
 	while ((pid = waitpid(-1, &status, WNOHANG)) > 0)
-		if (dispatcher != NULL)
+		if (dispatcher != NULL) {
 			doors_reaped(pid, status);
+			services_reaped(pid, status);
+		}
 	take_stock();
 }
 
@@ -82,7 +87,10 @@ handle_door(void *arg, struct msg *m)
 	if ((fine = msg_end(m))) {
 		doors_given++;
 		evtimer_del(idle_timer);
-		doors_add(msg_take_fd(m), kind, &env);
+		if (kind == DOOR_SERVICES)
+			services_add_door(msg_take_fd(m));
+		else
+			doors_add(msg_take_fd(m), kind, &env);
 	}
 	strv_free(&env);
 	return fine;
@@ -105,6 +113,10 @@ stop(void *arg)
 	chan_free(&dispatcher);
 	kill(-1, SIGTERM);
 	kill(-1, SIGCONT);
+
+	/* A shell on a terminal takes no notice of SIGTERM. */
+	while (!TAILQ_EMPTY(&terminals))
+		terminals_close(TAILQ_FIRST(&terminals));
 	loop_after(loop_timer(stop_waiting, NULL), STOP_MS);
 	take_stock();
 }
@@ -151,6 +163,7 @@ main(void)
 
 	plan_watch();
 	doors_init(&plan, take_stock);
+	services_init(&plan, take_stock);
 	idle_timer = loop_timer(say_idle, NULL);
 	loop_signal(SIGCHLD, reap, NULL);
 	dispatcher = chan_new(

@@ -11,12 +11,16 @@
 #include <unistd.h>
 
 #include "lib/fd.h"
+#include "lib/keeper.h"
 #include "lib/log.h"
 #include "lib/process.h"
 #include "toyon-sandboxd/worker/spawn.h"
 
 /* Programs that call select(2) break beyond this; others raise it. */
 #define USUAL_DESCRIPTORS 1024
+
+/* Less than a command is given once its door has closed. */
+#define SERVER_GRACE_MS 1500
 
 #define EXIT_CANNOT_RUN 126
 #define EXIT_NOT_FOUND 127
@@ -101,6 +105,8 @@ become(const struct door_run *run, int inner[3])
 
 	/* execvp looks for PATH in our own environment. */
 	environ = (char **)run->env;
+	if (getenv(SERVER_VARIABLE) != NULL)
+		keeper_fork(SERVER_GRACE_MS);
 	execvp(program, (char *const *)run->argv);
 	if (errno == ENOENT) {
 		log_warnx("%s: not found in the sandbox", program);

@@ -8,6 +8,7 @@
 #include "toyond/engine/api.h"
 #include "toyond/engine/card.h"
 #include "toyond/engine/sandboxd.h"
+#include "toyond/engine/supervisor.h"
 #include "toyond/engine/worktree.h"
 
 #define KIND "settings"
@@ -189,6 +190,7 @@ approval_enforce(struct task *t)
 		return STEP_NEXT;
 
 	refusals_renew(w);
+	supervisor_renew(w);
 	next = api_flag(t, "stop") ? sandboxd_stop(t, w) :
 				     sandboxd_update(t, w);
 	if (t->calling) {

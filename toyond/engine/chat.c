@@ -12,6 +12,7 @@
 #include "lib/loop.h"
 #include "lib/path.h"
 #include "lib/xmalloc.h"
+#include "toyond/engine/supervisor.h"
 #include "toyond/engine/worktree.h"
 
 /* How long a chat may be idle: alone, and with an agent to keep warm. */
@@ -73,6 +74,7 @@ handle_state(void *arg, struct msg *m)
 
 	if (w->busy && !busy) {
 		w->chat.crashes = 0;
+		supervisor_renew(w);
 		if (w->awake)
 			sync_after_turn(w);
 		check_after_turn(w);
@@ -287,6 +289,7 @@ chat_send(struct task *t, const char *text, json_t *fields)
 	free(encoded);
 	json_decref(row);
 	refusals_renew(t->worktree);
+	where_tell_agent(t->worktree);
 	return chat_call(t, &m);
 }
 

@@ -11,6 +11,7 @@
 #include "lib/xmalloc.h"
 #include "toyond/engine/api.h"
 #include "toyond/engine/client.h"
+#include "toyond/engine/previews.h"
 
 /* Requests that one client may have under way. */
 #define REQUESTS_MAX 4096
@@ -113,6 +114,15 @@ client_reply_door(struct task *t)
 	int door = t->door;
 
 	t->door = -1;
+	return client_reply_file(t, REPLY_DOOR, door, 0, 0);
+}
+
+enum step
+client_reply_result_door(struct task *t)
+{
+	int door = t->fd;
+
+	t->fd = -1;
 	return client_reply_file(t, REPLY_DOOR, door, 0, 0);
 }
 
@@ -242,9 +252,19 @@ handle_abandon(void *arg, struct msg *m)
 	return msg_end(m);
 }
 
+static bool
+handle_previews(void *arg, struct msg *m)
+{
+	if (!msg_end(m) || ((struct client *)arg)->local)
+		return false;
+	previews_meet_front(msg_take_fd(m));
+	return true;
+}
+
 static const struct msg_rule from_client[] = {
 	{ MSG_REQUEST, MSG_NO_FD, handle_request },
 	{ MSG_ABANDON, MSG_NO_FD, handle_abandon },
+	{ MSG_PREVIEWS, MSG_NEEDS_FD, handle_previews },
 	{ MSG_NONE },
 };
 

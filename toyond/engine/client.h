@@ -21,6 +21,9 @@ enum step client_reply_file(
     struct task *, const char *type, int fd, uint64_t offset, uint64_t length);
 enum step client_reply_door(struct task *);
 
+/* The same for a socket that the task's last call gave. */
+enum step client_reply_result_door(struct task *);
+
 /* Whether a descriptor can reach whoever asked. */
 bool client_is_local(const struct task *);
 

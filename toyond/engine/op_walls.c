@@ -10,6 +10,7 @@
 #include "toyond/engine/client.h"
 #include "toyond/engine/operations.h"
 #include "toyond/engine/sandboxd.h"
+#include "toyond/engine/supervisor.h"
 #include "toyond/engine/survey.h"
 #include "toyond/engine/walls.h"
 #include "toyond/engine/worktree.h"
@@ -226,6 +227,7 @@ enforce(struct task *t)
 		return STEP_NEXT;
 
 	refusals_renew(w);
+	supervisor_renew(w);
 	if (kind != RULE_HOST && kind != RULE_MUTE)
 		agent_end(w,
 		    "the walls were changed; a message resumes the "

@@ -4,6 +4,7 @@
 #include "toyond/engine/client.h"
 #include "toyond/engine/operations.h"
 #include "toyond/engine/sandboxd.h"
+#include "toyond/engine/supervisor.h"
 #include "toyond/engine/survey.h"
 #include "toyond/engine/walls.h"
 #include "toyond/engine/worktree.h"
@@ -104,6 +105,7 @@ static enum step
 stop_sandboxes(struct task *t)
 {
 	agent_end(t->worktree, "the worktree was put to sleep");
+	supervisor_rest(t->worktree);
 	return sandboxd_stop(t, t->worktree);
 }
 

@@ -52,6 +52,22 @@ const char *branch_title(const struct worktree *); /* the usual message */
 /* check.c */
 extern step_fn *const op_check[];
 
+/* op_servers.c */
+extern step_fn *const op_visit[];
+extern step_fn *const op_servers[];
+extern step_fn *const op_server_restart[];
+extern step_fn *const op_server_log[];
+extern step_fn *const op_connect[];
+
+/* op_terminals.c */
+extern step_fn *const op_terminals[];
+extern step_fn *const op_terminal_open[];
+extern step_fn *const op_terminal_resize[];
+extern step_fn *const op_terminal_input[];
+extern step_fn *const op_terminal_output[];
+extern step_fn *const op_terminal_attach[];
+extern step_fn *const op_terminal_close[];
+
 /* op_walls.c */
 extern step_fn *const op_walls[];
 extern step_fn *const op_allow[];

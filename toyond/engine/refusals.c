@@ -5,17 +5,20 @@
 
 #include "lib/host.h"
 #include "lib/xmalloc.h"
+#include "toyond/engine/store.h"
 #include "toyond/engine/walls.h"
 #include "toyond/engine/worktree.h"
 
 #define KEPT_MAX 200
 #define TOLD_MAX 20
+#define BLAMED_MAX 3
 
 struct refusal {
 	char *host;
 	unsigned port;
 	unsigned count;
 	bool told;
+	int64_t last;
 };
 
 /* Telemetry and update checks, which ask again and again and harm no work. */
@@ -130,6 +133,7 @@ handle_refused(void *arg, struct msg *m)
 	if (w != NULL && !w->removing) {
 		r = remember(&w->refusals, host, port);
 		r->count++;
+		r->last = store_now();
 		tell(w, r, why);
 	}
 	return true;
@@ -159,6 +163,24 @@ refusals_renew(struct worktree *w)
 	w->refusals.told = 0;
 	for (size_t i = 0; i < w->refusals.count; i++)
 		w->refusals.list[i].told = false;
+}
+
+void
+refusals_blame(const struct worktree *w, int64_t since, struct buf *advice)
+{
+	size_t blamed = 0;
+
+	for (size_t i = w->refusals.count; i-- > 0 && blamed < BLAMED_MAX;) {
+		const struct refusal *r = &w->refusals.list[i];
+
+		if (r->last < since || is_quiet(w, r))
+			continue;
+		buf_addf(advice,
+		    "\nThe sandbox refused a connection. To allow it: "
+		    "toyonctl allow host %s:%u",
+		    r->host, r->port);
+		blamed++;
+	}
 }
 
 json_t *

@@ -3,6 +3,7 @@
 #ifndef ENGINE_REFUSALS_H
 #define ENGINE_REFUSALS_H
 
+#include "lib/buf.h"
 #include "lib/json.h"
 
 struct worktree;
@@ -18,6 +19,10 @@ void refusals_meet_egress(int sock);
 
 /* The user has spoken or changed a rule: each host is worth one row again. */
 void refusals_renew(struct worktree *);
+
+/* Adds a line for each of the last few since that time, with how to allow it.
+ */
+void refusals_blame(const struct worktree *, int64_t since, struct buf *advice);
 
 /* A new array for the API. */
 json_t *refusals_to_json(const struct worktree *);

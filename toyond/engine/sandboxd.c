@@ -94,6 +94,12 @@ sandboxd_errand(struct task *t, const char *job, const char *const *args)
 	return sandboxd_job_for(t, &(struct spec){ .id = "errand" }, job, args);
 }
 
+void
+sandboxd_end_job(uint32_t task)
+{
+	chan_send_empty(sandboxd, MSG_JOB_END, task);
+}
+
 enum step
 sandboxd_open(struct task *t, enum sandbox_kind sandbox, enum door_kind door,
     const struct strv *env)

@@ -19,6 +19,9 @@ enum step sandboxd_errand(
 enum step sandboxd_job_for(struct task *, const struct spec *, const char *job,
     const char *const *args);
 
+/* Asks the lasting job that a task has called to end, and so to answer. */
+void sandboxd_end_job(uint32_t task);
+
 /*
  * Makes the task's door lead into one of its worktree's sandboxes.  The step
  * sync_if_stale should follow.

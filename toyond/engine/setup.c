@@ -8,6 +8,7 @@
 #include "toyond/engine/card.h"
 #include "toyond/engine/operations.h"
 #include "toyond/engine/sandboxd.h"
+#include "toyond/engine/supervisor.h"
 #include "toyond/engine/survey.h"
 #include "toyond/engine/worktree.h"
 
@@ -135,6 +136,7 @@ ended(struct task *t)
 	if (t->worktree == NULL)
 		return;
 	t->worktree->setup.due = false;
+	supervisor_renew(t->worktree);
 	worktree_save(t->worktree);
 }
 

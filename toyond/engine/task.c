@@ -105,6 +105,13 @@ task_continue(struct task *t, step_fn *const *steps)
 	return STEP_NEXT;
 }
 
+enum step
+task_pause(struct task *t, unsigned milliseconds)
+{
+	loop_after(t->wakeup, milliseconds);
+	return STEP_WAIT;
+}
+
 void
 task_tolerate(struct task *t)
 {

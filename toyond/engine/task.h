@@ -81,6 +81,9 @@ enum step task_fail(struct task *, unsigned status, const char *, ...)
 enum step task_wait(struct task *, const void *);
 enum step task_continue(struct task *, step_fn *const *);
 
+/* Goes on to the next step after so long. */
+enum step task_pause(struct task *, unsigned milliseconds);
+
 /*
  * Sends a request and frees it.  MSG_DONE leads to the next step.  MSG_FAILED
  * fails the task, unless task_tolerate came first: then the next step finds it

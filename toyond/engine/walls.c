@@ -70,6 +70,7 @@ walls_env(const struct worktree *w, struct strv *env)
 	strv_free(&names);
 
 	strv_setenv(env, "TOYON_WORKTREE", w->id);
+	where_add_env(w, env);
 	settings_add_env(&w->project->settings, env);
 }
 
@@ -117,6 +118,7 @@ walls_put_spec(struct msg *m, const struct worktree *w)
 	walls_registries(&spec.hosts);
 	strv_extend(&spec.hosts, strv_list(&agent->hosts));
 	walls_rules(w, RULE_HOST, &spec.hosts);
+	where_add_hosts(w->project, &spec.hosts);
 	spec_put(m, &spec);
 
 	strv_free(&spec.read);
@@ -152,7 +154,12 @@ json_t *
 walls_explain_hosts(const struct worktree *w)
 {
 	json_t *rows = explain_rules(w, RULE_HOST, "host");
+	struct strv servers = { 0 };
 
+	where_add_hosts(w->project, &servers);
+	explain(rows, "host", strv_list(&servers),
+	    "a server of the project's that has no sandbox");
+	strv_free(&servers);
 	explain(rows, "host", strv_list(&agent_of(w)->hosts),
 	    "the agent's service");
 	explain(rows, "host", strv_list(&survey.mirrors),

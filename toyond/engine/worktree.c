@@ -12,6 +12,7 @@
 #include "toyond/engine/card.h"
 #include "toyond/engine/naming.h"
 #include "toyond/engine/store.h"
+#include "toyond/engine/supervisor.h"
 #include "toyond/engine/worktree.h"
 
 #define KIND "worktrees"
@@ -85,6 +86,7 @@ load(const char *id, json_t *record)
 		return "a field is damaged";
 
 	check_load(&w.check, json_object_get(record, "check"));
+	where_set_secret(w.secret, json_get_string(record, "secret"));
 	setup_load(&w.setup, json_object_get(record, "setup"));
 	if (w.phase == PHASE_PREPARING) {
 		w.phase = PHASE_BROKEN;
@@ -105,15 +107,15 @@ worktree_save(struct worktree *w)
 {
 	task_wake(w);
 	return store_save(KIND, w->id,
-	    json_pack("{so* so* so ss so ss ss ss so so ss sI ss sb so so}",
-		"check", check_to_record(&w->check), "setup",
-		setup_to_json(&w->setup), "plan", json_text(w->plan), "project",
-		w->project->id, "title", json_text(w->title), "branch",
-		w->branch, "base", w->base, "agent", w->agent, "model",
-		json_text(w->model), "session", json_text(w->session), "mode",
-		mode_name(w->mode), "created", (json_int_t)w->created, "phase",
-		phases[w->phase], "busy", w->busy, "error", json_text(w->error),
-		"rules", rules_to_json(&w->rules)));
+	    json_pack("{ss so* so* so ss so ss ss ss so so ss sI ss sb so so}",
+		"secret", w->secret, "check", check_to_record(&w->check),
+		"setup", setup_to_json(&w->setup), "plan", json_text(w->plan),
+		"project", w->project->id, "title", json_text(w->title),
+		"branch", w->branch, "base", w->base, "agent", w->agent,
+		"model", json_text(w->model), "session", json_text(w->session),
+		"mode", mode_name(w->mode), "created", (json_int_t)w->created,
+		"phase", phases[w->phase], "busy", w->busy, "error",
+		json_text(w->error), "rules", rules_to_json(&w->rules)));
 }
 
 struct worktree *
@@ -132,6 +134,7 @@ worktree_new(struct project *project, const char *title, const char *agent,
 	    .model = (char *)model,
 	    .mode = mode,
 	    .created = store_now() });
+	where_set_secret(w->secret, NULL);
 	free(branch);
 	free(id);
 	return w;
@@ -188,6 +191,7 @@ worktree_destroy(struct worktree *w, struct task *survivor)
 	sync_forget(w);
 	check_forget(&w->check);
 	refusals_forget(w);
+	supervisor_forget(w);
 	task_worktree_lost(w, survivor);
 	survivor->worktree = NULL;
 
@@ -205,6 +209,7 @@ worktree_destroy(struct worktree *w, struct task *survivor)
 	free(w->session);
 	free(w->plan);
 	free(w->error);
+	free(w->told_where);
 	free(w->setup.failure);
 	free(w);
 	return NULL;
@@ -249,17 +254,19 @@ json_t *
 worktree_to_json(const struct worktree *w)
 {
 	char *files = worktree_files(w), *transcript = worktree_transcript(w);
+	char *preview = where_preview(w);
 	json_t *value = json_pack(
-	    "{ss so ss ss ss so ss so ss ss so so sn so sI}", "id", w->id,
+	    "{ss so ss ss ss so ss so ss ss so so so so sI}", "id", w->id,
 	    "title", json_text(*w->title != '\0' ? w->title : "Untitled"),
 	    "project", w->project->root, "branch", w->branch, "base", w->base,
 	    "path", json_text(files), "agent", w->agent, "model",
 	    unless_empty(w->model), "mode", mode_name(w->mode), "state",
 	    states[worktree_state(w)], "error", unless_empty(w->error),
-	    "transcript", json_text(transcript), "preview", "plan",
-	    unless_empty(w->plan), "created", (json_int_t)w->created);
+	    "transcript", json_text(transcript), "preview", json_text(preview),
+	    "plan", unless_empty(w->plan), "created", (json_int_t)w->created);
 
 	json_object_set_new(value, "check", check_to_json(&w->check));
+	free(preview);
 	free(transcript);
 	free(files);
 	return value;

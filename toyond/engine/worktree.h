@@ -9,8 +9,10 @@
 #include "toyond/engine/check.h"
 #include "toyond/engine/project.h"
 #include "toyond/engine/refusals.h"
+#include "toyond/engine/services.h"
 #include "toyond/engine/setup.h"
 #include "toyond/engine/sync.h"
+#include "toyond/engine/where.h"
 
 enum phase {
 	PHASE_PREPARING,
@@ -52,8 +54,9 @@ struct worktree {
 	bool busy;   /* in a turn, or with one queued */
 	char *error; /* why it is broken, or why the last turn failed */
 	struct rules rules;
-	struct setup setup; /* in part */
-	struct check check; /* in part */
+	char secret[SECRET_LEN + 1]; /* in the names of its previews */
+	struct setup setup;	     /* in part */
+	struct check check;	     /* in part */
 
 	bool awake; /* as far as the engine knows */
 	bool removing;
@@ -61,6 +64,9 @@ struct worktree {
 	struct agent_run run;
 	struct sync sync;
 	struct refusals refusals;
+	struct services services;
+	struct event *unseen; /* set while its servers are to run */
+	char *told_where;     /* what the agent last heard of them, or NULL */
 };
 
 /* Oldest first. */

@@ -178,6 +178,12 @@ api_set_engine(int sock)
 	engine = chan_new(sock, "the engine", from_engine, engine_closed, NULL);
 }
 
+void
+api_tell_engine(struct msg *m)
+{
+	chan_send(engine, m);
+}
+
 static enum MHD_Result
 add_parameter(
     void *query, enum MHD_ValueKind kind, const char *name, const char *value)

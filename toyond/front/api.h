@@ -13,6 +13,9 @@ bool api_set_token_hash(const void *, size_t len);
 /* Takes a socket to the engine.  Calls that waited for the last one fail. */
 void api_set_engine(int sock);
 
+/* chan_send, on that socket. */
+void api_tell_engine(struct msg *);
+
 /*
  * A libmicrohttpd handler, for the path that follows /api/v1.  If it has set
  * *state, pass that to api_forget when the request is over.

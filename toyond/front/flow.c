@@ -9,8 +9,10 @@
 
 #include "lib/xmalloc.h"
 #include "toyond/front/flow.h"
+#include "toyond/front/html.h"
 
 #define BUFFER_SIZE (128 * KB)
+#define HELD_MAX (16 * KB)
 
 static int
 on_target(llhttp_t *parser, const char *at, size_t len)
@@ -64,7 +66,8 @@ on_head_end(llhttp_t *parser)
 	h->major = parser->http_major;
 	h->minor = parser->http_minor;
 	h->keep_alive = h->minor == 1 && llhttp_should_keep_alive(parser);
-	h->length = parser->content_length;
+	h->length = parser->flags & F_CONTENT_LENGTH ? parser->content_length :
+						       0;
 	if (parser->flags & F_CHUNKED)
 		h->framing = FRAMING_CHUNKED;
 	else if (parser->flags & F_CONTENT_LENGTH)
@@ -75,19 +78,52 @@ on_head_end(llhttp_t *parser)
 	return HPE_PAUSED;
 }
 
+static void
+add_body(struct flow *f, const char *at, size_t len)
+{
+	bool chunked = f->head.framing == FRAMING_CHUNKED;
+
+	if (len == 0)
+		return;
+	if (chunked)
+		buf_addf(&f->out, "%zx\r\n", len);
+	buf_add(&f->out, at, len);
+	if (chunked)
+		buf_adds(&f->out, "\r\n");
+}
+
+static void
+place_tag(struct flow *f, bool at_end)
+{
+	const char *page = buf_str(&f->held);
+	size_t place;
+
+	if (f->tag == NULL ||
+	    (!html_find_place(page, f->held.len, &place) && !at_end &&
+		f->held.len < HELD_MAX))
+		return;
+
+	add_body(f, page, place);
+	add_body(f, f->tag, strlen(f->tag));
+	add_body(f, page + place, f->held.len - place);
+	xstrset(&f->tag, NULL);
+	buf_free(&f->held);
+}
+
 /* A body that is not in chunks comes in one piece for each parse. */
 static int
 on_body(llhttp_t *parser, const char *at, size_t len)
 {
 	struct flow *f = parser->data;
 
-	if (f->head.framing != FRAMING_CHUNKED) {
+	if (f->tag != NULL) {
+		buf_add(&f->held, at, len);
+		place_tag(f, false);
+	} else if (f->head.framing == FRAMING_CHUNKED)
+		add_body(f, at, len);
+	else {
 		f->piece = at;
 		f->piece_len = len;
-	} else if (len > 0) {
-		buf_addf(&f->out, "%zx\r\n", len);
-		buf_add(&f->out, at, len);
-		buf_adds(&f->out, "\r\n");
 	}
 	return 0;
 }
@@ -97,6 +133,7 @@ on_message_end(llhttp_t *parser)
 {
 	struct flow *f = parser->data;
 
+	place_tag(f, true);
 	if (f->head.framing == FRAMING_CHUNKED)
 		buf_adds(&f->out, "0\r\n\r\n");
 	f->state = FLOW_DONE;
@@ -129,6 +166,8 @@ flow_free(struct flow *f)
 	head_free(&f->head);
 	buf_free(&f->word);
 	buf_free(&f->out);
+	buf_free(&f->held);
+	free(f->tag);
 	free(f->in);
 	flow_init(f, f->parser.type);
 }
@@ -141,6 +180,15 @@ flow_next(struct flow *f)
 	f->last = '\0';
 	f->state = FLOW_IDLE;
 	llhttp_reset(&f->parser);
+}
+
+void
+flow_spill(struct flow *f)
+{
+	if (f->in_parsed < f->in_len)
+		buf_add(
+		    &f->out, f->in + f->in_parsed, f->in_len - f->in_parsed);
+	f->in_parsed = f->in_len;
 }
 
 bool
@@ -254,11 +302,12 @@ drained(struct flow *f)
 	f->in = NULL;
 	f->in_len = f->in_parsed = 0;
 
-	if (f->ended && wants_bytes(f) && f->state != FLOW_IDLE)
-		f->state = f->state == FLOW_IN_BODY &&
-			f->head.framing == FRAMING_UNSTATED ?
-		    FLOW_DONE :
-		    FLOW_BROKEN;
+	if (!f->ended || !wants_bytes(f) || f->state == FLOW_IDLE)
+		return;
+	if (f->state == FLOW_IN_BODY && f->head.framing == FRAMING_UNSTATED)
+		on_message_end(&f->parser);
+	else
+		f->state = FLOW_BROKEN;
 }
 
 bool

@@ -38,6 +38,11 @@ struct flow {
 	struct buf out;
 	const char *piece;
 	size_t piece_len;
+
+	/* A tag for the page that is the body, which is held until its place.
+	 */
+	char *tag; /* the flow frees it */
+	struct buf held;
 };
 
 /* The flow must not move.  After flow_free it is as after flow_init. */
@@ -54,6 +59,9 @@ bool flow_has_output(const struct flow *);
 
 /* Lets the head pass, and then the body unless the message cannot have one. */
 void flow_forward(struct flow *, bool closing, bool bodiless);
+
+/* After an upgrade: what was read beyond the message becomes output. */
+void flow_spill(struct flow *);
 
 /* Goes on to the next message, which may have been read already. */
 void flow_next(struct flow *);

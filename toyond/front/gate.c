@@ -8,6 +8,7 @@
 #include <strings.h>
 
 #include "lib/text.h"
+#include "lib/xmalloc.h"
 #include "toyond/front/gate.h"
 
 #define SITE_NAME "toyon.localhost"
@@ -118,6 +119,62 @@ gate_site(const struct gate_config *config, const struct authority *host,
 	return (struct verdict){ ROUTE_SITE };
 }
 
+/* The previews of one worktree have the same secret, and nothing else has. */
+static bool
+is_sibling(const struct authority *host, const char *url)
+{
+	const char *secret = strrchr(host->name, '-');
+	struct authority other;
+	char *text;
+	bool same;
+
+	if (url == NULL || secret == NULL || !text_starts(url, SCHEME))
+		return false;
+
+	url += strlen(SCHEME);
+	text = xstrndup(url, strcspn(url, "/"));
+	same = parse_authority(text, &other) && text_ends(other.name, secret);
+	free(text);
+	return same;
+}
+
+/*
+ * Any page may link to a preview, and a site elsewhere may post a form to it,
+ * as sign-in services do.  Only the worktree's own pages may do more.
+ */
+static bool
+may_use_preview(const struct authority *host, const struct head *h)
+{
+	const char *origin = head_get(h, "Origin");
+	bool navigates = head_is(h, "Sec-Fetch-Mode", "navigate");
+
+	if (head_is(h, "Sec-Fetch-Site", "same-origin"))
+		return true;
+	if (origin != NULL)
+		return is_sibling(host, origin) ||
+		    (navigates && text_starts(origin, "https://") &&
+			strstr(origin, "localhost") == NULL);
+	return navigates || head_count(h, "Sec-Fetch-Site") == 0 ||
+	    head_is(h, "Sec-Fetch-Site", "none") ||
+	    is_sibling(host, head_get(h, "Referer"));
+}
+
+static struct verdict
+gate_preview(const struct authority *host, const struct head *h)
+{
+	size_t len = strlen(host->name) - strlen("." SITE_NAME);
+	struct verdict verdict = { ROUTE_PREVIEW };
+
+	if (len >= sizeof(verdict.name))
+		return refuse(404, "no preview has this name");
+	if (head_count(h, "Origin") > 1 || !may_use_preview(host, h))
+		return refuse(
+		    403, "only a worktree's own pages may use its previews");
+
+	memcpy(verdict.name, host->name, len);
+	return verdict;
+}
+
 struct verdict
 gate(const struct gate_config *config, const struct head *h)
 {
@@ -141,7 +198,7 @@ gate(const struct gate_config *config, const struct head *h)
 		return refuse(400, "ask for a path; Toyon is not a proxy");
 
 	if (text_ends(host.name, "." SITE_NAME))
-		return (struct verdict){ ROUTE_PREVIEW };
+		return gate_preview(&host, h);
 	return gate_site(config, &host, h);
 }
 

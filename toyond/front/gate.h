@@ -21,6 +21,7 @@ struct verdict {
 	enum route route;
 	unsigned status; /* of a refusal */
 	const char *why; /* a constant: nothing of the request is in it */
+	char name[64];	 /* of a preview: SERVER-SECRET */
 };
 
 bool gate_admits_peer(const struct sockaddr_storage *);

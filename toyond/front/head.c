@@ -1,6 +1,7 @@
 /* The head of an HTTP request or response, once parsed. */
 
 #include <inttypes.h>
+#include <stdlib.h>
 #include <string.h>
 #include <strings.h>
 
@@ -23,6 +24,36 @@ head_get(const struct head *h, const char *name)
 		if (strcasecmp(h->fields.v[i], name) == 0)
 			return h->fields.v[i + 1];
 	return NULL;
+}
+
+bool
+head_is(const struct head *h, const char *name, const char *value)
+{
+	const char *found = head_get(h, name);
+
+	return found != NULL && strcasecmp(found, value) == 0;
+}
+
+void
+head_add(struct head *h, const char *name, const char *value)
+{
+	strv_add(&h->fields, name);
+	strv_add(&h->fields, value);
+}
+
+void
+head_remove(struct head *h, const char *name)
+{
+	char **v = h->fields.v;
+
+	for (size_t i = h->fields.n; i >= 2; i -= 2) {
+		if (strcasecmp(v[i - 2], name) != 0)
+			continue;
+		free(v[i - 2]);
+		free(v[i - 1]);
+		memmove(&v[i - 2], &v[i], (h->fields.n - i + 1) * sizeof(*v));
+		h->fields.n -= 2;
+	}
 }
 
 static bool
@@ -98,6 +129,9 @@ head_write(const struct head *h, bool closing, struct buf *out)
 		buf_addf(out, "Content-Length: %" PRIu64 "\r\n", h->length);
 	else if (h->framing == FRAMING_CHUNKED)
 		buf_adds(out, "Transfer-Encoding: chunked\r\n");
+	if (h->upgrade)
+		buf_addf(out, "Connection: Upgrade\r\nUpgrade: %s\r\n",
+		    head_get(h, "Upgrade"));
 	buf_adds(out, closing ? "Connection: close\r\n\r\n" : "\r\n");
 }
 

@@ -28,7 +28,8 @@ struct head {
 	enum framing framing;
 	uint64_t length;
 	bool keep_alive;
-	bool ragged; /* a line is folded, or ends in something but CR LF */
+	bool upgrade; /* its Upgrade field is to be passed on */
+	bool ragged;  /* a line is folded, or ends in something but CR LF */
 };
 
 /* How many fields have that name, in any case. */
@@ -36,6 +37,14 @@ size_t head_count(const struct head *, const char *name);
 
 /* The value of the first of them, or NULL.  The head keeps it. */
 const char *head_get(const struct head *, const char *name);
+
+/* Whether that value is this one, in any case. */
+bool head_is(const struct head *, const char *name, const char *value);
+
+void head_add(struct head *, const char *name, const char *value);
+
+/* Removes each field of that name. */
+void head_remove(struct head *, const char *name);
 
 /* Whether every parser would read its fields and its body's end as we do. */
 bool head_is_plain(const struct head *);

@@ -8,14 +8,19 @@
 
 #include <stdlib.h>
 #include <string.h>
+#include <time.h>
 #include <unistd.h>
 
 #include "lib/fd.h"
 #include "lib/loop.h"
+#include "lib/pump.h"
 #include "lib/xmalloc.h"
 #include "toyond/front/flow.h"
+#include "toyond/front/own.h"
 #include "toyond/front/relay.h"
+#include "toyond/front/rewrite.h"
 #include "toyond/front/site.h"
+#include "toyond/front/upstream.h"
 
 #define RELAYS_MAX 1024
 
@@ -23,9 +28,15 @@
 #define INSIDE_EACH_MAX 256
 #define INSIDE_MAX 768
 
+/* The engine knows that a preview is in use from being asked for it again. */
+#define UPSTREAM_SECONDS 600
+
 enum phase {
 	AWAITING, /* a request's head */
+	DIALLING, /* a dev server */
 	EXCHANGING,
+	UPGRADING, /* what was read beyond the two heads is being passed on */
+	TUNNELLING,
 	CLOSING,
 	FINISHED
 };
@@ -71,10 +82,19 @@ struct relay {
 	bool deaf;	/* the server takes no more of the request */
 	bool answering; /* so it is too late for a refusal */
 	bool last;	/* the connection ends with this answer */
+
+	struct verdict route; /* that the server is for */
+	struct upstream *upstream;
+	struct rewrite rewrite;
+	time_t connected;
+	bool repeatable; /* the request, should an old connection prove dead */
+	struct pump *tunnel;
 };
 
 static TAILQ_HEAD(, relay) relays = TAILQ_HEAD_INITIALIZER(relays);
 static size_t relay_count;
+
+static void advance(int, short, void *);
 
 static void
 side_close(struct side *s)
@@ -87,13 +107,17 @@ side_close(struct side *s)
 static void
 drop_server(struct relay *r)
 {
+	upstream_forget(&r->upstream);
 	side_close(&r->server);
 	flow_free(&r->response);
 }
 
 static void
-relay_free(struct relay *r)
+relay_free(void *arg)
 {
+	struct relay *r = arg;
+
+	pump_free(&r->tunnel);
 	drop_server(r);
 	side_close(&r->client);
 	flow_free(&r->request);
@@ -108,15 +132,98 @@ relay_free(struct relay *r)
 static void
 refuse(struct relay *r, unsigned status, const char *why)
 {
-	char *body = xasprintf("{\"error\":\"%s\"}\n", why);
-
 	drop_server(r);
-	buf_addf(&r->response.out,
-	    "HTTP/1.1 %u %s\r\nContent-Type: application/json\r\n"
-	    "Content-Length: %zu\r\nConnection: close\r\n\r\n%s",
-	    status, site_reason(status), strlen(body), body);
-	free(body);
+	own_refusal(&r->response.out, status, why);
 	r->phase = r->answering ? FINISHED : CLOSING;
+}
+
+static bool
+has_body(const struct head *h)
+{
+	return h->framing == FRAMING_CHUNKED || h->length > 0;
+}
+
+static void
+forward(struct relay *r)
+{
+	struct head *h = &r->request.head;
+
+	/* A request that is being repeated has been rewritten already. */
+	if (r->request.state == FLOW_DONE)
+		head_write(h, false, &r->request.out);
+	else {
+		if (r->route.route == ROUTE_PREVIEW) {
+			h->upgrade = head_count(h, "Upgrade") == 1 &&
+			    !head_is(h, "Upgrade", "h2c") && !has_body(h);
+			rewrite_request(&r->rewrite, h);
+		}
+		flow_forward(&r->request, false, false);
+	}
+	r->deaf = false;
+	r->phase = EXCHANGING;
+}
+
+static void
+dialled(void *arg, const struct upstream_answer *answer)
+{
+	struct relay *r = arg;
+
+	upstream_forget(&r->upstream);
+	if (answer->state == PREVIEW_UP) {
+		r->server.sock = answer->sock;
+		r->rewrite.server_port = answer->port;
+		r->connected = time(NULL);
+		forward(r);
+	} else {
+		own_preview_state(&r->response.out, &r->request.head,
+		    answer->state, answer->text);
+		r->phase = CLOSING;
+	}
+	advance(-1, 0, r);
+}
+
+static void
+dial(struct relay *r)
+{
+	drop_server(r);
+	buf_free(&r->request.out);
+	r->repeatable = false;
+	r->phase = DIALLING;
+	r->upstream = upstream_ask(r->route.name, r->worktree,
+	    own_is_for_page(&r->request.head), dialled, r);
+	if (r->upstream == NULL)
+		refuse(r, 503, "the engine is busy or restarting; try again");
+}
+
+static void
+route_to_preview(struct relay *r)
+{
+	const struct head *h = &r->request.head;
+
+	if (strcmp(buf_str(&h->target), REWRITE_SCRIPT_PATH) == 0) {
+		drop_server(r);
+		own_script(&r->response.out, h);
+		r->phase = CLOSING;
+	} else if (r->server.sock == -1 ||
+	    time(NULL) - r->connected > UPSTREAM_SECONDS)
+		dial(r);
+	else {
+		r->repeatable = !has_body(h) &&
+		    strcmp(h->method, "POST") != 0 &&
+		    strcmp(h->method, "PATCH") != 0;
+		forward(r);
+	}
+}
+
+static void
+route_to_site(struct relay *r)
+{
+	if (r->server.sock == -1)
+		r->server.sock = site_connect(r->worktree);
+	if (r->server.sock == -1)
+		refuse(r, 503, "too many connections; try again");
+	else
+		forward(r);
 }
 
 /* The one place that knows the routes. */
@@ -127,26 +234,18 @@ route(struct relay *r)
 
 	if (r->worktree != NULL)
 		verdict = gate_inside(verdict, &r->request.head);
+	if (verdict.route != r->route.route ||
+	    strcmp(verdict.name, r->route.name) != 0)
+		drop_server(r);
+	r->route = verdict;
+	r->repeatable = false;
 
-	switch (verdict.route) {
-	case ROUTE_REFUSED:
+	if (verdict.route == ROUTE_PREVIEW)
+		route_to_preview(r);
+	else if (verdict.route == ROUTE_SITE)
+		route_to_site(r);
+	else
 		refuse(r, verdict.status, verdict.why);
-		return;
-	case ROUTE_PREVIEW:
-		refuse(r, 404, "no preview has this name");
-		return;
-	case ROUTE_SITE:
-		if (r->server.sock == -1)
-			r->server.sock = site_connect(r->worktree);
-		break;
-	}
-
-	if (r->server.sock == -1)
-		refuse(r, 503, "too many connections; try again");
-	else {
-		flow_forward(&r->request, false, false);
-		r->phase = EXCHANGING;
-	}
 }
 
 static void
@@ -176,9 +275,19 @@ has_passed(const struct flow *f)
 static void
 begin_answer(struct relay *r)
 {
-	const struct head *asked = &r->request.head, *h = &r->response.head;
+	const struct head *asked = &r->request.head;
+	struct head *h = &r->response.head;
+
+	h->upgrade = h->status == 101;
+	if (h->upgrade && (!asked->upgrade || head_count(h, "Upgrade") != 1)) {
+		refuse(r, 502, "the server changed protocols unasked");
+		return;
+	}
+	if (r->route.route == ROUTE_PREVIEW)
+		r->response.tag = rewrite_response(&r->rewrite, h);
 
 	r->answering = true;
+	r->repeatable = false;
 	r->last = h->status >= 200 &&
 	    (!asked->keep_alive || !h->keep_alive || !has_passed(&r->request));
 	flow_forward(&r->response, r->last,
@@ -197,11 +306,15 @@ pass_answer(struct relay *r)
 			r->phase = FINISHED;
 		else if (f->state == FLOW_AT_HEAD && head_is_plain(&f->head))
 			begin_answer(r);
+		else if (f->state == FLOW_IDLE && f->ended && r->repeatable)
+			dial(r);
 		else if (f->state == FLOW_AT_HEAD || f->state == FLOW_BROKEN ||
 		    (f->state == FLOW_IDLE && f->ended))
 			refuse(r, 502, "the server gave no proper answer");
 		else if (!has_passed(f))
 			return;
+		else if (f->head.upgrade)
+			r->phase = UPGRADING;
 		else {
 			if (f->head.status >= 200)
 				r->phase = r->last ? CLOSING : AWAITING;
@@ -228,6 +341,31 @@ exchange(struct relay *r)
 	}
 }
 
+static void
+keep_waiting(struct relay *r)
+{
+}
+
+static void
+upgrade(struct relay *r)
+{
+	flow_spill(&r->request);
+	flow_spill(&r->response);
+	if (r->deaf || !flow_pump(&r->request, r->server.sock) ||
+	    !flow_pump(&r->response, r->client.sock))
+		r->phase = FINISHED;
+	if (r->phase == FINISHED || flow_has_output(&r->request) ||
+	    flow_has_output(&r->response))
+		return;
+
+	r->tunnel = pump_new(r->client.sock, r->server.sock, relay_free, r);
+	r->client.sock = r->server.sock = -1;
+	drop_server(r);
+	side_close(&r->client);
+	flow_free(&r->request);
+	r->phase = TUNNELLING;
+}
+
 /* Closing with input unread would reset the connection, and lose the answer. */
 static void
 linger(struct relay *r)
@@ -248,8 +386,11 @@ linger(struct relay *r)
 static enum wait
 current_wait(const struct relay *r)
 {
-	if (r->phase == CLOSING)
+	if (r->phase == CLOSING || r->phase == UPGRADING)
 		return WAIT_CLOSE;
+	if (r->phase == TUNNELLING ||
+	    (r->phase == DIALLING && !r->request.ended))
+		return WAIT_NOTHING;
 	if (r->phase == AWAITING)
 		return r->request.state == FLOW_IDLE ? WAIT_REQUEST : WAIT_HEAD;
 	if (r->request.ended)
@@ -271,8 +412,6 @@ set_timer(struct relay *r)
 	r->wait = wait;
 }
 
-static void advance(int, short, void *);
-
 static void
 watch(struct relay *r, struct side *s, bool to_read, bool to_write)
 {
@@ -293,7 +432,10 @@ advance(int sock, short what, void *arg)
 {
 	static void (*const steps[])(struct relay *) = {
 		[AWAITING] = await_request,
+		[DIALLING] = keep_waiting,
 		[EXCHANGING] = exchange,
+		[UPGRADING] = upgrade,
+		[TUNNELLING] = keep_waiting,
 		[CLOSING] = linger,
 	};
 	struct relay *r = arg;
@@ -311,8 +453,9 @@ advance(int sock, short what, void *arg)
 		relay_free(r);
 		return;
 	}
-	watch(r, &r->client, flow_has_room(&r->request),
-	    flow_has_output(&r->response));
+	if (r->client.sock != -1)
+		watch(r, &r->client, flow_has_room(&r->request),
+		    flow_has_output(&r->response));
 	if (r->server.sock != -1)
 		watch(r, &r->server, flow_has_room(&r->response),
 		    flow_has_output(&r->request) && !r->deaf);
@@ -344,7 +487,7 @@ make_room(void)
 	if (relay_count < RELAYS_MAX)
 		return true;
 	TAILQ_FOREACH(r, &relays, entry)
-		if (r->phase != EXCHANGING) {
+		if (r->phase == AWAITING || r->phase == CLOSING) {
 			relay_free(r);
 			return true;
 		}
@@ -380,6 +523,7 @@ relay_serve(int sock, const struct gate_config *config, const char *worktree)
 	r = xcalloc(1, sizeof(*r));
 	setsockopt(sock, IPPROTO_TCP, TCP_NODELAY, &on, sizeof(on));
 	r->config = config;
+	r->rewrite.site_port = (unsigned)config->port;
 	xstrset(&r->worktree, worktree);
 	r->client.sock = sock;
 	r->server.sock = -1;

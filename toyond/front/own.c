@@ -1,0 +1,104 @@
+/* The answers that the relay gives by itself. */
+
+#include <string.h>
+
+#include "toyond/front/html.h"
+#include "toyond/front/own.h"
+#include "toyond/front/site.h"
+
+static const char script[] = {
+#include "toyond/ui/preview.js.inc"
+};
+
+static const char style[] =
+    ":root{color-scheme:light dark}"
+    "body{font:16px/1.5 system-ui,sans-serif;max-width:52rem;margin:12vh "
+    "auto;padding:0 1.5rem}"
+    "h1{font-size:1.25rem}"
+    "pre{font-size:.8125rem;white-space:pre-wrap;overflow-wrap:anywhere}";
+
+static const struct {
+	unsigned status;
+	const char *title;
+	const char *seconds; /* until the page looks again, or NULL */
+} states[PREVIEW_STATES] = {
+	[PREVIEW_STARTING] = { 503, "The preview is starting", "1" },
+	[PREVIEW_FAILED] = { 502, "The preview has crashed", "2" },
+	[PREVIEW_UNKNOWN] = { 404, "There is no such preview" },
+};
+
+/* Frees the body.  The fields end in CR LF. */
+static void
+respond(struct buf *out, const struct head *request, unsigned status,
+    const char *fields, struct buf *body)
+{
+	buf_addf(out,
+	    "HTTP/1.1 %u %s\r\n%sContent-Length: %zu\r\n"
+	    "X-Content-Type-Options: nosniff\r\nCache-Control: no-store\r\n"
+	    "Connection: close\r\n\r\n",
+	    status, site_reason(status), fields, body->len);
+	if (request == NULL || strcmp(request->method, "HEAD") != 0)
+		buf_add(out, buf_str(body), body->len);
+	buf_free(body);
+}
+
+void
+own_refusal(struct buf *out, unsigned status, const char *why)
+{
+	struct buf body = { 0 };
+
+	buf_addf(&body, "{\"error\":\"%s\"}\n", why);
+	respond(out, NULL, status, "Content-Type: " REPLY_JSON "\r\n", &body);
+}
+
+void
+own_script(struct buf *out, const struct head *request)
+{
+	struct buf body = { 0 };
+
+	buf_add(&body, script, sizeof(script));
+	respond(out, request, 200,
+	    "Content-Type: text/javascript; charset=utf-8\r\n", &body);
+}
+
+bool
+own_is_for_page(const struct head *request)
+{
+	const char *accept = head_get(request, "Accept");
+
+	return strcmp(request->method, "GET") == 0 && accept != NULL &&
+	    strstr(accept, "text/html") != NULL;
+}
+
+static void
+write_page(struct buf *page, enum preview_state state, const char *text)
+{
+	buf_adds(page,
+	    "<!doctype html>\n<html lang=\"en\">\n<meta charset=\"utf-8\">\n"
+	    "<meta name=\"viewport\" content=\"width=device-width\">\n");
+	if (states[state].seconds != NULL)
+		buf_addf(page, "<meta http-equiv=\"refresh\" content=\"%s\">\n",
+		    states[state].seconds);
+	buf_addf(page,
+	    "<title>%s</title>\n<style>%s</style>\n<h1>%s</h1>\n<pre>",
+	    states[state].title, style, states[state].title);
+	html_add_text(page, text);
+	buf_adds(page, "</pre>\n</html>\n");
+}
+
+void
+own_preview_state(struct buf *out, const struct head *request,
+    enum preview_state state, const char *text)
+{
+	const char *fields = "Content-Type: " REPLY_TEXT "\r\n";
+	struct buf body = { 0 };
+
+	if (own_is_for_page(request)) {
+		fields = "Content-Type: text/html; charset=utf-8\r\n"
+			 "Content-Security-Policy: default-src 'none'; "
+			 "style-src 'unsafe-inline'\r\n";
+		write_page(&body, state, text);
+	} else
+		buf_addf(&body, "%s.\n%s\n", states[state].title, text);
+	respond(out, request, states[state].status, fields, &body);
+}

@@ -1,0 +1,245 @@
+/* The heads that go to a dev server and come back. */
+
+#include <sodium.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <strings.h>
+
+#include "lib/xmalloc.h"
+#include "toyond/front/rewrite.h"
+
+#define SCHEME "http://"
+#define CSP "Content-Security-Policy"
+#define NONCE_BYTES 12
+
+static bool
+begins(const char *text, const char *prefix)
+{
+	return strncasecmp(text, prefix, strlen(prefix)) == 0;
+}
+
+/* If the URL is at one host, puts it at the other. */
+static void
+move_url(char **url, const char *from, const char *to)
+{
+	const char *rest;
+	char *moved;
+
+	if (!begins(*url, SCHEME) || !begins(*url + strlen(SCHEME), from))
+		return;
+	rest = *url + strlen(SCHEME) + strlen(from);
+	if (*rest != '\0' && strchr("/?#", *rest) == NULL)
+		return;
+
+	moved = xasprintf(SCHEME "%s%s", to, rest);
+	free(*url);
+	*url = moved;
+}
+
+/* The script can be added only to a whole page that is not compressed. */
+static void
+ask_for_plain_page(struct head *h)
+{
+	head_remove(h, "Accept-Encoding");
+	head_remove(h, "If-Modified-Since");
+	head_remove(h, "If-None-Match");
+	head_add(h, "Accept-Encoding", "identity");
+}
+
+void
+rewrite_request(struct rewrite *rw, struct head *h)
+{
+	char local[sizeof("localhost:65535")];
+
+	snprintf(
+	    local, sizeof(local), "localhost:%u", rw->server_port & 0xffff);
+	strlcpy(rw->host, head_get(h, "Host"), sizeof(rw->host));
+	rw->framed = head_is(h, "Sec-Fetch-Dest", "iframe") &&
+	    strcmp(h->method, "HEAD") != 0;
+
+	for (size_t i = 0; i + 1 < h->fields.n; i += 2) {
+		const char *name = h->fields.v[i];
+
+		if (strcasecmp(name, "Host") == 0)
+			xstrset(&h->fields.v[i + 1], local);
+		else if (strcasecmp(name, "Origin") == 0 ||
+		    strcasecmp(name, "Referer") == 0)
+			move_url(&h->fields.v[i + 1], rw->host, local);
+	}
+
+	/* Frameworks would compare Origin with this, and not with Host. */
+	head_remove(h, "X-Forwarded-Host");
+	if (rw->framed)
+		ask_for_plain_page(h);
+}
+
+static void
+move_to_preview(const struct rewrite *rw, char **url)
+{
+	static const char *const names[] = { "localhost", "127.0.0.1", "[::1]",
+		"0.0.0.0" };
+
+	for (size_t i = 0; i < nitems(names); i++) {
+		char *local = xasprintf("%s:%u", names[i], rw->server_port);
+
+		move_url(url, local, rw->host);
+		free(local);
+	}
+}
+
+/* With Domain, a cookie would be refused, or shared with other worktrees. */
+static void
+confine_cookie(char **cookie)
+{
+	char *at = *cookie;
+
+	while ((at = strchr(at, ';')) != NULL) {
+		char *name = at + 1 + strspn(at + 1, " \t");
+		char *end = name + strcspn(name, ";");
+
+		if (begins(name, "domain") &&
+		    name[6 + strspn(name + 6, " \t")] == '=')
+			memmove(at, end, strlen(end) + 1);
+		else
+			at++;
+	}
+}
+
+static bool
+is_directive(const char *text, const char *name)
+{
+	text += strspn(text, " \t");
+	return begins(text, name) && strchr(" \t", text[strlen(name)]) != NULL;
+}
+
+/*
+ * A nonce would turn 'unsafe-inline' off, so the script is allowed by its URL,
+ * except under 'strict-dynamic', where URLs count for nothing.
+ */
+static void
+admit_script(const struct rewrite *rw, const char *directive, const char *nonce,
+    struct buf *out)
+{
+	struct strv words = { 0 };
+
+	strv_split(&words, directive, " \t");
+	STRV_FOREACH(word, &words)
+		if (strcasecmp(word, "'none'") != 0)
+			buf_addf(out, "%s ", word);
+
+	if (strcasestr(directive, "'strict-dynamic'") != NULL)
+		buf_addf(out, "'nonce-%s'", nonce);
+	else
+		buf_addf(out, SCHEME "%s" REWRITE_SCRIPT_PATH, rw->host);
+	strv_free(&words);
+}
+
+/* Drops the app's say on who frames it.  nonce is NULL if no script is added.
+ */
+static void
+adjust_policy(const struct rewrite *rw, char **field, const char *nonce)
+{
+	struct buf out = { 0 };
+
+	for (const char *at = *field; *at != '\0';) {
+		size_t len = strcspn(at, ";,");
+		char *directive = xstrndup(at, len);
+
+		if (nonce != NULL &&
+		    (is_directive(directive, "script-src") ||
+			is_directive(directive, "script-src-elem") ||
+			is_directive(directive, "default-src")))
+			admit_script(rw, directive, nonce, &out);
+		else if (!is_directive(directive, "frame-ancestors"))
+			buf_adds(&out, directive);
+		free(directive);
+
+		at += len;
+		if (*at != '\0')
+			buf_add(&out, at++, 1);
+	}
+	xstrset(field, buf_str(&out));
+	buf_free(&out);
+}
+
+/* A tunnel may have given Toyon another port, which is then the one in Host. */
+static void
+let_toyon_frame(const struct rewrite *rw, struct head *h)
+{
+	const char *port = rw->host + strcspn(rw->host, ":");
+	char *policy = xasprintf(
+	    "frame-ancestors 'self' " SCHEME "toyon.localhost%s " SCHEME
+	    "toyon.localhost:%u " SCHEME "localhost:%u " SCHEME "127.0.0.1:%u",
+	    port, rw->site_port, rw->site_port, rw->site_port);
+
+	head_add(h, CSP, policy);
+	head_add(h, "Vary", "Sec-Fetch-Dest");
+	free(policy);
+}
+
+static bool
+is_html(const struct head *h)
+{
+	const char *type = head_get(h, "Content-Type");
+
+	return type != NULL && begins(type, "text/html");
+}
+
+static bool
+takes_script(const struct rewrite *rw, const struct head *h)
+{
+	return rw->framed && is_html(h) && h->status >= 200 &&
+	    h->status != 204 && h->status != 206 && h->status / 100 != 3 &&
+	    (head_count(h, "Content-Encoding") == 0 ||
+		head_is(h, "Content-Encoding", "identity")) &&
+	    head_count(h, "Content-Disposition") == 0;
+}
+
+static void
+rewrite_fields(const struct rewrite *rw, struct head *h, const char *nonce)
+{
+	for (size_t i = 0; i + 1 < h->fields.n; i += 2) {
+		const char *name = h->fields.v[i];
+		char **value = &h->fields.v[i + 1];
+
+		if (strcasecmp(name, "Location") == 0 ||
+		    strcasecmp(name, "Access-Control-Allow-Origin") == 0)
+			move_to_preview(rw, value);
+		else if (strcasecmp(name, "Set-Cookie") == 0)
+			confine_cookie(value);
+		else if (begins(name, CSP))
+			adjust_policy(rw, value, nonce);
+	}
+
+	/* It would reach every preview, and Toyon's own page. */
+	head_remove(h, "Clear-Site-Data");
+	head_remove(h, "X-Frame-Options");
+	if (is_html(h))
+		let_toyon_frame(rw, h);
+}
+
+char *
+rewrite_response(const struct rewrite *rw, struct head *h)
+{
+	unsigned char bytes[NONCE_BYTES];
+	char nonce[2 * NONCE_BYTES + 1], *tag;
+
+	if (!takes_script(rw, h)) {
+		rewrite_fields(rw, h, NULL);
+		return NULL;
+	}
+
+	randombytes_buf(bytes, sizeof(bytes));
+	sodium_bin2hex(nonce, sizeof(nonce), bytes, sizeof(bytes));
+	rewrite_fields(rw, h, nonce);
+	tag = xasprintf("<script src=\"" REWRITE_SCRIPT_PATH
+			"\" nonce=\"%s\" data-port=\"%u\"></script>",
+	    nonce, rw->site_port);
+
+	h->length += strlen(tag);
+	head_remove(h, "ETag");
+	head_remove(h, "Cache-Control");
+	head_add(h, "Cache-Control", "no-store");
+	return tag;
+}

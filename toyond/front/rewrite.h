@@ -1,0 +1,28 @@
+/*
+ * What the relay changes in the heads that go to a dev server and come back.
+ * The server is made to think that it is browsed at http://localhost:PORT.
+ */
+
+#ifndef FRONT_REWRITE_H
+#define FRONT_REWRITE_H
+
+#include "toyond/front/head.h"
+
+/* The one path of a preview that is not the app's. */
+#define REWRITE_SCRIPT_PATH "/.toyon/preview.js"
+
+struct rewrite {
+	unsigned site_port;   /* Toyon's */
+	unsigned server_port; /* the dev server's, in its own network */
+
+	/* Set by rewrite_request, for the answer. */
+	char host[272];
+	bool framed;
+};
+
+void rewrite_request(struct rewrite *, struct head *);
+
+/* Returns the tag that belongs in the body, for the caller to free, or NULL. */
+char *rewrite_response(const struct rewrite *, struct head *);
+
+#endif
