@@ -1,0 +1,241 @@
+// HTTP between a browser and a dev server.
+
+import assert from "node:assert/strict";
+import { randomBytes } from "node:crypto";
+import { once } from "node:events";
+import http from "node:http";
+import { text } from "node:stream/consumers";
+import { after, test } from "node:test";
+import { dial, head } from "../daemon/support.mjs";
+import { machine, until } from "../lib/machine.mjs";
+import { begin, get, project, seen } from "./support.mjs";
+
+const FRAMED = { "sec-fetch-dest": "iframe", "accept-encoding": "gzip" };
+const TAG =
+	/<script src="\/\.toyon\/preview\.js" nonce="(\w+)"[^>]*><\/script>/;
+
+const m = await machine();
+const repo = await project(m, {
+	run: { web: "node app.mjs", My_api: "node app.mjs" },
+});
+const { id, preview } = await m.worktree(repo);
+const other = await m.worktree(repo);
+const { host } = new URL(preview);
+
+after(() => m.close());
+
+const answering = (fields, status = 200) =>
+	get(
+		preview,
+		`/fields?${new URLSearchParams({ fields: JSON.stringify(fields), status })}`,
+	);
+const page = (query, headers = FRAMED) =>
+	get(preview, `/page?${new URLSearchParams(query)}`, { headers });
+
+test("every method passes, with its path and its body untouched", async () => {
+	const path = "//a/../b%2Fc/%00/./é?x=%20&y=/..".replace("é", "%C3%A9");
+
+	for (const method of ["POST", "PUT", "PATCH", "PROPFIND"]) {
+		const got = await seen(preview, path, { method, body: "payload" });
+
+		assert.deepEqual(
+			[got.method, got.url, got.body],
+			[method, path, "payload"],
+		);
+	}
+	for (const method of ["GET", "DELETE", "OPTIONS"])
+		assert.equal(
+			(await seen(preview, "/api/v1/status", { method })).method,
+			method,
+		);
+	assert.equal((await get(preview, "/page", { method: "HEAD" })).status, 200);
+});
+
+test("the server is shown a local Host, Origin and Referer", async () => {
+	const { headers, env } = await seen(preview, "/", {
+		headers: { origin: preview, referer: `${preview}/a?b` },
+	});
+	const local = `localhost:${env.PORT}`;
+
+	assert.deepEqual(
+		[headers.host, headers.origin, headers.referer],
+		[local, `http://${local}`, `http://${local}/a?b`],
+	);
+});
+
+test("bodies stream both ways at once, and large ones arrive whole", async () => {
+	const request = begin(preview, "/mirror", { method: "POST" });
+	const body = randomBytes(24 << 20);
+
+	request.write("one");
+	const [reply] = await once(request, "response");
+	assert.equal(String((await once(reply, "data"))[0]), "one");
+	request.end("two");
+	assert.equal(await text(reply), "two");
+
+	assert.ok(
+		body.equals((await get(preview, "/mirror", { method: "PUT", body })).bytes),
+	);
+});
+
+test("server-sent events arrive as they are sent", async () => {
+	const [reply] = await once(begin(preview, "/events").end(), "response");
+
+	assert.equal(String((await once(reply, "data"))[0]), "data: first\n\n");
+	const rest = text(reply);
+	await get(preview, "/announce");
+	assert.equal(await rest, "data: last\n\n");
+});
+
+test("a WebSocket loses no byte that came with either head", async () => {
+	const line = await dial(m);
+
+	line.socket.write(
+		`${head("GET /ws", `Host: ${host}`, "Connection: Upgrade", "Upgrade: websocket")}early`,
+	);
+	await until(() => line.heard.endsWith("\r\n\r\nhello early"));
+	assert.match(line.heard, /^HTTP\/1.1 101 .*Upgrade: websocket/s);
+	line.socket.end(" late");
+	assert.match(await line.closed, /hello early late$/);
+});
+
+test("a redirect to the server itself stays in the preview", async () => {
+	const { PORT } = (await seen(preview)).env;
+
+	for (const [sent, shown = sent] of [
+		[`http://localhost:${PORT}/in?a`, `${preview}/in?a`],
+		[`http://127.0.0.1:${PORT}`, preview],
+		[`http://localhost:${PORT}1/`],
+		["https://example.test/"],
+		["/login"],
+	])
+		assert.equal(
+			(await answering({ location: sent }, 302)).headers.location,
+			shown,
+		);
+});
+
+test("cookies lose their Domain and nothing else", async () => {
+	const { headers } = await answering({
+		"set-cookie": [
+			"a=1; Domain=.toyon.localhost; Path=/",
+			"domain=2;DOMAIN = x;domain=y",
+		],
+	});
+
+	assert.deepEqual(headers["set-cookie"], ["a=1; Path=/", "domain=2"]);
+});
+
+test("one connection serves several previews, and keeps the server's alive", async (t) => {
+	const agent = new http.Agent({ keepAlive: true, maxSockets: 1 });
+	const ask = (url) => seen(url, "/", { agent });
+
+	t.after(() => agent.destroy());
+	assert.equal((await ask(preview)).peer, (await ask(preview)).peer);
+	assert.equal((await ask(other.preview)).env.TOYON_WORKTREE, other.id);
+	assert.equal((await ask(preview)).env.TOYON_WORKTREE, id);
+
+	for (const _ of [1, 2])
+		assert.equal((await get(preview, "/fickle", { agent })).text, "fresh");
+	assert.equal(
+		(await get(preview, "/fickle", { agent, method: "POST" })).status,
+		502,
+	);
+});
+
+test("each *_URL works from outside and inside, but only in its own worktree", async () => {
+	const { env } = await seen(preview);
+	const status = async (where, url) =>
+		(await m.sh(where, `curl -so /dev/null -w '%{http_code}' ${url}`)).stdout;
+
+	assert.deepEqual(
+		[env.WEB_URL, env.WEB_PORT, env.VITE_MY_API_URL],
+		[preview, env.PORT, env.MY_API_URL],
+	);
+	assert.equal((await seen(env.MY_API_URL)).env.PORT, env.MY_API_PORT);
+	assert.equal(
+		(
+			await m.sh(
+				id,
+				`node -e 'fetch(process.env.MY_API_URL).then((r) => console.log(r.status))'`,
+			)
+		).stdout,
+		"200\n",
+	);
+	assert.equal(await status(id, preview), "200");
+	assert.equal(await status(other.id, preview), "404");
+});
+
+test("a page may use its own worktree's previews and no other's", async () => {
+	const api = (await seen(preview)).env.MY_API_URL;
+	const subresource = {
+		"sec-fetch-site": "same-site",
+		"sec-fetch-mode": "no-cors",
+	};
+	const link = { ...subresource, "sec-fetch-mode": "navigate" };
+
+	for (const [headers, status] of [
+		[{ origin: preview }, 200],
+		[{ origin: other.preview }, 403],
+		[{ origin: "null" }, 403],
+		[{ origin: "https://example.test" }, 403],
+		[{ ...subresource, referer: `${preview}/` }, 200],
+		[{ ...subresource, referer: `${other.preview}/` }, 403],
+		[subresource, 403],
+		[link, 200],
+		[{ ...link, origin: "https://example.test" }, 200],
+		[{ ...link, origin: other.preview }, 403],
+	])
+		assert.equal(
+			(await get(api, "/", { headers })).status,
+			status,
+			JSON.stringify(headers),
+		);
+});
+
+test("a framed page gets the script ahead of its own, however it is sent", async () => {
+	for (const [html, rest] of [
+		["<!DOCTYPE html><!-- <head> --><html a='>'><HEAD>", "<script>1</script>é"],
+		["\ufeff<!doctype html>", "<header>x</header>"],
+		["", "bare text"],
+		["<!doctype html>", ""],
+		["", ""],
+	])
+		for (const way of [{}, { pieces: "" }]) {
+			const got = await page({ html: html + rest, ...way });
+
+			assert.equal(got.text.replace(TAG, "|"), `${html}|${rest}`);
+		}
+	assert.match((await get(preview, "/.toyon/preview.js")).text, /postMessage/);
+});
+
+test("a page that is not framed, and all that is not a page, pass as they are", async () => {
+	assert.equal(
+		(await page({}, { "accept-encoding": "gzip" })).headers["content-encoding"],
+		"gzip",
+	);
+	assert.doesNotMatch((await page({}, {})).text, /script/);
+	assert.doesNotMatch(
+		(await get(preview, "/", { headers: FRAMED })).text,
+		/<script/,
+	);
+});
+
+test("a preview's name cannot be guessed, and outlasts a restart", async () => {
+	assert.match(host, /^web-\w{20}\.toyon\.localhost:\d+$/);
+	for (const name of [
+		id,
+		`web-${id}`,
+		"web",
+		`web-${"b".repeat(20)}`,
+		"x".repeat(100),
+	])
+		assert.equal(
+			(await get(`http://${name}.toyon.localhost:${m.port}`)).status,
+			404,
+		);
+
+	await m.ok("restart");
+	assert.equal((await m.json("show", id)).preview, preview);
+	assert.equal((await get(preview)).status, 200);
+});
