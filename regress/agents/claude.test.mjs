@@ -116,7 +116,10 @@ test("cancel ends its turn", async () => {
 
 test("a key that is refused shows while the agent retries", async (t) => {
 	const refuser = http.createServer((_, reply) => reply.writeHead(401).end());
-	t.after(() => refuser.close().closeAllConnections());
+	t.after(() => {
+		refuser.close();
+		refuser.closeAllConnections();
+	});
 	await once(refuser.listen(0, "127.0.0.1"), "listening");
 
 	const url = `http://127.0.0.1:${refuser.address().port}`;

@@ -31,7 +31,8 @@ const server = http.createServer((request, response) => {
 	else response.end(found.tarball, () => registry.downloads++);
 });
 after(async () => {
-	server.close().closeAllConnections();
+	server.close();
+	server.closeAllConnections();
 	await m.close();
 });
 
