@@ -17,7 +17,12 @@
 /* A command that is given this variable is the dev server that it names. */
 #define SERVER_VARIABLE "TOYON_SERVER"
 
-#define TOKEN_LEN 64 /* hexadecimal digits */
+#define TOKEN_LEN 64  /* hexadecimal digits */
+#define BEARER_LEN 64 /* the same, of an agent's key to Toyon's tools */
+
+/* What agents know those tools' server as. */
+#define MCP_SERVER "toyon"
+#define HANDOFF_PIECES_MAX 16
 
 enum role {
 	ROLE_FRONT,
@@ -203,6 +208,18 @@ enum msg_type {
 
 	/* Egress to the engine. */
 	MSG_NET_REFUSED,	/* str worktree, str host, u32 port, str why */
+
+	/* A request to /mcp, from the front through the engine to a chat. */
+	MSG_MCP_BEARER,		/* to the chat: str its next agent's bearer */
+	MSG_MCP_REQUEST,	/* to the engine: bytes the bearer's hash,
+				 * str worktree that it came from or "", and
+				 * the fields of the next.  MSG_REPLY answers */
+	MSG_MCP_HTTP,		/* to the chat: str method, str protocol version,
+				 * bytes body.  MSG_DONE gives status and body */
+	MSG_TOOL_WORKTREES,	/* from the chat */
+	MSG_TOOL_HANDOFF,	/* from the chat: str plan, u32 pieces, and for
+				 * each str title, text, to, project, worktree */
+	MSG_TOOL_RESULT,	/* answers both: bool failed, str text */
 
 	/* The engine to a chat. */
 	MSG_CHAT_OPEN,	/* str agent, str folder, u32 mode, str model,

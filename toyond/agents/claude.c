@@ -59,9 +59,13 @@ settings(const struct launch *launch)
 	/* Its own sandbox breaks git when nested in ours. */
 	json_t *sandbox = json_pack("{s:b}", "enabled", false);
 
-	/* The mode alone lets through what it thinks harmless. */
-	json_t *permissions = json_pack(
-	    "{s:[ssss]}", "ask", "Bash", "Edit", "Write", "NotebookEdit");
+	/*
+	 * The mode alone lets through what it thinks harmless.  Toyon's tools
+	 * change nothing, and no server but the one passed to it has that name.
+	 */
+	json_t *permissions = json_pack("{s:[ssss], s:[ss]}", "ask", "Bash",
+	    "Edit", "Write", "NotebookEdit", "allow",
+	    "mcp__" MCP_SERVER "__worktrees", "mcp__" MCP_SERVER "__handoff");
 
 	/* A skill can bring hooks, and commands that run as it loads. */
 	return json_pack("{s:o, s:o, s:b, s:b}", "sandbox", sandbox,

@@ -12,6 +12,7 @@
 #include "lib/home.h"
 #include "lib/log.h"
 #include "lib/xmalloc.h"
+#include "toyond/chat/mcp.h"
 #include "toyond/chat/queue.h"
 #include "toyond/chat/report.h"
 #include "toyond/chat/session.h"
@@ -129,6 +130,7 @@ handle_ended(void *arg, struct msg *m)
 	const char *why = msg_get_str(m);
 	bool failure = msg_get_bool(m);
 
+	mcp_forget_bearer();
 	return is_in_order(m) && session_ended(why, failure);
 }
 
@@ -138,6 +140,9 @@ static const struct msg_rule from_engine[] = {
 	{ MSG_CHAT_ROW, MSG_NO_FD, handle_row },
 	{ MSG_CHAT_FLUSH, MSG_NO_FD, handle_flush },
 	{ MSG_CHAT_CANCEL, MSG_NO_FD, handle_cancel },
+	{ MSG_MCP_BEARER, MSG_NO_FD, mcp_handle_bearer },
+	{ MSG_MCP_HTTP, MSG_NO_FD, mcp_handle_http },
+	{ MSG_TOOL_RESULT, MSG_NO_FD, mcp_handle_result },
 	{ MSG_AGENT_STREAM, MSG_NEEDS_FD, handle_stream },
 	{ MSG_AGENT_STARTED, MSG_NEEDS_FD, handle_started },
 	{ MSG_AGENT_ENDED, MSG_NO_FD, handle_ended },

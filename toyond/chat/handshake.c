@@ -8,6 +8,7 @@
 #include "toyond/chat/decode.h"
 #include "toyond/chat/failure.h"
 #include "toyond/chat/handshake.h"
+#include "toyond/chat/mcp.h"
 #include "toyond/chat/report.h"
 #include "toyond/chat/rpc.h"
 
@@ -38,7 +39,7 @@ static struct handshake {
 	struct event *deadline;
 	bool overdue;
 
-	bool can_resume, can_load;
+	bool can_resume, can_load, can_mcp;
 	char *session;	      /* once it is open */
 	char *forgotten;      /* why the earlier one could not be */
 	json_t *model_option; /* an ACP SessionConfigOption, or NULL */
@@ -95,6 +96,8 @@ initialized(json_t *result)
 	const json_t *can = json_object_get(result, "agentCapabilities");
 	const json_t *version = json_object_get(result, "protocolVersion");
 
+	hs.can_mcp = json_is_true(
+	    json_object_get(json_object_get(can, "mcpCapabilities"), "http"));
 	hs.can_load = json_is_true(json_object_get(can, "loadSession"));
 	hs.can_resume = json_is_object(json_object_get(
 	    json_object_get(can, "sessionCapabilities"), "resume"));
@@ -109,8 +112,9 @@ session_params(const char *earlier)
 {
 	const struct profile *profile = hs.conversation->profile;
 
-	return json_pack("{s:s*, s:o, s:[], s:o*}", "sessionId", earlier, "cwd",
-	    json_text(hs.conversation->folder), "mcpServers", "_meta",
+	return json_pack("{s:s*, s:o, s:o, s:o*}", "sessionId", earlier, "cwd",
+	    json_text(hs.conversation->folder), "mcpServers",
+	    hs.can_mcp ? mcp_servers() : json_array(), "_meta",
 	    profile != NULL && profile->session_meta != NULL ?
 		profile->session_meta(&hs.conversation->launch) :
 		NULL);

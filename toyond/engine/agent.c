@@ -199,6 +199,7 @@ run(struct task *t)
 
 	r->starting = NULL;
 	r->streams = 0;
+	mcp_issue_bearer(t->worktree);
 	r->door = chan_new(
 	    t->door, "an agent's door", from_door, door_closed, t->worktree);
 	t->door = -1;

@@ -4,13 +4,14 @@
 #define ENGINE_AGENT_H
 
 #include "toyond/agents/profile.h"
-#include "toyond/engine/task.h"
+#include "toyond/engine/mcp.h"
 
 struct agent_run {
 	struct task *starting;
 	struct chan *door; /* the agent lives while this is open */
 	struct msg files; /* MSG_AGENT_STARTED, held until the streams are in */
 	uint32_t streams;
+	struct bearer bearer;
 	struct launch launch; /* fixed when it starts */
 };
 

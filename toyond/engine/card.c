@@ -111,13 +111,21 @@ count_open(const struct worktree *w)
 	return count;
 }
 
+static const char *
+save(const struct card *c)
+{
+	json_t *record = card_to_json(c);
+
+	json_object_set_new(record, "project", json_string(c->project->id));
+	return store_save(KIND, c->id, record);
+}
+
 struct card *
 card_raise(const char *kind, struct project *project, struct worktree *w,
     const char *text, const char *const *options, json_t *detail,
     const char **why)
 {
 	struct card *c = xcalloc(1, sizeof(*c));
-	json_t *record;
 
 	*c = (struct card){ .id = store_new_id(KIND),
 		.kind = card_kind_find(kind),
@@ -130,12 +138,8 @@ card_raise(const char *kind, struct project *project, struct worktree *w,
 
 	if (w != NULL && count_open(w) >= CARDS_MAX)
 		*why = "too many cards wait for the user already";
-	else {
-		record = card_to_json(c);
-		json_object_set_new(
-		    record, "project", json_string(project->id));
-		*why = store_save(KIND, c->id, record);
-	}
+	else
+		*why = save(c);
 	if (*why != NULL) {
 		card_free(c);
 		return NULL;
@@ -148,6 +152,16 @@ card_raise(const char *kind, struct project *project, struct worktree *w,
 			"text", json_text(text), "options",
 			json_texts(&c->options)));
 	return c;
+}
+
+const char *
+card_revise(struct card *c, const char *text, json_t *detail)
+{
+	xstrset(&c->text, text);
+	json_decref(c->detail);
+	c->detail = detail;
+	announce(c);
+	return save(c);
 }
 
 struct card *

@@ -53,6 +53,9 @@ struct card *card_raise(const char *kind, struct project *, struct worktree *,
     const char *text, const char *const *options, json_t *detail,
     const char **why);
 
+/* Stores a new text and detail, which it takes.  Returns as store_save does. */
+const char *card_revise(struct card *, const char *text, json_t *detail);
+
 /* The oldest of a kind, or of any if kind is NULL, for just this worktree. */
 struct card *card_first(
     const struct project *, const struct worktree *, const char *kind);

@@ -12,6 +12,7 @@
 #include "lib/loop.h"
 #include "lib/path.h"
 #include "lib/xmalloc.h"
+#include "toyond/engine/handoff.h"
 #include "toyond/engine/supervisor.h"
 #include "toyond/engine/worktree.h"
 
@@ -146,6 +147,8 @@ static const struct msg_rule from_chat[] = {
 	{ MSG_CHAT_STATE, MSG_NO_FD, handle_state },
 	{ MSG_CHAT_GREW, MSG_NO_FD, handle_grew },
 	{ MSG_CHAT_SESSION, MSG_NO_FD, handle_session },
+	{ MSG_TOOL_WORKTREES, MSG_NO_FD, mcp_handle_worktrees },
+	{ MSG_TOOL_HANDOFF, MSG_NO_FD, handoff_handle },
 	{ MSG_AGENT_WANTED, MSG_NO_FD, handle_wanted },
 	{ MSG_AGENT_UNWANTED, MSG_NO_FD, handle_unwanted },
 	{ MSG_NONE },

@@ -11,6 +11,7 @@
 #include "lib/xmalloc.h"
 #include "toyond/engine/api.h"
 #include "toyond/engine/client.h"
+#include "toyond/engine/mcp.h"
 #include "toyond/engine/previews.h"
 
 /* Requests that one client may have under way. */
@@ -94,6 +95,15 @@ enum step
 client_reply(struct task *t, json_t *value)
 {
 	struct msg m = reply_json(200, value);
+
+	return deliver(t, &m);
+}
+
+enum step
+client_reply_text(
+    struct task *t, unsigned status, const char *type, const char *text)
+{
+	struct msg m = reply_new(status, type, text, 0, 0);
 
 	return deliver(t, &m);
 }
@@ -229,6 +239,23 @@ handle_request(void *arg, struct msg *m)
 	return fine;
 }
 
+/* It has an agent's bearer in place of the token, and the front bounds them. */
+static bool
+handle_mcp(void *arg, struct msg *m)
+{
+	struct client *c = arg;
+	struct task *t;
+
+	if (c->local || (t = mcp_request(m, &for_client)) == NULL)
+		return false;
+
+	t->client = c;
+	t->request = m->id;
+	t->reads_only = true;
+	c->requests++;
+	return true;
+}
+
 /* What changes something is finished, whether or not anyone is left to hear. */
 static void
 abandon(struct client *c, const struct msg *only)
@@ -263,6 +290,7 @@ handle_previews(void *arg, struct msg *m)
 
 static const struct msg_rule from_client[] = {
 	{ MSG_REQUEST, MSG_NO_FD, handle_request },
+	{ MSG_MCP_REQUEST, MSG_NO_FD, handle_mcp },
 	{ MSG_ABANDON, MSG_NO_FD, handle_abandon },
 	{ MSG_PREVIEWS, MSG_NEEDS_FD, handle_previews },
 	{ MSG_NONE },

@@ -6,10 +6,12 @@
 #include "toyond/engine/api.h"
 #include "toyond/engine/card.h"
 #include "toyond/engine/client.h"
+#include "toyond/engine/handoff.h"
 #include "toyond/engine/operations.h"
 #include "toyond/engine/worktree.h"
 
 static const struct card_kind kinds[] = {
+	{ "handoff", handoff_answer },
 	{ "settings", approval_answer },
 	{ NULL },
 };

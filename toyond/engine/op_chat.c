@@ -45,8 +45,9 @@ message_store(struct task *t)
 		free(w->title);
 		w->title = naming_title(text);
 	}
-	return chat_send(
-	    t, text, json_pack("{ss*}", "from", api_text(t, "from")));
+	return chat_send(t, text,
+	    json_pack("{ss* ss*}", "from", api_text(t, "from"), "piece",
+		api_text(t, "piece")));
 }
 
 static enum step

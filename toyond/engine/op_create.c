@@ -45,6 +45,10 @@ record(struct task *t)
 	    agent != NULL ? agent : CATALOG_DEFAULT_AGENT, api_text(t, "model"),
 	    mode != NULL ? mode_find(mode) : MODE_AUTO);
 	free(title);
+	if (api_text(t, "piece") != NULL) {
+		xstrset(&t->worktree->piece, api_text(t, "piece"));
+		xstrset(&t->worktree->plan, api_text(t, "plan"));
+	}
 
 	if ((unsaved = worktree_save(t->worktree)) != NULL)
 		why = xstrdup(unsaved);

@@ -40,7 +40,7 @@ adopt(const struct worktree *fields)
 {
 	struct worktree *w = xcalloc(1, sizeof(*w)), *older;
 	char **strings[] = { &w->id, &w->title, &w->branch, &w->base, &w->agent,
-		&w->model, &w->session, &w->plan, &w->error };
+		&w->model, &w->session, &w->plan, &w->piece, &w->error };
 
 	*w = *fields;
 	for (size_t i = 0; i < nitems(strings); i++)
@@ -75,6 +75,7 @@ load(const char *id, json_t *record)
 	if ((w.project = project_by_id(project)) == NULL)
 		return "its project's record is missing";
 
+	w.piece = (char *)json_get_string(record, "piece");
 	w.plan = (char *)json_get_string(record, "plan");
 	w.mode = mode_find(mode);
 	w.phase = index_of(phase, phases, PHASE_COUNT);
@@ -107,15 +108,17 @@ worktree_save(struct worktree *w)
 {
 	task_wake(w);
 	return store_save(KIND, w->id,
-	    json_pack("{ss so* so* so ss so ss ss ss so so ss sI ss sb so so}",
-		"secret", w->secret, "check", check_to_record(&w->check),
-		"setup", setup_to_json(&w->setup), "plan", json_text(w->plan),
-		"project", w->project->id, "title", json_text(w->title),
-		"branch", w->branch, "base", w->base, "agent", w->agent,
-		"model", json_text(w->model), "session", json_text(w->session),
-		"mode", mode_name(w->mode), "created", (json_int_t)w->created,
-		"phase", phases[w->phase], "busy", w->busy, "error",
-		json_text(w->error), "rules", rules_to_json(&w->rules)));
+	    json_pack(
+		"{ss ss so* so* so ss so ss ss ss so so ss sI ss sb so so}",
+		"piece", w->piece, "secret", w->secret, "check",
+		check_to_record(&w->check), "setup", setup_to_json(&w->setup),
+		"plan", json_text(w->plan), "project", w->project->id, "title",
+		json_text(w->title), "branch", w->branch, "base", w->base,
+		"agent", w->agent, "model", json_text(w->model), "session",
+		json_text(w->session), "mode", mode_name(w->mode), "created",
+		(json_int_t)w->created, "phase", phases[w->phase], "busy",
+		w->busy, "error", json_text(w->error), "rules",
+		rules_to_json(&w->rules)));
 }
 
 struct worktree *
@@ -208,6 +211,7 @@ worktree_destroy(struct worktree *w, struct task *survivor)
 	free(w->model);
 	free(w->session);
 	free(w->plan);
+	free(w->piece);
 	free(w->error);
 	free(w->told_where);
 	free(w->setup.failure);

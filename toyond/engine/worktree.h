@@ -48,6 +48,7 @@ struct worktree {
 	char *model;
 	char *session; /* the agent's name for the conversation */
 	char *plan;    /* that was approved or handed to it, or "" */
+	char *piece; /* the key of the handoff's that it was made for, or "" */
 	enum mode mode;
 	int64_t created; /* milliseconds since 1970 */
 	enum phase phase;

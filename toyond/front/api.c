@@ -15,14 +15,13 @@
 #include "toyond/front/site.h"
 
 #define BEARER "Bearer "
-#define BODY_MAX (8 * MB)
-#define TOO_LARGE "the request's body is over 8 MB"
 
 /* Longer than the parent ever waits before it restarts the engine. */
 #define ENGINE_WAIT_MS 15000
 
 struct call {
 	LIST_ENTRY(call) entry; /* while the engine has it */
+	const struct service *service;
 	struct MHD_Connection *connection;
 	struct buf body;
 	bool too_large;
@@ -47,17 +46,26 @@ api_set_token_hash(const void *hash, size_t len)
 	return true;
 }
 
+const char *
+api_bearer(struct MHD_Connection *c)
+{
+	const char *text = MHD_lookup_connection_value(
+	    c, MHD_HEADER_KIND, "Authorization");
+
+	if (text == NULL || strncasecmp(text, BEARER, strlen(BEARER)) != 0)
+		return NULL;
+	return text + strlen(BEARER);
+}
+
 /* The request's token if it is the machine's, or else NULL. */
 static const char *
 token_of(struct MHD_Connection *c)
 {
-	const char *text = MHD_lookup_connection_value(
-	    c, MHD_HEADER_KIND, "Authorization");
+	const char *text = api_bearer(c);
 	unsigned char hash[sizeof(token_hash)];
 
-	if (text == NULL || strncasecmp(text, BEARER, strlen(BEARER)) != 0)
+	if (text == NULL)
 		return NULL;
-	text += strlen(BEARER);
 
 	crypto_generichash(hash, sizeof(hash), (const unsigned char *)text,
 	    strlen(text), NULL, 0);
@@ -193,27 +201,49 @@ add_parameter(
 	return MHD_YES;
 }
 
-static void
-ask_engine(struct call *call, const char *method, const char *path)
+static struct msg
+request(struct MHD_Connection *c, const char *method, const char *path)
 {
-	static uint32_t last_id;
-	struct MHD_Connection *c = call->connection;
+	struct msg m = msg_new(MSG_REQUEST, 0);
 	struct strv query = { 0 };
-	struct msg m;
 
-	call->id = last_id = last_id % UINT32_MAX + 1;
 	MHD_get_connection_values(
 	    c, MHD_GET_ARGUMENT_KIND, add_parameter, &query);
-
-	m = msg_new(MSG_REQUEST, call->id);
 	msg_put_u32(&m, PROTO_VERSION);
 	msg_put_str(&m, token_of(c));
 	msg_put_str(&m, method);
 	msg_put_str(&m, path);
 	msg_put_strv(&m, &query);
+	strv_free(&query);
+	return m;
+}
+
+/* A stranger gets to make us keep nothing. */
+static unsigned
+admit_user(struct MHD_Connection *c, const char **why)
+{
+	*why = "send \"Authorization: Bearer TOKEN\", with the token from "
+	       "~/.toyon/token";
+	return token_of(c) != NULL ? 0 : 401;
+}
+
+const struct service api_service = {
+	.body_max = 8 * MB,
+	.too_large = "the request's body is over 8 MB",
+	.admit = admit_user,
+	.request = request,
+};
+
+static void
+ask_engine(struct call *call, const char *method, const char *path)
+{
+	static uint32_t last_id;
+	struct MHD_Connection *c = call->connection;
+	struct msg m = call->service->request(c, method, path);
+
+	m.id = call->id = last_id = last_id % UINT32_MAX + 1;
 	msg_put_bytes(&m, buf_str(&call->body), call->body.len);
 	chan_send(engine, &m);
-	strv_free(&query);
 	buf_free(&call->body);
 
 	LIST_INSERT_HEAD(&waiting, call, entry);
@@ -224,33 +254,42 @@ ask_engine(struct call *call, const char *method, const char *path)
 	    EV_READ, hung_up, call);
 }
 
-/* With only the head read: a stranger gets to make us keep nothing. */
 static enum MHD_Result
-admit(struct MHD_Connection *c, void **state)
+respond(const struct service *service, struct MHD_Connection *c,
+    unsigned status, struct MHD_Response *response)
+{
+	if (status == 401)
+		MHD_add_response_header(response, "WWW-Authenticate", "Bearer");
+	if (status == 405 && service->allow != NULL)
+		MHD_add_response_header(response, "Allow", service->allow);
+	return site_respond(c, status, response);
+}
+
+/* With only the head read. */
+static enum MHD_Result
+admit(const struct service *service, struct MHD_Connection *c, void **state)
 {
 	const char *length = MHD_lookup_connection_value(
 	    c, MHD_HEADER_KIND, "Content-Length");
-	struct MHD_Response *refusal;
 	struct call *call;
+	unsigned refusal;
+	const char *why;
 
-	if (token_of(c) == NULL) {
-		refusal = site_error("send \"Authorization: Bearer TOKEN\", "
-				     "with the token from ~/.toyon/token");
-		MHD_add_response_header(refusal, "WWW-Authenticate", "Bearer");
-		return site_respond(c, 401, refusal);
-	}
-	if (length != NULL && strtoull(length, NULL, 10) > BODY_MAX)
-		return site_respond(c, 413, site_error(TOO_LARGE));
+	if ((refusal = service->admit(c, &why)) != 0)
+		return respond(service, c, refusal, site_error(why));
 
 	*state = call = xcalloc(1, sizeof(*call));
+	call->service = service;
 	call->connection = c;
+	if (length != NULL && strtoull(length, NULL, 10) > service->body_max)
+		return site_respond(c, 413, site_error(service->too_large));
 	return MHD_YES;
 }
 
 static void
 gather(struct call *call, const char *piece, size_t *len)
 {
-	if (*len > BODY_MAX - call->body.len)
+	if (*len > call->service->body_max - call->body.len)
 		call->too_large = true;
 	else
 		buf_add(&call->body, piece, *len);
@@ -265,17 +304,18 @@ answer(struct call *call)
 	call->response = NULL;
 	if (response == NULL)
 		return MHD_NO;
-	return site_respond(call->connection, call->status, response);
+	return respond(call->service, call->connection, call->status, response);
 }
 
 enum MHD_Result
-api_serve(struct MHD_Connection *c, const char *method, const char *path,
-    const char *piece, size_t *len, void **state)
+api_serve(const struct service *service, struct MHD_Connection *c,
+    const char *method, const char *path, const char *piece, size_t *len,
+    void **state)
 {
 	struct call *call = *state;
 
 	if (call == NULL)
-		return admit(c, state);
+		return admit(service, c, state);
 	if (*len > 0) {
 		gather(call, piece, len);
 		return MHD_YES;
@@ -284,7 +324,7 @@ api_serve(struct MHD_Connection *c, const char *method, const char *path,
 		return answer(call);
 
 	if (call->too_large)
-		return site_respond(c, 413, site_error(TOO_LARGE));
+		return site_respond(c, 413, site_error(service->too_large));
 	if (engine == NULL || chan_queued(engine) > MSG_MAX)
 		return site_respond(c, 503,
 		    site_error("the engine is busy or restarting; try again"));
@@ -297,6 +337,8 @@ api_forget(void *state)
 {
 	struct call *call = state;
 
+	if (call->service->leave != NULL)
+		call->service->leave(call->connection);
 	if (call->response != NULL)
 		MHD_destroy_response(call->response);
 	buf_free(&call->body);

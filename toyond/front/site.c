@@ -15,6 +15,7 @@
 #include "lib/path.h"
 #include "toyond/front/api.h"
 #include "toyond/front/head.h"
+#include "toyond/front/mcp.h"
 #include "toyond/front/site.h"
 
 #define API_ROOT "/api/v1"
@@ -112,8 +113,11 @@ handle(void *arg, struct MHD_Connection *c, const char *path,
     void **state)
 {
 	if (path_within(path, API_ROOT))
+		return api_serve(&api_service, c, method,
+		    path + strlen(API_ROOT), piece, len, state);
+	if (strcmp(path, "/mcp") == 0)
 		return api_serve(
-		    c, method, path + strlen(API_ROOT), piece, len, state);
+		    &mcp_service, c, method, path, piece, len, state);
 
 	/* An answer before the end would close the connection. */
 	if (*state == NULL) {
