@@ -87,11 +87,17 @@ enum preview_state {
 	PREVIEW_STATES
 };
 
+/* Bounds that both ends of a channel keep to. */
+#define ATTACHMENT_MAX (32 * MB)
+#define CARD_PLAN_MAX (256 * KB)
+#define QUESTION_CHOICES_MAX 100
+
 /* The types that the engine's replies come in. */
 #define REPLY_JSON "application/json"
 #define REPLY_EVENTS "application/jsonl"
 #define REPLY_TEXT "text/plain; charset=utf-8"
 #define REPLY_BYTES "application/octet-stream"
+#define REPLY_UPLOAD "application/x-toyon-upload" /* JSON; fd: to be filled */
 #define REPLY_DOOR "application/x-toyon-door" /* on the control socket only */
 
 /* clang-format off */
@@ -147,6 +153,7 @@ enum msg_type {
 				 * is "stale" if the refs need exchanging */
 	MSG_SANDBOX_UPDATE,	/* spec_put: apply it to what is running */
 	MSG_SANDBOX_STOP,	/* str worktree */
+	MSG_SANDBOX_SWEEP,	/* str worktree: stop the agent's alone */
 	MSG_JOB,		/* spec_put, str job, strv arguments */
 	MSG_JOB_END,		/* with the id of a MSG_JOB for a lasting job,
 				 * which is still answered */
@@ -223,25 +230,39 @@ enum msg_type {
 
 	/* The engine to a chat. */
 	MSG_CHAT_OPEN,	/* str agent, str folder, u32 mode, str model,
-			 * str session; fd: the transcript */
+			 * str effort, str session, strv tickets of its open
+			 * cards; fd: the transcript */
 	MSG_CHAT_SEND,	/* str the user row's fields, as a JSON object;
 			 * MSG_DONE gives its seq, once stored */
 	MSG_CHAT_ROW,	/* str type, str its fields as a JSON object.  The text
 			 * of a "context" goes with the next prompt */
 	MSG_CHAT_FLUSH,	/* MSG_DONE follows the rows before it */
 	MSG_CHAT_CANCEL,	/* MSG_DONE follows when the turn has ended */
+	MSG_CHAT_MODE,	/* u32 mode */
+	MSG_CHAT_MODEL,	/* str model, str effort */
+	MSG_CHAT_FILE,	/* fd, if it could be opened: the file wanted */
+	MSG_CARD_ANSWER,	/* str ticket, str kind, str the card's text,
+				 * str option, str text; MSG_DONE follows */
+	MSG_CARD_REFUSED,	/* str ticket, str why it has no card */
 	MSG_AGENT_STREAM,	/* u32 number; fd */
 	MSG_AGENT_STARTED,	/* after the three streams: u32 mode,
 				 * bool trusted, str instructions, as in struct
 				 * launch; fd: a DOOR_FILES */
 	MSG_AGENT_ENDED,	/* str why it ended or could not start,
-				 * bool whether that is a failure */
+				 * bool whether that is a failure,
+				 * bool whether its turn is to go on */
 
 	/* A chat to the engine. */
 	MSG_CHAT_STATE,		/* bool busy (in a turn, or one is queued),
 				 * str why the last turn failed, or "" */
 	MSG_CHAT_GREW,		/* u64 bytes of whole lines in the transcript */
 	MSG_CHAT_SESSION,	/* str the agent's name for the conversation */
+	MSG_CHAT_OFFER,		/* str "commands", "model" or "effort",
+				 * str JSON */
+	MSG_CHAT_FILE_WANTED,	/* str its name beside the chat */
+	MSG_CARD_RAISE,		/* str ticket, str kind, str text, strv options
+				 * of a question, str detail as JSON */
+	MSG_CARD_WITHDRAW,	/* str ticket, str why */
 	MSG_AGENT_WANTED,	/* answered by _STARTED or _ENDED */
 	MSG_AGENT_UNWANTED	/* end it; answered by _ENDED */
 };

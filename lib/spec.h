@@ -25,6 +25,7 @@ struct spec {
 	char *agent; /* its id */
 	struct strv agent_read;
 	struct strv fittings; /* as lib/fitting.h has them */
+	bool planning;	      /* it may not write the worktree, nor by a rule */
 
 	/* For setup's alone: registries' host rules, and $NAMEs of variables.
 	 */

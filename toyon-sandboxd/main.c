@@ -61,7 +61,10 @@ handle_stop(void *arg, struct msg *m)
 		return false;
 
 	if (site != NULL) {
-		site_stop(site);
+		if (m->type == MSG_SANDBOX_SWEEP)
+			sandbox_stop(&site->sandboxes[SANDBOX_AGENT]);
+		else
+			site_stop(site);
 		site_await(site, asker_of(&engine_line, m));
 	} else
 		asker_done(asker_of(&engine_line, m), NULL);
@@ -103,6 +106,7 @@ static const struct msg_rule from_engine[] = {
 	{ MSG_SANDBOX_OPEN, MSG_NEEDS_FD, handle_open },
 	{ MSG_SANDBOX_UPDATE, MSG_NO_FD, handle_update },
 	{ MSG_SANDBOX_STOP, MSG_NO_FD, handle_stop },
+	{ MSG_SANDBOX_SWEEP, MSG_NO_FD, handle_stop },
 	{ MSG_JOB, MSG_NO_FD, handle_job },
 	{ MSG_JOB_END, MSG_NO_FD, handle_job_end },
 	{ MSG_NONE },

@@ -329,6 +329,18 @@ api_lines(struct request request, void (*take)(void *, const char *, size_t),
 	return total;
 }
 
+json_t *
+api_upload(struct request request, const struct buf *bytes)
+{
+	struct reply reply = call(request);
+	json_t *answer = json_loadb(reply.body, reply.len, 0, NULL);
+
+	if (file_write_fd(reply.msg.fd, buf_str(bytes), bytes->len) == -1)
+		fatal("cannot store the attachment");
+	msg_free(&reply.msg);
+	return answer;
+}
+
 int
 api_try_door(struct request request, char **why)
 {

@@ -44,6 +44,9 @@ void api_report(const struct args *, struct request, void (*show)(json_t *));
 uint64_t api_lines(
     struct request, void (*take)(void *arg, const char *, size_t), void *arg);
 
+/* Fills the file that comes with the answer.  The caller owns the answer. */
+json_t *api_upload(struct request, const struct buf *);
+
 /* The door that is the answer.  The caller closes it. */
 int api_door(struct request);
 

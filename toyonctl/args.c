@@ -19,6 +19,11 @@ const struct opt_entry args_options[OPT_COUNT] = {
 	[OPT_AGENT] =	 { "agent", 0, "A", "one that toyonctl agents lists" },
 	[OPT_MODE] =	 { "mode", 0, "M", "the permission mode" },
 	[OPT_MODEL] =	 { "model", 0, "M", "the model, as the agent names it" },
+	[OPT_EFFORT] =	 { "effort", 0, "E", "how hard the model thinks" },
+	[OPT_ATTACH] =	 { "attach", 0, "FILE",
+			   "send a picture or file too; can be repeated" },
+	[OPT_STEER] =	 { "steer", 0, NULL,
+			   "give it to the agent during its turn" },
 	[OPT_TITLE] =	 { "title", 0, "T", "what to call the worktree" },
 	[OPT_VARIANTS] = { "variants", 0, "N",
 			   "make N worktrees with the same task" },
@@ -149,6 +154,8 @@ set_option(
 	args->opt[opt] = attached != NULL ? attached : words[1];
 	if (args->opt[opt] == NULL || *args->opt[opt] == '\0')
 		args_refuse(args, "--%s needs a value", o->name);
+	if (opt == OPT_ATTACH)
+		strv_add(&args->attached, args->opt[opt]);
 	return attached == NULL;
 }
 

@@ -13,6 +13,9 @@ enum opt {
 	OPT_AGENT,
 	OPT_MODE,
 	OPT_MODEL,
+	OPT_EFFORT,
+	OPT_ATTACH,
+	OPT_STEER,
 	OPT_TITLE,
 	OPT_VARIANTS,
 	OPT_YES,
@@ -45,6 +48,7 @@ struct args {
 	const char
 	    *opt[OPT_COUNT]; /* NULL if absent, "" if it takes no value */
 	struct strv operands;
+	struct strv attached; /* each --attach */
 	bool json;
 	bool help; /* if set, the rest may be incomplete */
 };

@@ -7,6 +7,7 @@
 #include "lib/file.h"
 #include "lib/log.h"
 #include "toyonctl/api.h"
+#include "toyonctl/attach.h"
 #include "toyonctl/cmd.h"
 #include "toyonctl/print.h"
 #include "toyonctl/transcript.h"
@@ -36,6 +37,8 @@ run_send(const struct args *args)
 	if (text == NULL)
 		read_message(&typed);
 	api_set(&request, "text", text != NULL ? text : buf_str(&typed));
+	api_flag(&request, "steer", args->opt[OPT_STEER] != NULL);
+	attach_files(args, &request);
 	api_report(args, request, NULL);
 	buf_free(&typed);
 	return 0;
@@ -47,7 +50,7 @@ const struct cmd cmd_send = {
 	.summary = "Send a message to a worktree's agent",
 	.details = "Without TEXT, the message is standard input.  Returns once "
 		   "it is stored.",
-	.options = WITH(JSON),
+	.options = WITH(ATTACH) | WITH(STEER) | WITH(JSON),
 	.min = 1,
 	.max = 2,
 	.run = run_send,

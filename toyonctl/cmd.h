@@ -38,6 +38,7 @@ extern const struct cmd cmd_new, cmd_ls, cmd_show, cmd_sleep, cmd_rm;
 extern const struct cmd cmd_send, cmd_wait, cmd_chat, cmd_cancel;
 extern const struct cmd cmd_cards, cmd_answer;
 extern const struct cmd cmd_ps, cmd_shell, cmd_forward;
+extern const struct cmd cmd_mode, cmd_model, cmd_commands;
 extern const struct cmd cmd_exec;
 extern const struct cmd cmd_diff;
 extern const struct cmd cmd_commit, cmd_sync, cmd_check, cmd_land;

@@ -5,6 +5,7 @@
 #include <string.h>
 #include <unistd.h>
 
+#include "lib/buf.h"
 #include "lib/home.h"
 #include "lib/path.h"
 #include "lib/text.h"
@@ -170,6 +171,112 @@ show_refusal(
 }
 
 static void
+show_user(struct transcript *t, const struct voice *voice, const json_t *event)
+{
+	struct voice theirs = *voice;
+	const char *from = json_get_string(event, "from");
+	json_t *file;
+	size_t i;
+
+	theirs.label = "from";
+	begin_row(t, from != NULL ? &theirs : voice);
+	if (from != NULL) {
+		add_text(t, "the agent of ");
+		add_text(t, from);
+		add_text(t, ":\n");
+	}
+	add_text(t, print_field(event, "text"));
+	json_array_foreach(json_object_get(event, "attachments"), i, file) {
+		add_text(t, "\nAttached: ");
+		add_text(t, print_field(file, "name"));
+	}
+	end_row(t);
+}
+
+static void
+show_card(struct transcript *t, const struct voice *voice, const json_t *event)
+{
+	char *text = text_exposed(print_field(event, "text")), *choice;
+	struct strv options = { 0 };
+
+	json_to_strv(json_object_get(event, "options"), &options);
+	choice = strv_join(&options, "|");
+	begin_row(t, voice);
+	add_text(t, text);
+	end_row(t);
+	print_text(STYLE_YELLOW, "answer   ", MARGIN);
+	print_line("toyonctl answer %s %s", print_field(event, "card"), choice);
+
+	strv_free(&options);
+	free(choice);
+	free(text);
+}
+
+/* With no option, the card was withdrawn. */
+static void
+show_answer(
+    struct transcript *t, const struct voice *voice, const json_t *event)
+{
+	const char *option = json_get_string(event, "option");
+	const char *text = print_field(event, "text");
+	char *line = xasprintf("%s %s%s%s", print_field(event, "card"),
+	    option != NULL ? option : "withdrawn", *text != '\0' ? ": " : "",
+	    text);
+
+	begin_line(t, voice, line);
+	end_row(t);
+	free(line);
+}
+
+static void
+show_mode(struct transcript *t, const struct voice *voice, const json_t *event)
+{
+	begin_line(t, voice, print_field(event, "mode"));
+	end_row(t);
+}
+
+static void
+show_todo(struct transcript *t, const struct voice *voice, const json_t *event)
+{
+	json_t *item;
+	size_t i;
+
+	begin_row(t, voice);
+	json_array_foreach(json_object_get(event, "items"), i, item) {
+		const char *status = print_field(item, "status");
+
+		add_text(t,
+		    strcmp(status, "completed") == 0	   ? "[x] " :
+			strcmp(status, "in_progress") == 0 ? "[>] " :
+							     "[ ] ");
+		add_text(t, print_field(item, "text"));
+		add_text(t, "\n");
+	}
+	end_row(t);
+}
+
+static double
+number_of(const json_t *event, const char *key)
+{
+	return json_number_value(json_object_get(event, key));
+}
+
+static void
+show_usage(struct transcript *t, const struct voice *voice, const json_t *event)
+{
+	struct buf line = { 0 };
+
+	buf_addf(&line, "%.0f of %.0f tokens of context",
+	    number_of(event, "used"), number_of(event, "size"));
+	if (json_object_get(event, "cost") != NULL)
+		buf_addf(&line, ", %.2f %s", number_of(event, "cost"),
+		    print_field(event, "currency"));
+	begin_line(t, voice, buf_str(&line));
+	end_row(t);
+	buf_free(&line);
+}
+
+static void
 show_turn_end(
     struct transcript *t, const struct voice *voice, const json_t *event)
 {
@@ -202,12 +309,17 @@ show_check(struct transcript *t, const struct voice *voice, const json_t *event)
 }
 
 static const struct voice voices[] = {
-	{ "user", "you", STYLE_BOLD, STYLE_BOLD, show_whole },
+	{ "user", "you", STYLE_BOLD, STYLE_BOLD, show_user },
 	{ "agent", "agent", STYLE_CYAN, STYLE_PLAIN, show_piece },
 	{ "thought", "thinking", STYLE_FAINT, STYLE_FAINT, show_piece },
 	{ "tool", "tool", STYLE_FAINT, STYLE_PLAIN, show_tool },
 	{ "refusal", "refused", STYLE_YELLOW, STYLE_PLAIN, show_refusal },
 	{ "check", "check", STYLE_YELLOW, STYLE_PLAIN, show_check },
+	{ "card", "asks", STYLE_YELLOW, STYLE_PLAIN, show_card },
+	{ "answer", "card", STYLE_BOLD, STYLE_PLAIN, show_answer },
+	{ "mode", "mode", STYLE_YELLOW, STYLE_PLAIN, show_mode },
+	{ "todo", "to do", STYLE_FAINT, STYLE_PLAIN, show_todo },
+	{ "usage", "usage", STYLE_FAINT, STYLE_FAINT, show_usage },
 	{ "note", "note", STYLE_YELLOW, STYLE_PLAIN, show_whole },
 	{ "error", "error", STYLE_RED, STYLE_PLAIN, show_whole },
 	{ "turn_end", "stopped", STYLE_YELLOW, STYLE_PLAIN, show_turn_end },

@@ -4,6 +4,7 @@
 
 #include "lib/path.h"
 #include "toyonctl/api.h"
+#include "toyonctl/attach.h"
 #include "toyonctl/cmd.h"
 #include "toyonctl/print.h"
 
@@ -18,6 +19,8 @@ create(const struct args *args)
 	api_set(&request, "agent", args->opt[OPT_AGENT]);
 	api_set(&request, "mode", args->opt[OPT_MODE]);
 	api_set(&request, "model", args->opt[OPT_MODEL]);
+	api_set(&request, "effort", args->opt[OPT_EFFORT]);
+	attach_files(args, &request);
 	api_set(&request, "title", args->opt[OPT_TITLE]);
 	api_set(&request, "text", args_operand(args, 0));
 	return api_json(request);
@@ -64,7 +67,8 @@ const struct cmd cmd_new = {
 	.details =
 	    "Prints the id of each new worktree once its files are there.",
 	.options = WITH(PROJECT) | WITH(AGENT) | WITH(MODE) | WITH(MODEL) |
-	    WITH(TITLE) | WITH(VARIANTS) | WITH(JSON),
+	    WITH(EFFORT) | WITH(ATTACH) | WITH(TITLE) | WITH(VARIANTS) |
+	    WITH(JSON),
 	.max = 1,
 	.run = run_new,
 };
@@ -112,8 +116,8 @@ static void
 show_one(json_t *worktree)
 {
 	static const char *const keys[] = { "id", "title", "state", "error",
-		"agent", "model", "mode", "project", "base", "branch", "path",
-		"transcript", "preview", "plan" };
+		"agent", "model", "effort", "mode", "project", "base", "branch",
+		"path", "transcript", "preview", "plan" };
 	struct table table = { .columns = 2 };
 
 	for (size_t i = 0; i < nitems(keys); i++)

@@ -1,4 +1,4 @@
-/* What auto mode allows an agent, and what it refuses. */
+/* What each mode allows an agent, asks the user, and refuses. */
 
 #include <setjmp.h>
 #include <stdarg.h>
@@ -11,6 +11,8 @@
 #include "toyond/chat/permit.h"
 
 static const struct permit_target inside = { "/w/a", true, ACCESS_WRITE },
+				  notes = { "/state/a", true, ACCESS_WRITE,
+					  true },
 				  hidden = { "/secret", true, ACCESS_HIDDEN },
 				  shown = { "/usr/a", true, ACCESS_READ },
 				  settings = { "/w/.mcp.json", true,
@@ -19,47 +21,56 @@ static const struct permit_target inside = { "/w/a", true, ACCESS_WRITE },
 				  unresolved = { "/w/loop", false,
 					  ACCESS_WRITE };
 
+/* The outcome in auto, ask and plan: allow, refuse, or a card. */
 static const struct row {
-	enum mode mode;
-	bool writes, unbounded;
+	const char *outcomes;
+	enum permit_act act;
 	const struct permit_target *targets[2];
-	const char *refused, *because; /* NULL if it is allowed */
+	const char *refused, *because; /* in the first mode that refuses */
+	const char *command;
+	bool unbounded;
 } rows[] = {
-	{ MODE_AUTO, false, false, { NULL } },
-	{ MODE_AUTO, false, false, { &hidden } },
-	{ MODE_AUTO, true, false, { &inside } },
-	{ MODE_AUTO, true, false, { &inside, &inside } },
+	{ "aaa", ACT_READ, { &hidden } },
+	{ "aca", ACT_OTHER },
+	{ "aca", ACT_COMMAND, .command = "ls" },
+	{ "ccc", ACT_PLAN },
+	{ "rrr", ACT_COMMAND, { NULL }, "git push", "pushes", "git push" },
+	{ "rrr", ACT_COMMAND, { NULL }, "title", "too long", NULL, true },
 
-	{ MODE_AUTO, true, false, { &hidden }, "/secret", "outside" },
-	{ MODE_AUTO, true, false, { &shown }, "/usr/a", "read-only" },
-	{ MODE_AUTO, true, false, { &settings }, "/w/.mcp.json", "configures" },
-	{ MODE_AUTO, true, false, { &scratch }, "/home/a", "thrown away" },
-	{ MODE_AUTO, true, false, { &unresolved }, "/w/loop", "not tell" },
-	{ MODE_AUTO, true, false, { &inside, &hidden }, "/secret", "outside" },
-	{ MODE_AUTO, true, false, { &hidden, &inside }, "/secret", "outside" },
-	{ MODE_AUTO, true, false, { NULL }, "title", "which file" },
-	{ MODE_AUTO, true, true, { &inside }, "title", "too many" },
-
-	{ MODE_ASK, true, false, { &inside }, "title", "only in auto" },
-	{ MODE_PLAN, false, false, { NULL }, "title", "only in auto" },
+	{ "acr", ACT_WRITE, { &inside }, "/w/a", "plan mode" },
+	{ "acr", ACT_WRITE, { &notes, &inside }, "/w/a", "plan mode" },
+	{ "aca", ACT_WRITE, { &notes } },
+	{ "rrr", ACT_WRITE, { &hidden }, "/secret", "outside" },
+	{ "rrr", ACT_WRITE, { &shown }, "/usr/a", "read-only" },
+	{ "rrr", ACT_WRITE, { &settings }, "/w/.mcp.json", "configures" },
+	{ "rrr", ACT_WRITE, { &scratch }, "/home/a", "thrown away" },
+	{ "rrr", ACT_WRITE, { &unresolved }, "/w/loop", "not tell" },
+	{ "rrr", ACT_WRITE, { &inside, &hidden }, "/secret", "outside" },
+	{ "rrr", ACT_WRITE, { &hidden, &inside }, "/secret", "outside" },
+	{ "rrr", ACT_WRITE, { NULL }, "title", "which file" },
+	{ "rrr", ACT_WRITE, { &inside }, "title", "too many", NULL, true },
 };
 
 static void
-check(const struct row *row)
+check(const struct row *row, enum mode mode)
 {
+	static const char letters[] = {
+		[PERMIT_ALLOW] = 'a', [PERMIT_ASK] = 'c', [PERMIT_REFUSE] = 'r'
+	};
 	struct permit_target targets[2];
-	struct permit_request request = { "title", row->writes, targets, 0,
-		row->unbounded };
+	struct permit_request request = { row->act, "title", row->command,
+		targets, 0, row->unbounded };
 	struct permit_verdict verdict;
 
 	for (size_t i = 0; i < nitems(targets) && row->targets[i] != NULL; i++)
 		targets[request.count++] = *row->targets[i];
-	verdict = permit(row->mode, &request);
+	verdict = permit(mode, &request);
 
-	assert_int_equal(verdict.allowed, row->refused == NULL);
-	if (verdict.allowed)
+	assert_int_equal(letters[verdict.outcome], row->outcomes[mode]);
+	if (strcspn(row->outcomes, "r") != mode)
 		return;
-	assert_string_equal(verdict.what, row->writes ? "write" : "command");
+	assert_string_equal(
+	    verdict.what, row->act == ACT_WRITE ? "write" : "command");
 	assert_string_equal(verdict.target, row->refused);
 	assert_non_null(strstr(verdict.reason, row->because));
 }
@@ -68,7 +79,8 @@ static void
 decides_as_the_table_says(void **state)
 {
 	for (size_t i = 0; i < nitems(rows); i++)
-		check(&rows[i]);
+		for (enum mode mode = 0; mode < MODE_COUNT; mode++)
+			check(&rows[i], mode);
 }
 
 int

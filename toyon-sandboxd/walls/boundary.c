@@ -228,6 +228,26 @@ fill_login(struct boundary *b)
 	tools_furnish(b, "/tmp");
 }
 
+/*
+ * Last, so that it also holds for what the worktree's rows and the rules' have
+ * led to.  The agent keeps its state, its login and its temp folder.
+ */
+static void
+freeze(struct boundary *b)
+{
+	char *git = home_path("worktrees/%s/git", b->spec->id);
+
+	ROWS_FOREACH(row, b) {
+		if (row->access != ACCESS_WRITE ||
+		    !(path_within(row->path, b->folder) ||
+			path_within(row->path, git) || (row->flags & ROW_RULE)))
+			continue;
+		row->access = ACCESS_READ;
+		row->why = "read-only in plan mode";
+	}
+	free(git);
+}
+
 /* Of two rows for one path the earlier stands, so the order matters. */
 static void
 fill_worktree(struct boundary *b)
@@ -259,6 +279,8 @@ fill_worktree(struct boundary *b)
 	reserve_agent_paths(b);
 	if (b->kind != SANDBOX_CHECKOUT)
 		guard_add(b);
+	if (b->kind == SANDBOX_AGENT && spec->planning)
+		freeze(b);
 	free(cache);
 }
 

@@ -140,4 +140,5 @@ const struct profile claude_profile = {
 	.takes_instructions = true,
 	.remark = remark,
 	.asking_mode = "default",
+	.planning = { "mode", "plan" },
 };

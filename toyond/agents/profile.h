@@ -72,6 +72,9 @@ struct profile {
 
 	/* The value of its "mode" option under which it asks for everything. */
 	const char *asking_mode;
+
+	/* The option and the value that make it plan, if it has such. */
+	const char *planning[2];
 };
 
 extern const struct profile claude_profile, codex_profile, opencode_profile;

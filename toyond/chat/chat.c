@@ -3,6 +3,7 @@
  * but the descriptors that the engine hands it.
  */
 
+#include <errno.h>
 #include <signal.h>
 #include <stdlib.h>
 #include <string.h>
@@ -12,10 +13,14 @@
 #include "lib/home.h"
 #include "lib/log.h"
 #include "lib/xmalloc.h"
+#include "toyond/chat/answer.h"
 #include "toyond/chat/mcp.h"
+#include "toyond/chat/permission.h"
+#include "toyond/chat/picture.h"
 #include "toyond/chat/queue.h"
 #include "toyond/chat/report.h"
 #include "toyond/chat/session.h"
+#include "toyond/chat/ticket.h"
 #include "toyond/chat/transcript.h"
 #include "toyond/chat/turn.h"
 #include "toyond/roles.h"
@@ -37,8 +42,14 @@ handle_open(void *arg, struct msg *m)
 {
 	const char *agent = msg_get_str(m), *folder = msg_get_str(m);
 	enum mode mode = msg_get_below(m, MODE_COUNT);
-	const char *model = msg_get_str(m), *session = msg_get_str(m);
+	const char *model = msg_get_str(m), *effort = msg_get_str(m);
+	const char *session = msg_get_str(m);
+	struct strv tickets = { 0 };
 
+	msg_get_strv(m, &tickets);
+	STRV_FOREACH(ticket, &tickets)
+		ticket_inherit(ticket);
+	strv_free(&tickets);
 	if (!msg_end(m) || conversation.agent != NULL)
 		return false;
 	conversation = (struct conversation){
@@ -47,6 +58,7 @@ handle_open(void *arg, struct msg *m)
 		.folder = xstrdup(folder),
 		.mode = mode,
 		.model = xstrdup(model),
+		.effort = xstrdup(effort),
 		.session = xstrdup(session),
 	};
 
@@ -108,6 +120,81 @@ handle_cancel(void *arg, struct msg *m)
 }
 
 static bool
+handle_mode(void *arg, struct msg *m)
+{
+	conversation.mode = msg_get_below(m, MODE_COUNT);
+	if (!is_in_order(m))
+		return false;
+
+	if (conversation.mode == MODE_PLAN) {
+		permission_withdraw(NULL, "the mode is now plan");
+		ticket_withdraw_orphans("the mode is now plan");
+	}
+	permission_reconsider();
+
+	/* What the repository configures loads only when an agent starts. */
+	if (conversation.mode == MODE_AUTO && conversation.profile != NULL &&
+	    !conversation.launch.trusted)
+		session_expire();
+	turn_proceed();
+	return true;
+}
+
+static bool
+handle_model(void *arg, struct msg *m)
+{
+	xstrset(&conversation.model, msg_get_str(m));
+	xstrset(&conversation.effort, msg_get_str(m));
+	session_expire();
+	return is_in_order(m);
+}
+
+static bool
+handle_answer(void *arg, struct msg *m)
+{
+	struct answer answer;
+
+	answer.ticket = msg_get_str(m);
+	answer.kind = msg_get_str(m);
+	answer.asked = msg_get_str(m);
+	answer.option = msg_get_str(m);
+	answer.text = msg_get_str(m);
+	if (!is_in_order(m))
+		return false;
+
+	if (!answer_take(&answer)) {
+		report_failed(
+		    m->id, "cannot store the answer: %s", strerror(errno));
+		return true;
+	}
+	turn_proceed();
+	report_done(m->id, NULL);
+	return true;
+}
+
+static bool
+handle_no_card(void *arg, struct msg *m)
+{
+	const char *ticket = msg_get_str(m), *why = msg_get_str(m);
+
+	if (!is_in_order(m))
+		return false;
+	if (!ticket_settle(ticket, NULL, why))
+		report_text("error", "cannot ask you about the plan: %s", why);
+	turn_proceed();
+	return true;
+}
+
+static bool
+handle_file(void *arg, struct msg *m)
+{
+	if (!is_in_order(m) || !picture_take(msg_take_fd(m)))
+		return false;
+	turn_proceed();
+	return true;
+}
+
+static bool
 handle_stream(void *arg, struct msg *m)
 {
 	uint32_t number = msg_get_u32(m);
@@ -128,10 +215,10 @@ static bool
 handle_ended(void *arg, struct msg *m)
 {
 	const char *why = msg_get_str(m);
-	bool failure = msg_get_bool(m);
+	bool failure = msg_get_bool(m), again = msg_get_bool(m);
 
 	mcp_forget_bearer();
-	return is_in_order(m) && session_ended(why, failure);
+	return is_in_order(m) && session_ended(why, failure, again);
 }
 
 static const struct msg_rule from_engine[] = {
@@ -143,6 +230,11 @@ static const struct msg_rule from_engine[] = {
 	{ MSG_MCP_BEARER, MSG_NO_FD, mcp_handle_bearer },
 	{ MSG_MCP_HTTP, MSG_NO_FD, mcp_handle_http },
 	{ MSG_TOOL_RESULT, MSG_NO_FD, mcp_handle_result },
+	{ MSG_CHAT_MODE, MSG_NO_FD, handle_mode },
+	{ MSG_CHAT_MODEL, MSG_NO_FD, handle_model },
+	{ MSG_CHAT_FILE, MSG_MAY_HAVE_FD, handle_file },
+	{ MSG_CARD_ANSWER, MSG_NO_FD, handle_answer },
+	{ MSG_CARD_REFUSED, MSG_NO_FD, handle_no_card },
 	{ MSG_AGENT_STREAM, MSG_NEEDS_FD, handle_stream },
 	{ MSG_AGENT_STARTED, MSG_NEEDS_FD, handle_started },
 	{ MSG_AGENT_ENDED, MSG_NO_FD, handle_ended },

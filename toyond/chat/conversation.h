@@ -13,6 +13,7 @@ struct conversation {
 	enum mode mode;
 	struct launch launch; /* of the agent that runs, or ran last */
 	char *model;	      /* "" for the agent's own choice */
+	char *effort;	      /* likewise */
 
 	/* The agent's name for it, or "" until it has been sent a message. */
 	char *session;

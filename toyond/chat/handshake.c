@@ -9,12 +9,13 @@
 #include "toyond/chat/failure.h"
 #include "toyond/chat/handshake.h"
 #include "toyond/chat/mcp.h"
+#include "toyond/chat/offer.h"
 #include "toyond/chat/report.h"
 #include "toyond/chat/rpc.h"
 
 #define ACP_VERSION 1
 #define SESSION_ID_MAX 1024
-#define MODELS_LISTED 40
+#define CHOICES_SHOWN 2000
 
 /* Opening a session may start the repository's MCP servers. */
 #define FIRST_ANSWER_S 30
@@ -40,9 +41,10 @@ static struct handshake {
 	bool overdue;
 
 	bool can_resume, can_load, can_mcp;
-	char *session;	      /* once it is open */
-	char *forgotten;      /* why the earlier one could not be */
-	json_t *model_option; /* an ACP SessionConfigOption, or NULL */
+	char *session;	 /* once it is open */
+	char *forgotten; /* why the earlier one could not be */
+	json_t *about;	 /* its answer to initialize */
+	json_t *options; /* the last answer that had configOptions */
 } hs;
 
 static void fail(const char *, ...) PRINTF_LIKE(1, 2);
@@ -53,7 +55,8 @@ handshake_abandon(void)
 	loop_free(&hs.deadline);
 	free(hs.session);
 	free(hs.forgotten);
-	json_decref(hs.model_option);
+	json_decref(hs.about);
+	json_decref(hs.options);
 	hs = (struct handshake){ 0 };
 }
 
@@ -62,9 +65,12 @@ succeed(void)
 {
 	handshake_opened_fn *opened = hs.opened;
 	char *session = xstrdup(hs.session);
+	json_t *about = json_incref(hs.about);
 
+	offer_options(hs.options);
 	handshake_abandon();
-	opened(session);
+	opened(session, about);
+	json_decref(about);
 	free(session);
 }
 
@@ -76,6 +82,8 @@ fail(const char *format, ...)
 	char *why;
 
 	XFORMAT(&why, format);
+	if (hs.options != NULL)
+		offer_options(hs.options);
 	handshake_abandon();
 	failed(why, answered);
 	free(why);
@@ -85,9 +93,10 @@ fail(const char *format, ...)
 static json_t *
 ask_initialize(void)
 {
-	return json_pack("{s:i, s:{}, s:{s:s, s:s, s:s}}", "protocolVersion",
-	    ACP_VERSION, "clientCapabilities", "clientInfo", "name", "toyon",
-	    "title", "Toyon", "version", TOYON_VERSION);
+	return json_pack("{s:i, s:{s:{s:{}}}, s:{s:s, s:s, s:s}}",
+	    "protocolVersion", ACP_VERSION, "clientCapabilities", "elicitation",
+	    "form", "clientInfo", "name", "toyon", "title", "Toyon", "version",
+	    TOYON_VERSION);
 }
 
 static void
@@ -98,6 +107,7 @@ initialized(json_t *result)
 
 	hs.can_mcp = json_is_true(
 	    json_object_get(json_object_get(can, "mcpCapabilities"), "http"));
+	hs.about = json_incref(result);
 	hs.can_load = json_is_true(json_object_get(can, "loadSession"));
 	hs.can_resume = json_is_object(json_object_get(
 	    json_object_get(can, "sessionCapabilities"), "resume"));
@@ -142,25 +152,21 @@ ask_load(void)
 	return ask_reopen(hs.can_load);
 }
 
-static json_t *
-find_model_option(const json_t *result)
+/* Each choice can change what else there is to choose. */
+static void
+take_options(json_t *result)
 {
-	json_t *option;
-	size_t i;
-
-	json_array_foreach(json_object_get(result, "configOptions"), i, option)
-		if (json_get_string(option, "id") != NULL &&
-		    (decode_is(option, "category", "model") ||
-			decode_is(option, "id", "model")))
-			return option;
-	return NULL;
+	if (!json_is_array(json_object_get(result, "configOptions")))
+		return;
+	json_decref(hs.options);
+	hs.options = json_incref(result);
 }
 
 static void
-take_session(const char *session, const json_t *result)
+take_session(const char *session, json_t *result)
 {
 	hs.session = xstrdup(session);
-	hs.model_option = json_incref(find_model_option(result));
+	take_options(result);
 }
 
 static void
@@ -206,50 +212,73 @@ option_params(const char *option, const char *value)
 	    option, "value", json_text(value));
 }
 
-static json_t *
-ask_model(void)
+/* An agent that has a value of that name must be told it, or keeps the last. */
+static bool
+is_left_to_agent(const json_t *option, const char *value)
 {
-	const char *model = hs.conversation->model;
+	struct strv values = { 0 };
+	bool offered;
 
-	if (model[0] == '\0')
+	offer_values(option, &values);
+	offered = strv_has(&values, value);
+	strv_free(&values);
+	return value[0] == '\0' || (!offered && strcmp(value, "default") == 0);
+}
+
+static json_t *
+ask_choice(const char *what, const char *category, const char *value)
+{
+	const json_t *option = offer_find(hs.options, category);
+
+	if (is_left_to_agent(option, value))
 		return NULL;
-	if (hs.model_option != NULL)
-		return option_params(
-		    json_get_string(hs.model_option, "id"), model);
+	if (option != NULL)
+		return option_params(json_get_string(option, "id"), value);
 
-	fail("the agent offers no choice of model, so it cannot use %s; make "
-	     "the worktree without --model",
-	    model);
+	fail("the agent offers no choice of %s, so it cannot use %s; "
+	     "pick \"default\" with toyonctl model",
+	    what, value);
 	return NULL;
 }
 
 static void
-add_models(struct strv *models, const json_t *options)
+choice_refused(
+    const char *what, const char *category, const char *value, const char *said)
 {
-	const char *value;
-	json_t *option;
-	size_t i;
+	struct strv values = { 0 };
+	char *list;
 
-	json_array_foreach(options, i, option) {
-		if ((value = json_get_string(option, "value")) == NULL)
-			add_models(models, json_object_get(option, "options"));
-		else if (models->n < MODELS_LISTED)
-			strv_addf(models, "%.100s", value);
-	}
+	offer_values(offer_find(hs.options, category), &values);
+	list = strv_join(&values, ", ");
+	fail("the agent would not use the %s %s (%s); it offers %.*s", what,
+	    value, said, CHOICES_SHOWN, list);
+	free(list);
+	strv_free(&values);
+}
+
+static json_t *
+ask_model(void)
+{
+	return ask_choice("model", "model", hs.conversation->model);
 }
 
 static void
 model_refused(const char *said)
 {
-	struct strv models = { 0 };
-	char *list;
+	choice_refused("model", "model", hs.conversation->model, said);
+}
 
-	add_models(&models, json_object_get(hs.model_option, "options"));
-	list = strv_join(&models, ", ");
-	fail("the agent would not use the model %s (%s); it offers %s",
-	    hs.conversation->model, said, list);
-	free(list);
-	strv_free(&models);
+static json_t *
+ask_effort(void)
+{
+	return ask_choice("effort", "thought_level", hs.conversation->effort);
+}
+
+static void
+effort_refused(const char *said)
+{
+	choice_refused(
+	    "effort", "thought_level", hs.conversation->effort, said);
 }
 
 /* At every start: an agent comes back in whatever mode it likes. */
@@ -262,13 +291,27 @@ ask_mode(void)
 				 NULL;
 }
 
+static json_t *
+ask_planning(void)
+{
+	const struct profile *profile = hs.conversation->profile;
+
+	if (profile == NULL || profile->planning[0] == NULL ||
+	    hs.conversation->launch.mode != MODE_PLAN)
+		return NULL;
+	return option_params(profile->planning[0], profile->planning[1]);
+}
+
 static const struct step steps[] = {
 	{ "initialize", ask_initialize, initialized },
 	{ "session/resume", ask_resume, reopened, not_reopened },
 	{ "session/load", ask_load, reopened, not_reopened },
 	{ "session/new", ask_new, made_new },
-	{ "session/set_config_option", ask_model, NULL, model_refused },
+	{ "session/set_config_option", ask_model, take_options, model_refused },
+	{ "session/set_config_option", ask_effort, take_options,
+	    effort_refused },
 	{ "session/set_config_option", ask_mode },
+	{ "session/set_config_option", ask_planning },
 	{ NULL },
 };
 

@@ -5,8 +5,8 @@
 
 #include "toyond/chat/conversation.h"
 
-/* With the agent's name for the session. */
-typedef void handshake_opened_fn(const char *session);
+/* With the agent's name for the session, and its answer to initialize. */
+typedef void handshake_opened_fn(const char *session, const json_t *about);
 
 /* answered is false if the agent was silent. */
 typedef void handshake_failed_fn(const char *why, bool answered);

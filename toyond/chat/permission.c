@@ -3,59 +3,52 @@
 #include <sys/queue.h>
 
 #include <stdlib.h>
+#include <string.h>
 
-#include "lib/chan.h"
-#include "lib/home.h"
-#include "lib/loop.h"
-#include "lib/text.h"
 #include "lib/xmalloc.h"
 #include "toyond/chat/decode.h"
+#include "toyond/chat/describe.h"
 #include "toyond/chat/permission.h"
-#include "toyond/chat/permit.h"
+#include "toyond/chat/plan.h"
+#include "toyond/chat/queue.h"
 #include "toyond/chat/report.h"
 #include "toyond/chat/rpc.h"
-#include "toyond/chat/tool.h"
+#include "toyond/chat/steer.h"
+#include "toyond/chat/targets.h"
+#include "toyond/chat/ticket.h"
 
-#define QUESTIONS_MAX 256
-#define RESOLVE_MS 20000
+#define ASKINGS_MAX 256
+#define TARGET_SHOWN (4 * KB)
 
-struct question {
-	TAILQ_ENTRY(question) entry;
+struct asking {
+	TAILQ_ENTRY(asking) entry;
 	json_t *id;
 	json_t *allow, *reject; /* the ids of those options, or NULL */
-	char *title;
 
+	struct tool
+	    tool; /* as it was when asked, whatever is said of it later */
+	struct targets targets;
 	struct permit_request request;
-	struct permit_target *targets;
-	struct strv paths; /* which the targets point into */
-	size_t resolved;   /* how many of them */
+	struct ticket *ticket; /* while the user is asked */
 };
 
-/* In the order asked.  The door is working on one path of the first. */
-static TAILQ_HEAD(, question) questions = TAILQ_HEAD_INITIALIZER(questions);
-static size_t question_count;
+static TAILQ_HEAD(, asking) askings = TAILQ_HEAD_INITIALIZER(askings);
+static size_t asking_count;
 
-static struct {
-	struct chan *chan;
-	struct event *deadline;
-	uint32_t asked; /* the id of the last MSG_RESOLVE */
-	const char *folder;
-} door;
-
-static enum mode mode;
+static const struct conversation *conversation;
+static bool refused;
 
 static void
-forget(struct question *q)
+forget(struct asking *a)
 {
-	TAILQ_REMOVE(&questions, q, entry);
-	question_count--;
-	json_decref(q->id);
-	json_decref(q->allow);
-	json_decref(q->reject);
-	strv_free(&q->paths);
-	free(q->targets);
-	free(q->title);
-	free(q);
+	TAILQ_REMOVE(&askings, a, entry);
+	asking_count--;
+	json_decref(a->id);
+	json_decref(a->allow);
+	json_decref(a->reject);
+	targets_free(&a->targets);
+	tool_free(&a->tool);
+	free(a);
 }
 
 void
@@ -66,95 +59,100 @@ permission_dismiss(json_t *id)
 }
 
 static void
-answer(struct question *q)
+choose(struct asking *a, json_t *option)
 {
-	struct permit_verdict verdict = permit(mode, &q->request);
-	json_t *option = verdict.allowed ? q->allow : q->reject;
-
-	if (!verdict.allowed)
-		report_refusal(verdict.what, verdict.target, verdict.reason);
-	else if (option == NULL) {
-		report_refusal(q->request.writes ? "write" : "command",
-		    q->title, "the agent offered no way to allow it just once");
-		option = q->reject;
-	}
-
 	if (option == NULL)
-		permission_dismiss(q->id);
+		permission_dismiss(a->id);
 	else
-		rpc_reply(q->id,
+		rpc_reply(a->id,
 		    json_pack("{s:{s:s, s:O}}", "outcome", "outcome",
 			"selected", "optionId", option));
-	forget(q);
+	forget(a);
 }
 
-/* Answers what can be answered, and asks the door about the next path. */
 static void
-advance(void)
+refuse(struct asking *a, struct permit_verdict verdict)
 {
-	struct question *q, *next;
+	json_t *target = decode_excerpt(verdict.target, TARGET_SHOWN);
 
-	event_del(door.deadline);
-	TAILQ_FOREACH_SAFE(q, &questions, entry, next) {
-		if (q->resolved < q->paths.n && door.chan != NULL) {
-			chan_send_str(door.chan, MSG_RESOLVE, ++door.asked,
-			    q->paths.v[q->resolved]);
-			loop_after(door.deadline, RESOLVE_MS);
-			return;
-		}
-		answer(q);
+	report_refusal(verdict.what, json_string_value(target), verdict.reason);
+	refused = true;
+	choose(a, a->reject);
+	steer_remark("Toyon refused this %s (%s): %s. Go on without it.",
+	    verdict.what, json_string_value(target), verdict.reason);
+	json_decref(target);
+}
+
+static void
+user_answered(void *arg, const char *option, const char *text)
+{
+	struct asking *a = arg;
+	bool allowed;
+
+	if (option == NULL) {
+		refuse(a, permit_refuse(&a->request, text));
+		return;
 	}
+	allowed = strcmp(option, "allow") == 0;
+	refused = refused || !allowed;
+	choose(a, allowed ? a->allow : a->reject);
+	if (*text != '\0')
+		steer_remark("The user %s your request, and said: %s",
+		    allowed ? "allowed" : "denied", text);
 }
-
-static bool
-handle_resolved(void *arg, struct msg *m)
-{
-	struct question *q = TAILQ_FIRST(&questions);
-	const char *path = msg_get_str(m);
-	enum access access = msg_get_below(m, ACCESS_KINDS);
-
-	if (!msg_end(m))
-		return false;
-	if (q == NULL || m->id != door.asked)
-		return true;
-
-	xstrset(&q->paths.v[q->resolved], path);
-	q->targets[q->resolved] = (struct permit_target){
-		q->paths.v[q->resolved], true, access
-	};
-	q->resolved++;
-	advance();
-	return true;
-}
-
-/* A path that stays unresolved is refused. */
-static void
-give_up(int fd, short what, void *arg)
-{
-	if (!TAILQ_EMPTY(&questions))
-		answer(TAILQ_FIRST(&questions));
-	advance();
-}
-
-static bool
-handle_failed(void *arg, struct msg *m)
-{
-	if (m->id == door.asked)
-		give_up(-1, 0, NULL);
-	return true;
-}
-
-static const struct msg_rule from_door[] = {
-	{ MSG_RESOLVED, MSG_NO_FD, handle_resolved },
-	{ MSG_FAILED, MSG_NO_FD, handle_failed },
-	{ MSG_NONE },
-};
 
 static void
-door_closed(void *arg)
+ask_user(struct asking *a)
 {
-	chan_free(&door.chan);
-	advance();
+	char *text = describe_request(&a->request, &a->tool);
+	json_t *shown = a->tool.shown;
+
+	if (queue_spend_grant(text))
+		choose(a, a->allow);
+	else if (a->tool.too_large ||
+	    (a->ticket = ticket_raise("permission", text, NULL,
+		 json_pack("{s:O, s:O, s:O}", "tool",
+		     json_object_get(shown, "id"), "title",
+		     json_object_get(shown, "title"), "kind",
+		     json_object_get(shown, "kind")),
+		 user_answered, a)) == NULL)
+		refuse(a,
+		    permit_refuse(&a->request,
+			"it is too large to show to the user; do it in parts"));
+	free(text);
+}
+
+/* The work will start in another process, so this one is told no. */
+static void
+take_plan(struct asking *a)
+{
+	plan_offer(tool_plan(&a->tool));
+	tool_conclude(&a->tool);
+	choose(a, a->reject);
+}
+
+static void
+decide(void *arg)
+{
+	struct asking *a = arg;
+	struct permit_verdict verdict;
+
+	a->request.targets = a->targets.list;
+	a->request.count = a->targets.paths.n;
+	verdict = permit(conversation->mode, &a->request);
+
+	if (verdict.outcome == PERMIT_REFUSE)
+		refuse(a, verdict);
+	else if (a->request.act == ACT_PLAN)
+		take_plan(a);
+	else if (a->allow == NULL)
+		refuse(a,
+		    permit_refuse(&a->request,
+			"the agent offered no way to allow it just once"));
+	else if (verdict.outcome == PERMIT_ASK)
+		ask_user(a);
+	else
+		choose(a, a->allow);
 }
 
 /* By kind, as ids and order vary.  Never "always": it would stop asking. */
@@ -171,80 +169,105 @@ find_option(const json_t *params, const char *kind)
 	return NULL;
 }
 
-static void
-add_targets(struct question *q, const struct tool *tool)
+/* What it holds counts for more than what the agent calls it. */
+static enum permit_act
+act_of(const struct tool *tool)
 {
-	STRV_FOREACH(path, &tool->paths) {
-		if (path[0] == '/')
-			strv_add(&q->paths, path);
-		else if (text_starts(path, "~/"))
-			strv_addf(&q->paths, "%s%s", home_user(), path + 1);
-		else
-			strv_addf(&q->paths, "%s/%s", door.folder, path);
-	}
+	const json_t *shown = tool->shown;
 
-	q->targets = xcalloc(q->paths.n + 1, sizeof(*q->targets));
-	for (size_t i = 0; i < q->paths.n; i++)
-		q->targets[i].path = q->paths.v[i];
-	q->request.targets = q->targets;
-	q->request.count = q->paths.n;
-	q->request.unbounded = tool->unbounded;
+	if (tool_writes(tool))
+		return ACT_WRITE;
+	if (tool->command != NULL || decode_is(shown, "kind", "execute"))
+		return ACT_COMMAND;
+	if (decode_is(shown, "kind", "switch_mode") &&
+	    (tool_plan(tool) != NULL || conversation->mode == MODE_PLAN))
+		return ACT_PLAN;
+	if (decode_is(shown, "kind", "read") ||
+	    decode_is(shown, "kind", "search"))
+		return ACT_READ;
+	return ACT_OTHER;
 }
 
 void
 permission_ask(json_t *id, json_t *params)
 {
 	const struct tool *tool;
-	struct question *q;
+	struct asking *a;
 
-	if (question_count == QUESTIONS_MAX) {
+	if (asking_count == ASKINGS_MAX) {
 		permission_dismiss(id);
 		return;
 	}
 	tool = tool_update(json_object_get(params, "toolCall"));
 
-	q = xcalloc(1, sizeof(*q));
-	q->id = json_incref(id);
-	q->allow = find_option(params, "allow_once");
-	q->reject = find_option(params, "reject_once");
-	q->title = xstrdup(json_get_string(tool->shown, "title"));
-	q->request.title = q->title;
-	if ((q->request.writes = tool_writes(tool)))
-		add_targets(q, tool);
+	a = xcalloc(1, sizeof(*a));
+	a->id = json_incref(id);
+	a->allow = find_option(params, "allow_once");
+	a->reject = find_option(params, "reject_once");
+	a->tool = tool_copy(tool);
+	a->request = (struct permit_request){ .act = act_of(tool),
+		.title = json_get_string(a->tool.shown, "title"),
+		.command = a->tool.command,
+		.unbounded = tool->unbounded };
+	TAILQ_INSERT_TAIL(&askings, a, entry);
+	asking_count++;
 
-	TAILQ_INSERT_TAIL(&questions, q, entry);
-	if (++question_count == 1)
-		advance();
+	if (a->request.act == ACT_WRITE && tool->paths.n > 0)
+		targets_resolve(&a->targets, &tool->paths, decide, a);
+	else
+		decide(a);
 }
 
 void
-permission_dismiss_all(void)
+permission_withdraw(const json_t *id, const char *why)
 {
-	struct question *q, *next;
+	struct asking *a, *next;
 
-	TAILQ_FOREACH_SAFE(q, &questions, entry, next) {
-		permission_dismiss(q->id);
-		forget(q);
+	TAILQ_FOREACH_SAFE(a, &askings, entry, next) {
+		if (id != NULL && !json_equal(id, a->id))
+			continue;
+		ticket_withdraw(a->ticket, why);
+		choose(a, NULL);
 	}
 }
 
 void
-permission_open(int fd, const char *folder, enum mode new_mode)
+permission_reconsider(void)
 {
-	door.chan = chan_new(
-	    fd, "the sandbox's worker", from_door, door_closed, NULL);
-	door.deadline = loop_timer(give_up, NULL);
-	door.folder = folder;
-	mode = new_mode;
+	struct asking *a, *next;
+
+	TAILQ_FOREACH_SAFE(a, &askings, entry, next) {
+		if (a->ticket == NULL || conversation->mode != MODE_AUTO)
+			continue;
+		ticket_withdraw(a->ticket, "allowed, as the mode is now auto");
+		decide(a);
+	}
+}
+
+bool
+permission_take_refused(void)
+{
+	bool was = refused;
+
+	refused = false;
+	return was;
+}
+
+void
+permission_open(int door, const struct conversation *c)
+{
+	conversation = c;
+	targets_open(door, c->folder);
 }
 
 void
 permission_close(void)
 {
-	struct question *q, *next;
+	struct asking *a, *next;
 
-	TAILQ_FOREACH_SAFE(q, &questions, entry, next)
-		forget(q);
-	chan_free(&door.chan);
-	loop_free(&door.deadline);
+	TAILQ_FOREACH_SAFE(a, &askings, entry, next) {
+		ticket_orphan(a->ticket);
+		forget(a);
+	}
+	targets_close();
 }

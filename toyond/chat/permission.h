@@ -1,25 +1,33 @@
 /*
- * The agent's requests for permission.  Each gets exactly one answer, soon:
- * its paths are resolved inside the sandbox, and then permit decides.
+ * The agent's requests for permission.  Each gets exactly one answer: its paths
+ * are resolved inside the sandbox, and then permit decides, or the user does.
  */
 
 #ifndef TOYOND_CHAT_PERMISSION_H
 #define TOYOND_CHAT_PERMISSION_H
 
-#include "lib/json.h"
-#include "lib/proto.h"
+#include "toyond/chat/conversation.h"
 
-/* Takes fd, a DOOR_FILES.  Relative paths start at folder, which must last. */
-void permission_open(int fd, const char *folder, enum mode);
+/* Takes a DOOR_FILES.  The conversation must last. */
+void permission_open(int door, const struct conversation *);
 
-/* Forgets the door and the requests, whose agent has gone. */
+/* Forgets the door and the requests, whose agent has gone.  Cards stay. */
 void permission_close(void);
 
 /* Takes in the params of a session/request_permission. */
 void permission_ask(json_t *id, json_t *params);
 
-/* Answers one request, or all that wait, as cancelled. */
+/* Answers a request as cancelled, that was not given to permission_ask. */
 void permission_dismiss(json_t *id);
-void permission_dismiss_all(void);
+
+/* Cancels the request with that id, or all if it is NULL, and takes its card.
+ */
+void permission_withdraw(const json_t *id, const char *why);
+
+/* For a change of mode: allows what waits and now needs no answer. */
+void permission_reconsider(void);
+
+/* Whether any has been refused or denied since this was last called. */
+bool permission_take_refused(void);
 
 #endif

@@ -8,22 +8,38 @@
 
 #include "lib/proto.h"
 
+enum permit_act {
+	ACT_OTHER,
+	ACT_READ,
+	ACT_WRITE, /* a file tool that edits, deletes or moves */
+	ACT_COMMAND,
+	ACT_PLAN /* it has a plan, and wants to start on it */
+};
+
 struct permit_target {
 	const char *path;
 	bool resolved; /* path has no link in it, and access is known */
 	enum access access;
+	bool own; /* it is in the agent's own state */
 };
 
 struct permit_request {
+	enum permit_act act;
 	const char *title;
-	bool writes; /* it is a file tool that edits, deletes or moves */
+	const char *command; /* for a shell, or NULL */
 	const struct permit_target *targets;
 	size_t count;
-	bool unbounded; /* there are more targets than these */
+	bool unbounded; /* there is more to it than could be kept */
+};
+
+enum permit_outcome {
+	PERMIT_REFUSE,
+	PERMIT_ASK,
+	PERMIT_ALLOW
 };
 
 struct permit_verdict {
-	bool allowed;
+	enum permit_outcome outcome;
 
 	/* The refusal's row.  target is one of the request's strings. */
 	const char *what;
@@ -32,5 +48,9 @@ struct permit_verdict {
 };
 
 struct permit_verdict permit(enum mode, const struct permit_request *);
+
+/* A refusal of the request as a whole. */
+struct permit_verdict permit_refuse(
+    const struct permit_request *, const char *reason);
 
 #endif

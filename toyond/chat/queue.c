@@ -1,25 +1,33 @@
 /* The user's messages, Toyon's notes, and the turns that take them. */
 
-#include "toyond/chat/queue.h"
+#include <sodium.h>
+#include <string.h>
+
 #include "lib/xmalloc.h"
 #include "toyond/chat/decode.h"
+#include "toyond/chat/picture.h"
 #include "toyond/chat/prompt.h"
+#include "toyond/chat/queue.h"
 #include "toyond/chat/report.h"
 #include "toyond/chat/transcript.h"
 
 /* Beyond this the oldest note is never sent. */
-#define NOTES_MAX 32
+#define NOTES_MAX 100
 
 /* Arrays of rows, oldest first. */
 static json_t *waiting, *notes;
 
-static json_t *current; /* the message of this turn, or NULL */
+static json_t *current;	   /* the message of this turn, or NULL */
+static json_t *answer;	   /* the note that starts the next, or NULL */
+static struct strv grants; /* digests, for this turn */
 static char *failure;
 
 struct recovery {
-	bool past_turn; /* the last turn's row has been seen */
+	bool past_turn;	 /* the last turn's row has been seen */
+	bool counted;	 /* or a later row with the counts */
+	json_t *steered; /* seqs of messages that wait no more */
 
-	/* How many before that row are still to find. */
+	/* How many before the row with the counts are still to find. */
 	json_int_t messages, notes;
 };
 
@@ -30,46 +38,86 @@ number_of(const json_t *event, const char *key)
 }
 
 static void
-recover_turn(struct recovery *r, const json_t *event, bool starts)
+recover_counts(struct recovery *r, const json_t *event)
 {
-	r->past_turn = true;
+	if (r->counted)
+		return;
+	r->counted = true;
 	r->messages = number_of(event, "queued");
 	r->notes = number_of(event, "notes");
-	if (starts)
+}
+
+static void
+recover_turn(struct recovery *r, const json_t *event)
+{
+	recover_counts(r, event);
+	r->past_turn = true;
+	if (decode_is(event, "type", "turn_start"))
 		current = json_pack(
 		    "{s:I}", "seq", number_of(event, "message"));
 	xstrset(&failure, json_get_string(event, "error"));
+}
+
+static void
+recover_message(struct recovery *r, const json_t *event)
+{
+	json_t *seq;
+	size_t i;
+
+	json_array_foreach(r->steered, i, seq)
+		if (json_integer_value(seq) == number_of(event, "seq"))
+			return;
+	if (!r->counted || r->messages-- > 0)
+		json_array_insert_new(waiting, 0, json_deep_copy(event));
+}
+
+static void
+recover_note(struct recovery *r, const json_t *event)
+{
+	if ((!r->counted || r->notes-- > 0) &&
+	    json_array_size(notes) < NOTES_MAX)
+		json_array_insert_new(notes, 0, json_deep_copy(event));
+	if (!r->past_turn && answer == NULL &&
+	    json_is_true(json_object_get(event, "resumes")))
+		answer = json_deep_copy(event);
 }
 
 static bool
 recover_event(const json_t *event, void *arg)
 {
 	struct recovery *r = arg;
-	bool starts = decode_is(event, "type", "turn_start");
 	bool has_text = json_get_string(event, "text") != NULL;
 
-	if (decode_is(event, "type", "user") && has_text) {
-		if (!r->past_turn || r->messages-- > 0)
-			json_array_insert_new(
-			    waiting, 0, json_deep_copy(event));
-	} else if (decode_is(event, "type", "context") && has_text) {
-		if ((!r->past_turn || r->notes-- > 0) &&
-		    json_array_size(notes) < NOTES_MAX)
-			json_array_insert_new(notes, 0, json_deep_copy(event));
+	if (decode_is(event, "type", "user") && has_text)
+		recover_message(r, event);
+	else if (decode_is(event, "type", "context") && has_text)
+		recover_note(r, event);
+	else if (decode_is(event, "type", "steered")) {
+		recover_counts(r, event);
+		json_array_append(
+		    r->steered, json_object_get(event, "message"));
 	} else if (!r->past_turn &&
-	    (starts || decode_is(event, "type", "turn_end")))
-		recover_turn(r, event, starts);
+	    (decode_is(event, "type", "turn_start") ||
+		decode_is(event, "type", "turn_end")))
+		recover_turn(r, event);
 	return !r->past_turn || r->messages > 0 || r->notes > 0;
 }
 
 void
 queue_recover(void)
 {
-	struct recovery recovery = { 0 };
+	struct recovery recovery = { .steered = json_array() };
 
 	waiting = json_array();
 	notes = json_array();
 	transcript_walk_back(recover_event, &recovery);
+	json_decref(recovery.steered);
+}
+
+bool
+queue_has_work(void)
+{
+	return answer != NULL || queue_waiting() > 0;
 }
 
 size_t
@@ -117,38 +165,123 @@ queue_add_note(json_t *fields)
 	return store(notes, "context", fields);
 }
 
+/* A new string, or NULL for NULL. */
 static json_t *
-turn_fields(void)
+digest_of(const char *text)
+{
+	unsigned char hash[crypto_generichash_BYTES];
+	char hex[2 * sizeof(hash) + 1];
+
+	if (text == NULL)
+		return NULL;
+	crypto_generichash(hash, sizeof(hash), (const unsigned char *)text,
+	    strlen(text), NULL, 0);
+	return json_string(
+	    sodium_bin2hex(hex, sizeof(hex), hash, sizeof(hash)));
+}
+
+bool
+queue_add_answer(const char *text, const char *granted)
+{
+	if (queue_add_note(
+		json_pack("{s:o, s:b, s:o*}", "text", json_text(text),
+		    "resumes", true, "grant", digest_of(granted))) == -1)
+		return false;
+
+	json_decref(answer);
+	answer = json_incref(json_array_get(notes, json_array_size(notes) - 1));
+	return true;
+}
+
+bool
+queue_spend_grant(const char *described)
+{
+	json_t *digest = digest_of(described);
+	bool had = strv_remove(&grants, json_string_value(digest));
+
+	json_decref(digest);
+	return had;
+}
+
+static json_t *
+counts_for(json_int_t message)
 {
 	json_int_t held = (json_int_t)json_array_size(notes);
 
-	return json_pack("{s:I, s:I, s:o*}", "message",
-	    number_of(current, "seq"), "queued", (json_int_t)queue_waiting(),
-	    "notes", held > 0 ? json_integer(held) : NULL);
+	return json_pack("{s:I, s:I, s:o*}", "message", message, "queued",
+	    (json_int_t)queue_waiting(), "notes",
+	    held > 0 ? json_integer(held) : NULL);
+}
+
+static json_t *
+turn_fields(void)
+{
+	return counts_for(number_of(current, "seq"));
+}
+
+const json_t *
+queue_next(void)
+{
+	return answer == NULL ? json_array_get(waiting, 0) : NULL;
+}
+
+const json_t *
+queue_first_steering(void)
+{
+	json_t *message;
+	size_t i;
+
+	json_array_foreach(waiting, i, message)
+		if (json_is_true(json_object_get(message, "steer")) &&
+		    !prompt_is_command(message))
+			return message;
+	return NULL;
+}
+
+void
+queue_steered(json_int_t seq)
+{
+	for (size_t i = 0; i < queue_waiting(); i++) {
+		if (number_of(json_array_get(waiting, i), "seq") != seq)
+			continue;
+		json_array_remove(waiting, i);
+		report_durable_row("steered", counts_for(seq));
+	}
 }
 
 static void
 hand_over_notes(json_t *blocks)
 {
+	const char *grant;
 	json_t *note;
 	size_t i;
 
-	json_array_foreach(notes, i, note)
+	json_array_foreach(notes, i, note) {
 		prompt_add_note(blocks, json_get_string(note, "text"));
+		if ((grant = json_get_string(note, "grant")) != NULL)
+			strv_add(&grants, grant);
+	}
 	json_array_clear(notes);
 }
 
 const json_t *
 queue_start_turn(json_t *blocks)
 {
-	current = json_incref(json_array_get(waiting, 0));
-	json_array_remove(waiting, 0);
+	bool has_message = answer == NULL;
+
+	current = has_message ? json_incref(json_array_get(waiting, 0)) :
+				answer;
+	answer = NULL;
+	if (has_message)
+		json_array_remove(waiting, 0);
 	xstrset(&failure, NULL);
 
 	if (blocks != NULL && !prompt_is_command(current))
 		hand_over_notes(blocks);
-	if (blocks != NULL)
+	if (blocks != NULL && has_message) {
+		picture_hand_over(blocks, current);
 		prompt_add_message(blocks, current);
+	}
 
 	/* Durable, or after a power cut the agent would be sent it again. */
 	if (report_durable_row("turn_start", turn_fields()) == -1)
@@ -167,6 +300,7 @@ queue_end_turn(const char *reason, const char *error)
 	report_durable_row("turn_end", fields);
 
 	xstrset(&failure, error);
+	strv_free(&grants);
 	json_decref(current);
 	current = NULL;
 }

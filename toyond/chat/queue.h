@@ -1,7 +1,7 @@
 /*
  * The user's messages, Toyon's notes for the agent, and the turns that take
- * them, as the transcript has them.  A turn_start or turn_end counts those that
- * still wait, so the last of those rows says how far back to read.
+ * them, as the transcript has them.  A turn_start, turn_end or steered row
+ * counts those that still wait, so the last of them says how far back to read.
  */
 
 #ifndef TOYOND_CHAT_QUEUE_H
@@ -15,6 +15,9 @@ void queue_recover(void);
 size_t queue_waiting(void);
 bool queue_in_turn(void);
 
+/* Whether there is a message or an answer to start a turn with. */
+bool queue_has_work(void);
+
 /* Why the last turn failed, or "". */
 const char *queue_failure(void);
 
@@ -26,10 +29,24 @@ json_int_t queue_add(json_t *fields);
 json_int_t queue_add_note(json_t *fields);
 
 /*
- * Starts the turn of the first message that waits, and adds what the agent is
- * to be sent to blocks, unless that is NULL.  Returns the message's row, good
- * until the turn ends, or NULL with errno set if the start was not stored.
- * Either way the turn must be ended.
+ * A note that has a turn of its own, ahead of the messages.  In that turn the
+ * request described as granted, unless NULL, can be spent once.
+ */
+bool queue_add_answer(const char *text, const char *granted);
+bool queue_spend_grant(const char *described);
+
+/* The row of the next turn's message, or NULL if it has none. */
+const json_t *queue_next(void);
+
+/* The first that is meant for the turn under way; and that it went there. */
+const json_t *queue_first_steering(void);
+void queue_steered(json_int_t seq);
+
+/*
+ * Starts the next turn, and adds what the agent is to be sent to blocks, unless
+ * that is NULL.  Returns the row that starts it, good until the turn ends, or
+ * NULL with errno set if the start was not stored.  Either way the turn must be
+ * ended.
  */
 const json_t *queue_start_turn(json_t *blocks);
 

@@ -12,10 +12,14 @@
 #include "toyond/chat/failure.h"
 #include "toyond/chat/handshake.h"
 #include "toyond/chat/permission.h"
+#include "toyond/chat/plan.h"
 #include "toyond/chat/prompt.h"
+#include "toyond/chat/question.h"
+#include "toyond/chat/queue.h"
 #include "toyond/chat/report.h"
 #include "toyond/chat/rpc.h"
 #include "toyond/chat/session.h"
+#include "toyond/chat/steer.h"
 #include "toyond/chat/tool.h"
 #include "toyond/chat/update.h"
 
@@ -41,6 +45,9 @@ static struct run {
 	uint32_t stream_count;
 	char *session; /* once it has been ready */
 	bool instructed;
+	bool steers, takes_pictures;
+	bool prompted; /* and has not answered */
+	bool expired, replaced;
 	bool cancelling;
 
 	/* Set when the end is our doing. */
@@ -94,17 +101,55 @@ is_ours(const json_t *params)
 static void
 handle_update(json_t *params)
 {
-	if (is_ours(params))
-		update_record(json_object_get(params, "update"));
+	const json_t *update = json_object_get(params, "update");
+
+	if (is_ours(params) ||
+	    (run.state == OPENING &&
+		decode_is(
+		    update, "sessionUpdate", "available_commands_update")))
+		update_record(update);
+}
+
+static bool
+may_ask(const json_t *params)
+{
+	return is_ours(params) && run.state == READY && !run.cancelling;
 }
 
 static void
 handle_permission(json_t *id, json_t *params)
 {
-	if (is_ours(params) && run.state == READY && !run.cancelling)
+	if (may_ask(params))
 		permission_ask(id, params);
 	else
 		permission_dismiss(id);
+	if (plan_offered())
+		session_cancel();
+}
+
+static void
+handle_question(json_t *id, json_t *params)
+{
+	if (may_ask(params))
+		question_ask(id, params);
+	else
+		question_dismiss(id);
+}
+
+static void
+withdraw(const json_t *id, const char *why)
+{
+	permission_withdraw(id, why);
+	question_withdraw(id, why);
+}
+
+static void
+handle_withdrawal(json_t *params)
+{
+	const json_t *id = json_object_get(params, "requestId");
+
+	if (id != NULL && run.state == READY)
+		withdraw(id, "the agent no longer asks");
 }
 
 static void
@@ -140,6 +185,8 @@ lost(const char *fault)
 static const struct rpc_method from_agent[] = {
 	{ "session/update", .notification = handle_update },
 	{ "session/request_permission", .request = handle_permission },
+	{ "elicitation/create", .request = handle_question },
+	{ "$/cancel_request", .notification = handle_withdrawal },
 	{ NULL },
 };
 
@@ -153,8 +200,16 @@ handshake_failed(const char *why, bool answered)
 }
 
 static void
-handshake_opened(const char *session)
+handshake_opened(const char *session, const json_t *about)
 {
+	int steers = false, pictures = false;
+
+	json_unpack((json_t *)about, "{s:{s:{s:b}}}", "_meta", "steering",
+	    "supported", &steers);
+	json_unpack((json_t *)about, "{s:{s:{s:b}}}", "agentCapabilities",
+	    "promptCapabilities", "image", &pictures);
+	run.steers = steers;
+	run.takes_pictures = pictures;
 	run.session = xstrdup(session);
 	run.state = READY;
 	listener->ready();
@@ -164,8 +219,15 @@ static void
 prompt_answered(json_t *result, json_t *error)
 {
 	const char *reason = json_get_string(result, "stopReason");
-	char *why = error != NULL ? failure_explain(conversation, error) : NULL;
+	char *why;
 
+	/* Being ended is no reason for the turn to end, if another goes on. */
+	if (run.replaced && !decode_is(result, "stopReason", "end_turn"))
+		return;
+
+	why = error != NULL ? failure_explain(conversation, error) : NULL;
+	run.prompted = false;
+	steer_aim(NULL);
 	if (run.state == READY)
 		event_del(grace);
 	if (run.cancelling || error != NULL)
@@ -193,6 +255,8 @@ session_init(struct conversation *c, const struct session_listener *l)
 bool
 session_want(void)
 {
+	if (run.expired && run.state == READY && !queue_in_turn())
+		stop(NULL, false);
 	if (run.state == OFF) {
 		run.state = WANTED;
 		tell_engine(MSG_AGENT_WANTED);
@@ -233,17 +297,39 @@ session_prompt(json_t *blocks, bool is_command)
 	rpc_call("session/prompt",
 	    json_pack("{s:s, s:o}", "sessionId", run.session, "prompt", prompt),
 	    prompt_answered);
+	run.prompted = true;
+	steer_aim(run.steers ? run.session : NULL);
+}
+
+bool
+session_takes_pictures(void)
+{
+	return run.takes_pictures;
+}
+
+void
+session_stop(void)
+{
+	if (run.state == READY)
+		stop(NULL, false);
+}
+
+void
+session_expire(void)
+{
+	run.expired = run.state != OFF;
 }
 
 void
 session_cancel(void)
 {
-	if (run.state != READY || run.cancelling)
+	if (run.state != READY || run.cancelling || !run.prompted)
 		return;
 	run.cancelling = true;
+	steer_aim(NULL);
 	rpc_notify(
 	    "session/cancel", json_pack("{s:s}", "sessionId", run.session));
-	permission_dismiss_all();
+	withdraw(NULL, "the turn was cancelled");
 	loop_after(grace, GRACE_MS);
 }
 
@@ -270,7 +356,7 @@ session_started(int door)
 	run.stream_count = 0;
 
 	rpc_open(run.streams, &agent);
-	permission_open(door, conversation->folder, conversation->mode);
+	permission_open(door, conversation);
 	handshake_begin(conversation, handshake_opened, handshake_failed);
 	return true;
 }
@@ -286,6 +372,8 @@ release(void)
 	handshake_abandon();
 	last_words = rpc_close();
 	permission_close();
+	question_close();
+	steer_close();
 	tool_abandon_all();
 	while (run.stream_count > 0)
 		fd_close(&run.streams[--run.stream_count]);
@@ -293,17 +381,19 @@ release(void)
 }
 
 bool
-session_ended(const char *why, bool failure)
+session_ended(const char *why, bool failure, bool again)
 {
 	struct session_end end;
 	char *last_words, *text;
 
 	if (run.state == OFF)
 		return false;
+	run.replaced = again && !run.stopped;
 	last_words = release();
 
 	end.why = run.stopped ? run.why : why;
 	end.failure = run.stopped ? run.failure : failure;
+	end.again = run.replaced;
 	end.was_ready = run.session != NULL;
 	if (end.failure && !run.explained && last_words[0] != '\0')
 		text = xasprintf("%s\n%s", end.why, last_words);

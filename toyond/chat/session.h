@@ -9,6 +9,7 @@ struct session_end {
 	const char *why; /* NULL if there is nothing to tell */
 	bool failure;
 	bool was_ready;
+	bool again; /* it was ended only to be started anew */
 };
 
 /* None of these is called from session_want, _prompt or _cancel. */
@@ -37,9 +38,16 @@ void session_prompt(json_t *blocks, bool is_command);
 /* Asks the agent to end its turn, and has it stopped if it does not. */
 void session_cancel(void);
 
+bool session_takes_pictures(void);
+
+/* Has it stopped between turns, with all that it runs: now, or before the next.
+ */
+void session_stop(void);
+void session_expire(void);
+
 /* What the engine says of the agent.  false means that it is out of order. */
 bool session_stream(uint32_t number, int fd);
 bool session_started(int door);
-bool session_ended(const char *why, bool failure);
+bool session_ended(const char *why, bool failure, bool again);
 
 #endif

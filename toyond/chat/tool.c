@@ -1,9 +1,11 @@
 /* The agent's tool calls, each put together from all that it says of it. */
 
 #include <limits.h>
+#include <stdlib.h>
 #include <string.h>
 
 #include "lib/buf.h"
+#include "lib/xmalloc.h"
 #include "toyond/chat/decode.h"
 #include "toyond/chat/report.h"
 #include "toyond/chat/tool.h"
@@ -13,6 +15,7 @@
 #define LABEL_MAX (4 * KB)
 #define OUTPUT_MAX (64 * KB)
 #define DIFFS_MAX (256 * KB)
+#define WHOLE_MAX (2 * MB)
 
 /* Where tools' own input names files. */
 static const char *const path_keys[] = { "path", "file_path", "filePath",
@@ -25,6 +28,7 @@ static const char *const headings[] = { "id", "title", "kind", "status" };
 /* The most recent, finished or not: a late update still finds its title. */
 static struct tool tools[TOOLS_MAX];
 static size_t oldest;
+static bool ran;
 
 static bool
 is_finished(const struct tool *tool)
@@ -34,8 +38,20 @@ is_finished(const struct tool *tool)
 }
 
 static void
-forget(struct tool *tool)
+drop_whole(struct tool *tool)
 {
+	xstrset(&tool->command, NULL);
+	json_decref(tool->input);
+	json_decref(tool->diffs);
+	json_decref(tool->words);
+	tool->input = tool->diffs = tool->words = NULL;
+	tool->too_large = false;
+}
+
+void
+tool_free(struct tool *tool)
+{
+	drop_whole(tool);
 	json_decref(tool->shown);
 	strv_free(&tool->paths);
 	*tool = (struct tool){ 0 };
@@ -52,7 +68,7 @@ make_room(void)
 			break;
 		tool = &tools[oldest++ % TOOLS_MAX];
 	}
-	forget(tool);
+	tool_free(tool);
 	return tool;
 }
 
@@ -93,6 +109,75 @@ gather_paths(struct tool *tool, const json_t *call)
 	}
 	for (i = 0; i < nitems(path_keys); i++)
 		add_path(tool, json_get_string(input, path_keys[i]));
+}
+
+/* Some agents give an argument vector.  NULL if there is no command. */
+static char *
+command_of(const json_t *input)
+{
+	const json_t *command = json_object_get(input, "command");
+	struct strv words = { 0 };
+	struct buf line = { 0 };
+
+	if (json_is_string(command))
+		return xstrdup(json_string_value(command));
+
+	json_to_strv(command, &words);
+	STRV_FOREACH(word, &words) {
+		buf_adds(&line, line.len > 0 ? " '" : "'");
+		for (const char *c = word; *c != '\0'; c++)
+			buf_addf(&line, *c == '\'' ? "'\\%c'" : "%c", *c);
+		buf_adds(&line, "'");
+	}
+	strv_free(&words);
+	return line.len > 0 ? buf_take(&line) : NULL;
+}
+
+static void
+keep(struct tool *tool, json_t **place, json_t *value)
+{
+	json_decref(*place);
+	*place = NULL;
+	if (json_dumpb(value, NULL, 0, JSON_COMPACT | JSON_ENCODE_ANY) >
+	    WHOLE_MAX)
+		tool->too_large = true;
+	else
+		*place = json_incref(value);
+}
+
+static bool
+has_diff(const json_t *content)
+{
+	json_t *item;
+	size_t i;
+
+	json_array_foreach(content, i, item)
+		if (decode_is(item, "type", "diff"))
+			return true;
+	return false;
+}
+
+/* A request for permission may come later, and name no more than the id. */
+static void
+keep_whole(struct tool *tool, const json_t *call)
+{
+	json_t *input = json_object_get(call, "rawInput");
+	json_t *content = json_object_get(call, "content");
+	char *command = command_of(input);
+
+	if (command != NULL && strlen(command) > WHOLE_MAX)
+		tool->unbounded = true;
+	else if (command != NULL)
+		xstrset(&tool->command, command);
+	free(command);
+
+	if (input != NULL && !json_is_null(input))
+		keep(tool, &tool->input, input);
+	if (has_diff(content))
+		keep(tool, &tool->diffs, content);
+	else if (content != NULL &&
+	    decode_is(tool->shown, "kind", "switch_mode"))
+		keep(tool, &tool->words, content);
 }
 
 /* These three give NULL if the agent said nothing of the kind. */
@@ -181,7 +266,7 @@ tool_update(const json_t *call)
 	/* Some agents number their calls afresh in each turn. */
 	if (tool != NULL && is_finished(tool) &&
 	    decode_is(call, "sessionUpdate", "tool_call"))
-		forget(tool);
+		tool_free(tool);
 	else if (tool == NULL)
 		tool = make_room();
 	if (tool->shown == NULL)
@@ -193,13 +278,19 @@ tool_update(const json_t *call)
 	revise(tool, news, "title", excerpt_of(call, "title", LABEL_MAX));
 	revise(tool, news, "kind", excerpt_of(call, "kind", LABEL_MAX));
 	revise(tool, news, "status", excerpt_of(call, "status", LABEL_MAX));
-	revise(tool, news, "command",
-	    excerpt_of(
-		json_object_get(call, "rawInput"), "command", OUTPUT_MAX));
+	keep_whole(tool, call);
+	if (tool->command != NULL)
+		revise(tool, news, "command",
+		    decode_excerpt(tool->command, OUTPUT_MAX));
 	revise(tool, news, "diffs", diffs_of(content));
 	revise(tool, news, "output", output_of(content));
 
-	if (json_object_size(news) > 0)
+	ran = ran || tool->command != NULL ||
+	    decode_is(tool->shown, "kind", "execute");
+	if (is_finished(tool) && json_object_get(call, "sessionUpdate") != NULL)
+		drop_whole(tool);
+
+	if (json_object_size(news) > 0 && !tool->concluded)
 		write_row(tool, news);
 	else
 		json_decref(news);
@@ -214,14 +305,60 @@ tool_writes(const struct tool *tool)
 	    decode_is(tool->shown, "kind", "move");
 }
 
+const char *
+tool_plan(const struct tool *tool)
+{
+	const char *plan = json_get_string(tool->input, "plan");
+
+	if (plan == NULL)
+		plan = json_get_string(
+		    json_object_get(json_array_get(tool->words, 0), "content"),
+		    "text");
+	return plan != NULL && *plan != '\0' ? plan : NULL;
+}
+
+struct tool
+tool_copy(const struct tool *tool)
+{
+	struct tool copy = *tool;
+
+	copy.shown = json_copy(tool->shown);
+	copy.paths = (struct strv){ 0 };
+	copy.command = tool->command != NULL ? xstrdup(tool->command) : NULL;
+	json_incref(copy.input);
+	json_incref(copy.diffs);
+	json_incref(copy.words);
+	return copy;
+}
+
+void
+tool_conclude(const struct tool *copy)
+{
+	struct tool *tool = find(json_object_get(copy->shown, "id"));
+
+	write_row(copy, json_pack("{s:s}", "status", "completed"));
+	if (tool != NULL)
+		tool->concluded = true;
+}
+
+bool
+tool_take_ran(void)
+{
+	bool was = ran;
+
+	ran = false;
+	return was;
+}
+
 void
 tool_abandon_all(void)
 {
 	for (size_t i = 0; i < TOOLS_MAX; i++) {
 		struct tool *tool = &tools[(oldest + i) % TOOLS_MAX];
 
-		if (tool->shown != NULL && !is_finished(tool))
+		if (tool->shown != NULL && !is_finished(tool) &&
+		    !tool->concluded)
 			write_row(tool, json_pack("{s:s}", "status", "failed"));
-		forget(tool);
+		tool_free(tool);
 	}
 }

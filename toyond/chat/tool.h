@@ -10,7 +10,15 @@
 struct tool {
 	json_t *shown;	   /* its fields, as the transcript has them */
 	struct strv paths; /* every one that it has named, as it spelt them */
-	bool unbounded;	   /* it named too many to keep, or one too long */
+	bool unbounded;	   /* it named too many to keep, or one is too long */
+	bool concluded;	   /* what more is said of it is not shown */
+
+	/* Uncut, until it finishes.  Each may be NULL. */
+	char *command;
+	json_t *input;	/* its rawInput */
+	json_t *diffs;	/* ACP content, with a diff among it */
+	json_t *words;	/* ACP content of a switch_mode, with none */
+	bool too_large; /* one of the last three could not be kept */
 	bool has_diff;
 };
 
@@ -22,6 +30,19 @@ const struct tool *tool_update(const json_t *call);
 
 /* Whether it would change files by itself, and not by running a command. */
 bool tool_writes(const struct tool *);
+
+/* The plan that it carries, or NULL. */
+const char *tool_plan(const struct tool *);
+
+/* Without its paths.  Free the copy with tool_free. */
+struct tool tool_copy(const struct tool *);
+void tool_free(struct tool *);
+
+/* Shows the call that this is a copy of as completed, whatever follows. */
+void tool_conclude(const struct tool *);
+
+/* Whether any has been a command since this was last called. */
+bool tool_take_ran(void);
 
 /* Marks those that are unfinished as failed, and forgets them all. */
 void tool_abandon_all(void);

@@ -12,4 +12,7 @@ void turn_init(struct conversation *);
 void turn_send(uint32_t id, json_t *fields); /* which it frees */
 void turn_cancel(uint32_t id);
 
+/* For when a card, or something else that held up the next turn, has gone. */
+void turn_proceed(void);
+
 #endif

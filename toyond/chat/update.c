@@ -2,8 +2,15 @@
 
 #include "toyond/chat/update.h"
 #include "toyond/chat/decode.h"
+#include "toyond/chat/offer.h"
+#include "toyond/chat/plan.h"
 #include "toyond/chat/report.h"
 #include "toyond/chat/tool.h"
+
+#define TODO_MAX 200
+#define WORDS_MAX KB
+
+static json_t *usage;
 
 static void
 record_piece(const char *type, const json_t *update)
@@ -18,7 +25,12 @@ record_piece(const char *type, const json_t *update)
 static void
 record_message(const json_t *update)
 {
+	const char *text = json_get_string(
+	    json_object_get(update, "content"), "text");
+
 	record_piece("agent", update);
+	if (text != NULL)
+		plan_hear(text);
 }
 
 static void
@@ -32,6 +44,54 @@ record_tool(const json_t *update)
 {
 	if (json_get_string(update, "toolCallId") != NULL)
 		tool_update(update);
+	if (decode_is(update, "sessionUpdate", "tool_call"))
+		plan_break();
+}
+
+static void
+record_todo(const json_t *update)
+{
+	json_t *items = json_array(), *entry;
+	const char *text, *status;
+	size_t i;
+
+	json_array_foreach(json_object_get(update, "entries"), i, entry)
+		if (i < TODO_MAX &&
+		    json_unpack(entry, "{s:s, s:s}", "content", &text, "status",
+			&status) == 0)
+			json_array_append_new(items,
+			    json_pack("{s:o, s:o}", "text",
+				decode_excerpt(text, WORDS_MAX), "status",
+				decode_excerpt(status, WORDS_MAX)));
+	report_row("todo", json_pack("{s:o}", "items", items));
+}
+
+static void
+note_usage(const json_t *update)
+{
+	const json_t *cost = json_object_get(update, "cost");
+	const char *currency = json_get_string(cost, "currency");
+
+	if (usage == NULL)
+		usage = json_object();
+	for (const char *const *key = ARGV("used", "size"); *key != NULL; key++)
+		if (json_is_integer(json_object_get(update, *key)))
+			json_object_set(
+			    usage, *key, json_object_get(update, *key));
+	if (currency != NULL &&
+	    json_is_number(json_object_get(cost, "amount"))) {
+		json_object_set(usage, "cost", json_object_get(cost, "amount"));
+		json_object_set_new(
+		    usage, "currency", decode_excerpt(currency, WORDS_MAX));
+	}
+}
+
+void
+update_end_turn(void)
+{
+	if (usage != NULL)
+		report_row("usage", usage);
+	usage = NULL;
 }
 
 static const struct {
@@ -42,6 +102,10 @@ static const struct {
 	{ "agent_thought_chunk", record_thought },
 	{ "tool_call", record_tool },
 	{ "tool_call_update", record_tool },
+	{ "plan", record_todo },
+	{ "usage_update", note_usage },
+	{ "available_commands_update", offer_commands },
+	{ "config_option_update", offer_options },
 };
 
 void

@@ -11,6 +11,12 @@
 #include "toyond/engine/walls.h"
 #include "toyond/engine/worktree.h"
 
+enum ending {
+	STOPPED,
+	FAILED,
+	REPLACED
+};
+
 bool
 agent_running(const struct worktree *w)
 {
@@ -18,10 +24,43 @@ agent_running(const struct worktree *w)
 }
 
 static void
-conclude(struct worktree *w, const char *why, bool failure)
+swept(struct task *t)
+{
+	if (t->worktree == NULL)
+		return;
+	t->worktree->run.sweeps--;
+	task_wake(t->worktree);
+}
+
+/* Commands can leave the agent's process group, but not its sandbox. */
+static void
+sweep(struct worktree *w)
+{
+	static step_fn *const steps[] = { sandboxd_sweep, NULL };
+	static const struct listener listener = { .ended = swept };
+
+	w->run.sweeps++;
+	task_new(steps, &listener)->worktree = w;
+
+	/* By the turn's end the worktree may be asleep. */
+	if (w->busy)
+		sync_after_turn(w);
+}
+
+enum step
+agent_await_swept(struct task *t)
+{
+	return t->worktree->run.sweeps > 0 ? task_wait(t, t->worktree) :
+					     STEP_NEXT;
+}
+
+static void
+conclude(struct worktree *w, const char *why, enum ending ending)
 {
 	struct msg m = msg_new(MSG_AGENT_ENDED, 0);
 
+	if (w->run.door != NULL)
+		sweep(w);
 	w->run.starting = NULL;
 	chan_free(&w->run.door);
 	xstrset(&w->run.launch.instructions, NULL);
@@ -29,19 +68,34 @@ conclude(struct worktree *w, const char *why, bool failure)
 		msg_free(&w->run.files);
 
 	msg_put_str(&m, why);
-	msg_put_bool(&m, failure);
+	msg_put_bool(&m, ending == FAILED);
+	msg_put_bool(&m, ending == REPLACED);
 	chan_send(w->chat.chan, &m);
 }
 
-void
-agent_end(struct worktree *w, const char *why)
+static void
+end(struct worktree *w, const char *why, enum ending ending)
 {
 	if (!agent_running(w))
 		return;
 
 	if (w->run.starting != NULL)
 		task_free(w->run.starting);
-	conclude(w, why, false);
+	conclude(w, why, ending);
+}
+
+void
+agent_end(struct worktree *w, const char *why)
+{
+	end(w, why, STOPPED);
+}
+
+/* One whose launch is not yet fixed will start as things are now. */
+void
+agent_replace(struct worktree *w, const char *why)
+{
+	if (w->run.launch.instructions != NULL)
+		end(w, why, REPLACED);
 }
 
 static bool
@@ -65,7 +119,7 @@ handle_exit(void *arg, struct msg *m)
 	char *why = xasprintf(
 	    "the agent exited with status %u", msg_get_u32(m));
 
-	conclude(arg, why, true);
+	conclude(arg, why, FAILED);
 	free(why);
 	return msg_end(m);
 }
@@ -73,7 +127,7 @@ handle_exit(void *arg, struct msg *m)
 static bool
 handle_failed(void *arg, struct msg *m)
 {
-	conclude(arg, msg_get_str(m), true);
+	conclude(arg, msg_get_str(m), FAILED);
 	return msg_end(m);
 }
 
@@ -89,7 +143,7 @@ door_closed(void *arg)
 {
 	conclude(arg,
 	    "the agent's sandbox was stopped; a message starts it again",
-	    false);
+	    STOPPED);
 }
 
 /* Another task's survey may have changed the catalog, so each step asks. */
@@ -166,6 +220,13 @@ agent_open_door(struct task *t)
 }
 
 static enum step
+fix_launch(struct task *t)
+{
+	t->worktree->run.launch = describe_launch(t->worktree);
+	return STEP_NEXT;
+}
+
+static enum step
 open_files_door(struct task *t)
 {
 	return sandboxd_open(t, SANDBOX_AGENT, DOOR_FILES, &(struct strv){ 0 });
@@ -211,6 +272,7 @@ static step_fn *const start_steps[] = {
 	setup_await,
 	SURVEY,
 	agent_install,
+	fix_launch,
 	open_files_door,
 	keep_files_door,
 	SYNC_IF_STALE,
@@ -228,7 +290,7 @@ start_progress(struct task *t, const char *line)
 static void
 start_failed(struct task *t, unsigned status, const char *why)
 {
-	conclude(t->worktree, why, true);
+	conclude(t->worktree, why, FAILED);
 }
 
 void
@@ -237,7 +299,6 @@ agent_start(struct worktree *w)
 	static const struct listener for_chat = { start_progress,
 		start_failed };
 
-	w->run.launch = describe_launch(w);
 	w->run.starting = task_new(start_steps, &for_chat);
 	w->run.starting->worktree = w;
 }

@@ -12,6 +12,7 @@ struct agent_run {
 	struct msg files; /* MSG_AGENT_STARTED, held until the streams are in */
 	uint32_t streams;
 	struct bearer bearer;
+	unsigned sweeps; /* sandboxes of earlier runs that are still ending */
 	struct launch launch; /* fixed when it starts */
 };
 
@@ -20,6 +21,13 @@ void agent_start(struct worktree *);
 
 /* Ends it, as no failure, unless there is none. */
 void agent_end(struct worktree *, const char *why);
+
+/* The same, but the chat starts another, says why, and goes on with its turn.
+ */
+void agent_replace(struct worktree *, const char *why);
+
+/* A step: waits until all that an ended agent had started has ended too. */
+step_fn agent_await_swept;
 
 /* Or starting. */
 bool agent_running(const struct worktree *);

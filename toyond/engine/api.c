@@ -12,7 +12,8 @@
 enum kind {
 	TEXT,
 	FLAG,
-	NUMBER
+	NUMBER,
+	LIST
 };
 
 struct parameter {
@@ -26,7 +27,7 @@ struct operation {
 	const char
 	    *path; /* :worktree is found; any other :name is an argument */
 	step_fn *const *steps;
-	struct parameter parameters[8];
+	struct parameter parameters[12];
 };
 
 /* clang-format off */
@@ -45,7 +46,8 @@ static const struct operation operations[] = {
 
 	{ "GET", "/worktrees", op_worktrees, { { "all", FLAG } } },
 	{ "POST", "/worktrees", op_create, { { "project", TEXT, true },
-	    { "agent" }, { "mode" }, { "model" }, { "title" }, { "text" } } },
+	    { "agent" }, { "mode" }, { "model" }, { "title" }, { "text" },
+	    { "effort" }, { "attachments", LIST } } },
 	{ "GET", "/worktrees/:worktree", op_show },
 	{ "DELETE", "/worktrees/:worktree", op_remove, { { "force", FLAG } } },
 	{ "GET", "/worktrees/:worktree/wait", op_wait },
@@ -54,7 +56,14 @@ static const struct operation operations[] = {
 	{ "POST", "/worktrees/:worktree/setup", op_setup },
 
 	{ "POST", "/worktrees/:worktree/messages", op_send,
-	    { { "text", TEXT, true } } },
+	    { { "text", TEXT, true }, { "steer", FLAG },
+	    { "attachments", LIST } } },
+	{ "POST", "/attachments", op_upload, { { "name", TEXT, true } } },
+	{ "POST", "/worktrees/:worktree/mode", op_mode,
+	    { { "mode", TEXT, true } } },
+	{ "POST", "/worktrees/:worktree/model", op_model,
+	    { { "model" }, { "effort" } } },
+	{ "GET", "/worktrees/:worktree/offers", op_offers },
 	{ "POST", "/worktrees/:worktree/cancel", op_cancel },
 	{ "GET", "/worktrees/:worktree/chat", op_chat,
 	    { { "offset", NUMBER }, { "wait", FLAG } } },
@@ -154,6 +163,16 @@ api_route(
 	return 0;
 }
 
+static bool
+is_list(const json_t *value)
+{
+	struct strv strings = { 0 };
+	bool fine = json_to_strv(value, &strings);
+
+	strv_free(&strings);
+	return fine;
+}
+
 /* A query has only strings, so it spells flags and numbers out. */
 static json_t *
 convert(json_t *value, enum kind kind)
@@ -163,6 +182,9 @@ convert(json_t *value, enum kind kind)
 
 	if (kind == TEXT)
 		return s != NULL ? json_incref(value) : NULL;
+
+	if (kind == LIST)
+		return is_list(value) ? json_incref(value) : NULL;
 
 	if (kind == FLAG && s == NULL)
 		return json_is_boolean(value) ? value : NULL;
@@ -186,7 +208,7 @@ static char *
 take_parameters(struct api_call *call, json_t *given)
 {
 	static const char *const kinds[] = { "a string", "true or false",
-		"a whole number, not below 0" };
+		"a whole number, not below 0", "an array of strings" };
 
 	for (const struct parameter *p = call->operation->parameters;
 	     p->name != NULL; p++) {

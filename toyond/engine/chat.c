@@ -12,7 +12,10 @@
 #include "lib/loop.h"
 #include "lib/path.h"
 #include "lib/xmalloc.h"
+#include "toyond/engine/attachment.h"
 #include "toyond/engine/handoff.h"
+#include "toyond/engine/inquiry.h"
+#include "toyond/engine/offers.h"
 #include "toyond/engine/supervisor.h"
 #include "toyond/engine/worktree.h"
 
@@ -149,6 +152,10 @@ static const struct msg_rule from_chat[] = {
 	{ MSG_CHAT_SESSION, MSG_NO_FD, handle_session },
 	{ MSG_TOOL_WORKTREES, MSG_NO_FD, mcp_handle_worktrees },
 	{ MSG_TOOL_HANDOFF, MSG_NO_FD, handoff_handle },
+	{ MSG_CHAT_OFFER, MSG_NO_FD, offers_take },
+	{ MSG_CHAT_FILE_WANTED, MSG_NO_FD, attachment_lend },
+	{ MSG_CARD_RAISE, MSG_NO_FD, inquiry_raise },
+	{ MSG_CARD_WITHDRAW, MSG_NO_FD, inquiry_withdraw },
 	{ MSG_AGENT_WANTED, MSG_NO_FD, handle_wanted },
 	{ MSG_AGENT_UNWANTED, MSG_NO_FD, handle_unwanted },
 	{ MSG_NONE },
@@ -222,7 +229,9 @@ spawn(struct worktree *w)
 	msg_put_str(&opening, files = worktree_files(w));
 	msg_put_u32(&opening, w->mode);
 	msg_put_str(&opening, w->model);
+	msg_put_str(&opening, w->effort);
 	msg_put_str(&opening, w->session);
+	inquiry_put_tickets(&opening, w);
 	chan_send(w->chat.chan, &opening);
 	free(files);
 	return 0;

@@ -119,6 +119,18 @@ client_reply_file(
 }
 
 enum step
+client_reply_upload(struct task *t, json_t *value, int fd)
+{
+	char *text = json_dumps(value, JSON_COMPACT);
+	struct msg m = reply_new(200, REPLY_UPLOAD, text, 0, 0);
+
+	free(text);
+	json_decref(value);
+	m.fd = fd;
+	return deliver(t, &m);
+}
+
+enum step
 client_reply_door(struct task *t)
 {
 	int door = t->door;

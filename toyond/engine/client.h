@@ -21,6 +21,7 @@ enum step client_reply_text(
     struct task *, unsigned status, const char *type, const char *);
 enum step client_reply_file(
     struct task *, const char *type, int fd, uint64_t offset, uint64_t length);
+enum step client_reply_upload(struct task *, json_t *, int fd);
 enum step client_reply_door(struct task *);
 
 /* The same for a socket that the task's last call gave. */

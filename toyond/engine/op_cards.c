@@ -7,12 +7,16 @@
 #include "toyond/engine/card.h"
 #include "toyond/engine/client.h"
 #include "toyond/engine/handoff.h"
+#include "toyond/engine/inquiry.h"
 #include "toyond/engine/operations.h"
 #include "toyond/engine/worktree.h"
 
 static const struct card_kind kinds[] = {
 	{ "handoff", handoff_answer },
 	{ "settings", approval_answer },
+	{ "permission", inquiry_answer },
+	{ "question", inquiry_answer },
+	{ "plan", inquiry_plan_answer },
 	{ NULL },
 };
 

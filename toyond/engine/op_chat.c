@@ -10,6 +10,8 @@
 
 #include "lib/fd.h"
 #include "toyond/engine/api.h"
+#include "toyond/engine/attachment.h"
+#include "toyond/engine/card.h"
 #include "toyond/engine/client.h"
 #include "toyond/engine/naming.h"
 #include "toyond/engine/operations.h"
@@ -36,6 +38,7 @@ message_store(struct task *t)
 {
 	struct worktree *w = t->worktree;
 	const char *text = api_text(t, "text");
+	json_t *fields;
 
 	if (text == NULL)
 		return STEP_NEXT;
@@ -45,9 +48,14 @@ message_store(struct task *t)
 		free(w->title);
 		w->title = naming_title(text);
 	}
-	return chat_send(t, text,
-	    json_pack("{ss* ss*}", "from", api_text(t, "from"), "piece",
-		api_text(t, "piece")));
+
+	fields = json_pack("{ss* ss* so*}", "piece", api_text(t, "piece"),
+	    "from", api_text(t, "from"), "steer",
+	    api_flag(t, "steer") ? json_true() : NULL);
+	if (attachment_adopt(t, fields))
+		return chat_send(t, text, fields);
+	json_decref(fields);
+	return STEP_END;
 }
 
 static enum step
@@ -58,18 +66,22 @@ reply_stored(struct task *t)
 		(json_int_t)strtoll(task_result(t, 0), NULL, 10)));
 }
 
-step_fn *const op_send[] = { message_check, worktree_require_ready,
-	message_store, reply_stored, NULL };
+step_fn *const op_send[] = { message_check, attachment_check,
+	worktree_require_ready, message_store, reply_stored, NULL };
 
 static enum step
 cancel(struct task *t)
 {
 	struct msg m = msg_new(MSG_CHAT_CANCEL, 0);
+	const struct worktree *w = t->worktree;
 
-	return t->worktree->busy ? chat_call(t, &m) : STEP_NEXT;
+	return w->busy || card_first(w->project, w, NULL) != NULL ?
+	    chat_call(t, &m) :
+	    STEP_NEXT;
 }
 
-step_fn *const op_cancel[] = { cancel, worktree_reply, NULL };
+step_fn *const op_cancel[] = { cancel, agent_await_swept, worktree_reply,
+	NULL };
 
 /* Where the last whole line ends, or -1 with errno set. */
 static off_t

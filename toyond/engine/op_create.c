@@ -7,26 +7,16 @@
 #include "lib/mode.h"
 #include "lib/xmalloc.h"
 #include "toyond/engine/api.h"
+#include "toyond/engine/attachment.h"
 #include "toyond/engine/naming.h"
 #include "toyond/engine/operations.h"
 #include "toyond/engine/sandboxd.h"
 #include "toyond/engine/survey.h"
 #include "toyond/engine/worktree.h"
 
-#define MODEL_MAX 200
-
 static enum step
 check_arguments(struct task *t)
 {
-	const char *mode = api_text(t, "mode"), *model = api_text(t, "model");
-
-	if (mode != NULL && mode_find(mode) == MODE_COUNT)
-		return task_fail(t, 400,
-		    "there is no mode \"%s\"; there are auto, ask and plan",
-		    mode);
-	if (model != NULL && strlen(model) > MODEL_MAX)
-		return task_fail(
-		    t, 400, "a model's name has at most %d bytes", MODEL_MAX);
 	return api_text(t, "text") != NULL ? message_check(t) : STEP_NEXT;
 }
 
@@ -49,6 +39,8 @@ record(struct task *t)
 		xstrset(&t->worktree->piece, api_text(t, "piece"));
 		xstrset(&t->worktree->plan, api_text(t, "plan"));
 	}
+	if (api_text(t, "effort") != NULL)
+		xstrset(&t->worktree->effort, api_text(t, "effort"));
 
 	if ((unsaved = worktree_save(t->worktree)) != NULL)
 		why = xstrdup(unsaved);
@@ -111,7 +103,9 @@ mark_ready(struct task *t)
 }
 
 step_fn *const op_create[] = {
+	mode_check,
 	check_arguments,
+	attachment_check,
 	SURVEY,
 	agent_require,
 	project_inspect,

@@ -34,6 +34,18 @@ extern step_fn *const op_send[];
 extern step_fn *const op_cancel[];
 extern step_fn *const op_chat[];
 
+/* op_mode.c */
+extern step_fn *const op_mode[];
+extern step_fn *const op_model[];
+extern step_fn *const op_offers[];
+step_fn mode_check; /* the arguments "mode", "model" and "effort" */
+
+/* Stores the worktree in that mode and tells its chat.  As store_save. */
+const char *mode_change(struct worktree *, enum mode);
+
+/* attachment.c */
+extern step_fn *const op_upload[];
+
 /* op_cards.c */
 extern step_fn *const op_cards[];
 extern step_fn *const op_answer[];

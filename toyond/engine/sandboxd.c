@@ -139,3 +139,12 @@ sandboxd_stop(struct task *t, const struct worktree *w)
 	msg_put_str(&m, w->id);
 	return task_call(t, &sandboxd, &m);
 }
+
+enum step
+sandboxd_sweep(struct task *t)
+{
+	struct msg m = msg_new(MSG_SANDBOX_SWEEP, 0);
+
+	msg_put_str(&m, t->worktree->id);
+	return task_call(t, &sandboxd, &m);
+}

@@ -33,4 +33,7 @@ enum step sandboxd_open(
 enum step sandboxd_update(struct task *, const struct worktree *);
 enum step sandboxd_stop(struct task *, const struct worktree *);
 
+/* Ends the agent's sandbox alone, of the task's worktree. */
+step_fn sandboxd_sweep;
+
 #endif

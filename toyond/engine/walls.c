@@ -104,6 +104,7 @@ walls_put_spec(struct msg *m, const struct worktree *w)
 		.branch = w->branch,
 		.base = w->base,
 		.agent = w->agent,
+		.planning = w->mode == MODE_PLAN,
 		.tokens = w->project->approval.tokens,
 		.agent_read = agent->read,
 	};

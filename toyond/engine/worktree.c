@@ -9,6 +9,7 @@
 #include "lib/spec.h"
 #include "lib/text.h"
 #include "lib/xmalloc.h"
+#include "toyond/engine/attachment.h"
 #include "toyond/engine/card.h"
 #include "toyond/engine/naming.h"
 #include "toyond/engine/store.h"
@@ -40,7 +41,8 @@ adopt(const struct worktree *fields)
 {
 	struct worktree *w = xcalloc(1, sizeof(*w)), *older;
 	char **strings[] = { &w->id, &w->title, &w->branch, &w->base, &w->agent,
-		&w->model, &w->session, &w->plan, &w->piece, &w->error };
+		&w->model, &w->effort, &w->session, &w->plan, &w->piece,
+		&w->error };
 
 	*w = *fields;
 	for (size_t i = 0; i < nitems(strings); i++)
@@ -77,6 +79,7 @@ load(const char *id, json_t *record)
 
 	w.piece = (char *)json_get_string(record, "piece");
 	w.plan = (char *)json_get_string(record, "plan");
+	w.effort = (char *)json_get_string(record, "effort");
 	w.mode = mode_find(mode);
 	w.phase = index_of(phase, phases, PHASE_COUNT);
 	w.created = created;
@@ -109,16 +112,16 @@ worktree_save(struct worktree *w)
 	task_wake(w);
 	return store_save(KIND, w->id,
 	    json_pack(
-		"{ss ss so* so* so ss so ss ss ss so so ss sI ss sb so so}",
+		"{ss ss so* so* so so ss so ss ss ss so so ss sI ss sb so so}",
 		"piece", w->piece, "secret", w->secret, "check",
 		check_to_record(&w->check), "setup", setup_to_json(&w->setup),
-		"plan", json_text(w->plan), "project", w->project->id, "title",
-		json_text(w->title), "branch", w->branch, "base", w->base,
-		"agent", w->agent, "model", json_text(w->model), "session",
-		json_text(w->session), "mode", mode_name(w->mode), "created",
-		(json_int_t)w->created, "phase", phases[w->phase], "busy",
-		w->busy, "error", json_text(w->error), "rules",
-		rules_to_json(&w->rules)));
+		"plan", json_text(w->plan), "effort", json_text(w->effort),
+		"project", w->project->id, "title", json_text(w->title),
+		"branch", w->branch, "base", w->base, "agent", w->agent,
+		"model", json_text(w->model), "session", json_text(w->session),
+		"mode", mode_name(w->mode), "created", (json_int_t)w->created,
+		"phase", phases[w->phase], "busy", w->busy, "error",
+		json_text(w->error), "rules", rules_to_json(&w->rules)));
 }
 
 struct worktree *
@@ -198,6 +201,7 @@ worktree_destroy(struct worktree *w, struct task *survivor)
 	task_worktree_lost(w, survivor);
 	survivor->worktree = NULL;
 
+	attachment_forget(w);
 	unlink(transcript = worktree_transcript(w));
 	free(transcript);
 
@@ -209,6 +213,7 @@ worktree_destroy(struct worktree *w, struct task *survivor)
 	free(w->base);
 	free(w->agent);
 	free(w->model);
+	free(w->effort);
 	free(w->session);
 	free(w->plan);
 	free(w->piece);
@@ -269,6 +274,7 @@ worktree_to_json(const struct worktree *w)
 	    "transcript", json_text(transcript), "preview", json_text(preview),
 	    "plan", unless_empty(w->plan), "created", (json_int_t)w->created);
 
+	json_object_set_new(value, "effort", unless_empty(w->effort));
 	json_object_set_new(value, "check", check_to_json(&w->check));
 	free(preview);
 	free(transcript);

@@ -46,6 +46,7 @@ struct worktree {
 	char *base;
 	char *agent;
 	char *model;
+	char *effort;
 	char *session; /* the agent's name for the conversation */
 	char *plan;    /* that was approved or handed to it, or "" */
 	char *piece; /* the key of the handoff's that it was made for, or "" */

@@ -8,6 +8,7 @@
 #include <strings.h>
 
 #include "lib/chan.h"
+#include "lib/file.h"
 #include "lib/log.h"
 #include "lib/loop.h"
 #include "lib/xmalloc.h"
@@ -106,6 +107,24 @@ find_call(uint32_t id)
 	return call;
 }
 
+static void
+fill_upload(struct call *call, int fd, const char *body, size_t len)
+{
+	struct MHD_Response *response;
+
+	if (file_write_fd(fd, buf_str(&call->body), call->body.len) == -1) {
+		settle(call, 500,
+		    site_error(
+			"cannot store the attachment; the disk may be full"));
+		return;
+	}
+	response = MHD_create_response_from_buffer(
+	    len, (char *)body, MHD_RESPMEM_MUST_COPY);
+	if (response != NULL)
+		MHD_add_response_header(response, "Content-Type", REPLY_JSON);
+	settle(call, 200, response);
+}
+
 static bool
 handle_reply(void *arg, struct msg *m)
 {
@@ -120,6 +139,10 @@ handle_reply(void *arg, struct msg *m)
 		return false;
 	if (call == NULL)
 		return true;
+	if (strcmp(type, REPLY_UPLOAD) == 0) {
+		fill_upload(call, m->fd, body, len);
+		return true;
+	}
 	if (strcmp(type, REPLY_DOOR) == 0) {
 		settle(call, 400,
 		    site_error("HTTP cannot carry a command's streams; "
@@ -234,6 +257,14 @@ const struct service api_service = {
 	.request = request,
 };
 
+/* Its body is kept, for the file that the engine answers with. */
+static const struct service upload_service = {
+	.body_max = ATTACHMENT_MAX,
+	.too_large = "an attachment holds at most 32 MB",
+	.admit = admit_user,
+	.request = request,
+};
+
 static void
 ask_engine(struct call *call, const char *method, const char *path)
 {
@@ -242,9 +273,13 @@ ask_engine(struct call *call, const char *method, const char *path)
 	struct msg m = call->service->request(c, method, path);
 
 	m.id = call->id = last_id = last_id % UINT32_MAX + 1;
-	msg_put_bytes(&m, buf_str(&call->body), call->body.len);
+	if (call->service == &upload_service)
+		msg_put_str(&m, "");
+	else {
+		msg_put_bytes(&m, buf_str(&call->body), call->body.len);
+		buf_free(&call->body);
+	}
 	chan_send(engine, &m);
-	buf_free(&call->body);
 
 	LIST_INSERT_HEAD(&waiting, call, entry);
 	MHD_suspend_connection(c);
@@ -314,6 +349,8 @@ api_serve(const struct service *service, struct MHD_Connection *c,
 {
 	struct call *call = *state;
 
+	if (service == &api_service && strcmp(path, "/attachments") == 0)
+		service = &upload_service;
 	if (call == NULL)
 		return admit(service, c, state);
 	if (*len > 0) {

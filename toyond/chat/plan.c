@@ -1,0 +1,64 @@
+/* The agent's plan. */
+
+#include "toyond/chat/plan.h"
+#include "lib/buf.h"
+#include "lib/proto.h"
+#include "toyond/chat/report.h"
+#include "toyond/chat/ticket.h"
+
+static struct buf text;
+static bool offered;
+static bool broken; /* the next piece starts another reply */
+
+void
+plan_hear(const char *piece)
+{
+	if (offered)
+		return;
+	if (broken)
+		buf_free(&text);
+	broken = false;
+	if (text.len <= CARD_PLAN_MAX)
+		buf_adds(&text, piece);
+}
+
+void
+plan_break(void)
+{
+	broken = true;
+}
+
+void
+plan_offer(const char *plan)
+{
+	if (plan != NULL) {
+		buf_free(&text);
+		buf_adds(&text, plan);
+	}
+	offered = true;
+}
+
+bool
+plan_offered(void)
+{
+	return offered;
+}
+
+void
+plan_raise(void)
+{
+	buf_trim(&text);
+	if (text.len > CARD_PLAN_MAX)
+		report_text("note",
+		    "The plan is over %zu KB; ask for a shorter one.",
+		    CARD_PLAN_MAX / KB);
+	else if (text.len > 0)
+		ticket_raise("plan", buf_str(&text), NULL, NULL, NULL, NULL);
+}
+
+void
+plan_forget(void)
+{
+	buf_free(&text);
+	offered = broken = false;
+}

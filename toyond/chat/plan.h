@@ -1,0 +1,24 @@
+/*
+ * The agent's plan.  It becomes a card when the turn ends, since approval needs
+ * another sandbox, and so another process of the agent.
+ */
+
+#ifndef TOYOND_CHAT_PLAN_H
+#define TOYOND_CHAT_PLAN_H
+
+#include <stdbool.h>
+
+/* What the agent says, and that it has gone on to use a tool. */
+void plan_hear(const char *piece);
+void plan_break(void);
+
+/* It has asked for approval: of this text, or if NULL of its last reply. */
+void plan_offer(const char *text);
+bool plan_offered(void);
+
+/* Raises the card, if there is any text for it. */
+void plan_raise(void);
+
+void plan_forget(void);
+
+#endif
