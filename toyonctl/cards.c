@@ -6,8 +6,28 @@
 
 #include "lib/text.h"
 #include "toyonctl/api.h"
+#include "toyonctl/cards.h"
 #include "toyonctl/cmd.h"
 #include "toyonctl/print.h"
+
+void
+cards_print_how(const char *id, const json_t *card)
+{
+	struct buf choice = { 0 };
+	json_t *option;
+	size_t i;
+
+	json_array_foreach(json_object_get(card, "options"), i, option) {
+		const char *word = json_string_value(option);
+		char *quoted = print_quoted(word != NULL ? word : "");
+
+		buf_addf(&choice, "%s%s%s", i > 0 ? "|" : "", quoted,
+		    strcmp(quoted, "reply") == 0 ? " TEXT" : "");
+		free(quoted);
+	}
+	print_line("toyonctl answer %s %s", id, buf_str(&choice));
+	buf_free(&choice);
+}
 
 /* Its text is indented, so that no line of it can pass for one of ours. */
 static void
@@ -15,21 +35,15 @@ show_card(const json_t *card)
 {
 	const char *id = print_field(card, "id");
 	const char *about = print_field(card, "worktree");
-	char *text = text_exposed(print_field(card, "text")), *choice;
-	struct strv options = { 0 };
-
-	json_to_strv(json_object_get(card, "options"), &options);
-	choice = strv_join(&options, "|");
+	char *text = text_exposed(print_field(card, "text"));
 
 	print_text(STYLE_BOLD, id, strlen(id));
 	print_line("  %s, for %s", print_field(card, "kind"),
 	    *about != '\0' ? about : print_field(card, "project"));
 	fputs("    ", stdout);
 	print_indented(STYLE_PLAIN, text, 4);
-	print_line("To answer: toyonctl answer %s %s", id, choice);
-
-	strv_free(&options);
-	free(choice);
+	fputs("To answer: ", stdout);
+	cards_print_how(id, card);
 	free(text);
 }
 

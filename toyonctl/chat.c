@@ -13,12 +13,22 @@
 #include "toyonctl/transcript.h"
 
 static void
-read_message(struct buf *text)
+invite(const struct args *args)
+{
+	json_t *worktree = api_json(api_worktree(args, "GET", NULL));
+
+	fprintf(stderr,
+	    "Type the message, then Control-D on a line of its own.  "
+	    "The mode is %s.\n",
+	    print_field(worktree, "mode"));
+	json_decref(worktree);
+}
+
+static void
+read_message(const struct args *args, struct buf *text)
 {
 	if (isatty(STDIN_FILENO))
-		fputs(
-		    "Type the message, then Control-D on a line of its own.\n",
-		    stderr);
+		invite(args);
 	if (file_read_fd(STDIN_FILENO, text, MSG_MAX) == -1)
 		fatal("cannot read the message");
 	if (strlen(buf_str(text)) != text->len)
@@ -35,7 +45,7 @@ run_send(const struct args *args)
 	struct buf typed = { 0 };
 
 	if (text == NULL)
-		read_message(&typed);
+		read_message(args, &typed);
 	api_set(&request, "text", text != NULL ? text : buf_str(&typed));
 	api_flag(&request, "steer", args->opt[OPT_STEER] != NULL);
 	attach_files(args, &request);
@@ -121,6 +131,10 @@ run_wait(const struct args *args)
 		log_warnx(
 		    "%s failed: %s\nFor the whole story: toyonctl chat %s", id,
 		    print_field(worktree, "error"), id);
+	else if (print_to_terminal() &&
+	    strcmp(print_field(worktree, "state"), "waiting") == 0)
+		fprintf(stderr, "It waits for your answer: toyonctl cards %s\n",
+		    id);
 	json_decref(worktree);
 	return failed;
 }
@@ -128,7 +142,7 @@ run_wait(const struct args *args)
 const struct cmd cmd_wait = {
 	.name = "wait",
 	.operands = "ID",
-	.summary = "Wait until a worktree's agent has finished",
+	.summary = "Wait until a worktree's agent has finished, or asks",
 	.details = "Exits 1 if it failed.",
 	.options = WITH(JSON),
 	.min = 1,

@@ -10,6 +10,7 @@
 #include "lib/path.h"
 #include "lib/text.h"
 #include "lib/xmalloc.h"
+#include "toyonctl/cards.h"
 #include "toyonctl/print.h"
 #include "toyonctl/transcript.h"
 
@@ -196,19 +197,13 @@ show_user(struct transcript *t, const struct voice *voice, const json_t *event)
 static void
 show_card(struct transcript *t, const struct voice *voice, const json_t *event)
 {
-	char *text = text_exposed(print_field(event, "text")), *choice;
-	struct strv options = { 0 };
+	char *text = text_exposed(print_field(event, "text"));
 
-	json_to_strv(json_object_get(event, "options"), &options);
-	choice = strv_join(&options, "|");
 	begin_row(t, voice);
 	add_text(t, text);
 	end_row(t);
 	print_text(STYLE_YELLOW, "answer   ", MARGIN);
-	print_line("toyonctl answer %s %s", print_field(event, "card"), choice);
-
-	strv_free(&options);
-	free(choice);
+	cards_print_how(print_field(event, "card"), event);
 	free(text);
 }
 

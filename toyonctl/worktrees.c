@@ -76,7 +76,7 @@ const struct cmd cmd_new = {
 static void
 show_list(json_t *worktrees)
 {
-	struct table table = { .columns = 5, .headed = true };
+	struct table table = { .columns = 6, .headed = true };
 	json_t *w;
 	size_t i;
 
@@ -85,11 +85,12 @@ show_list(json_t *worktrees)
 		return;
 	}
 
-	table_add(&table, ARGV("ID", "STATE", "AGENT", "PROJECT", "TITLE"));
+	table_add(
+	    &table, ARGV("ID", "STATE", "AGENT", "MODE", "PROJECT", "TITLE"));
 	json_array_foreach(worktrees, i, w)
 		table_add(&table,
 		    ARGV(print_field(w, "id"), print_field(w, "state"),
-			print_field(w, "agent"),
+			print_field(w, "agent"), print_field(w, "mode"),
 			path_name(print_field(w, "project")),
 			print_field(w, "title")));
 	table_print(&table);

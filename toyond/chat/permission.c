@@ -126,7 +126,7 @@ ask_user(struct asking *a)
 static void
 take_plan(struct asking *a)
 {
-	plan_offer(tool_plan(&a->tool));
+	plan_offer(json_string_value(a->tool.plan));
 	tool_conclude(&a->tool);
 	choose(a, a->reject);
 }
@@ -180,7 +180,7 @@ act_of(const struct tool *tool)
 	if (tool->command != NULL || decode_is(shown, "kind", "execute"))
 		return ACT_COMMAND;
 	if (decode_is(shown, "kind", "switch_mode") &&
-	    (tool_plan(tool) != NULL || conversation->mode == MODE_PLAN))
+	    (tool->plan != NULL || conversation->mode == MODE_PLAN))
 		return ACT_PLAN;
 	if (decode_is(shown, "kind", "read") ||
 	    decode_is(shown, "kind", "search"))

@@ -48,6 +48,8 @@ void
 plan_raise(void)
 {
 	buf_trim(&text);
+	if (offered && text.len == 0)
+		buf_adds(&text, "The agent wants to start, and gave no plan.");
 	if (text.len > CARD_PLAN_MAX)
 		report_text("note",
 		    "The plan is over %zu KB; ask for a shorter one.",

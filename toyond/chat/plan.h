@@ -16,7 +16,7 @@ void plan_break(void);
 void plan_offer(const char *text);
 bool plan_offered(void);
 
-/* Raises the card, if there is any text for it. */
+/* Raises the card, unless it has said nothing at all. */
 void plan_raise(void);
 
 void plan_forget(void);

@@ -323,14 +323,14 @@ session_expire(void)
 void
 session_cancel(void)
 {
-	if (run.state != READY || run.cancelling || !run.prompted)
-		return;
-	run.cancelling = true;
-	steer_aim(NULL);
-	rpc_notify(
-	    "session/cancel", json_pack("{s:s}", "sessionId", run.session));
-	withdraw(NULL, "the turn was cancelled");
-	loop_after(grace, GRACE_MS);
+	if (run.state == READY && run.prompted && !run.cancelling) {
+		run.cancelling = true;
+		steer_aim(NULL);
+		rpc_notify("session/cancel",
+		    json_pack("{s:s}", "sessionId", run.session));
+		loop_after(grace, GRACE_MS);
+	}
+	withdraw(NULL, "it was cancelled");
 }
 
 bool

@@ -35,7 +35,10 @@ bool session_want(void);
 /* One at a time.  Takes the array of ACP content blocks. */
 void session_prompt(json_t *blocks, bool is_command);
 
-/* Asks the agent to end its turn, and has it stopped if it does not. */
+/*
+ * Takes back its cards.  If it is in a turn, asks it to end that, and has it
+ * stopped if it does not.
+ */
 void session_cancel(void);
 
 bool session_takes_pictures(void);

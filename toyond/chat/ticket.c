@@ -42,13 +42,25 @@ forget(struct ticket *t)
 	free(t);
 }
 
+/* As JSON, where one character can take six. */
+static size_t
+size_of(const char *text, const struct strv *options, json_t *detail)
+{
+	json_t *card = json_pack("[o, o?, O?]", json_text(text),
+	    options != NULL ? json_texts(options) : NULL, detail);
+	size_t size = json_dumpb(card, NULL, 0, JSON_COMPACT);
+
+	json_decref(card);
+	return size;
+}
+
 struct ticket *
 ticket_raise(const char *kind, const char *text, const struct strv *options,
     json_t *detail, ticket_fn *answered, void *arg)
 {
 	struct msg m = msg_new(MSG_CARD_RAISE, 0);
 	char *encoded = json_dumps(detail, JSON_COMPACT);
-	size_t size = strlen(text) + (encoded != NULL ? strlen(encoded) : 0);
+	size_t size = size_of(text, options, detail);
 	struct ticket *t = NULL;
 
 	if (size <= TICKET_TEXT_MAX - text_size) {

@@ -43,8 +43,8 @@ drop_whole(struct tool *tool)
 	xstrset(&tool->command, NULL);
 	json_decref(tool->input);
 	json_decref(tool->diffs);
-	json_decref(tool->words);
-	tool->input = tool->diffs = tool->words = NULL;
+	json_decref(tool->plan);
+	tool->input = tool->diffs = tool->plan = NULL;
 	tool->too_large = false;
 }
 
@@ -157,12 +157,25 @@ has_diff(const json_t *content)
 	return false;
 }
 
+static json_t *
+plan_in(const json_t *input, const json_t *content)
+{
+	json_t *plan = json_object_get(input, "plan");
+
+	if (plan == NULL)
+		plan = json_object_get(
+		    json_object_get(json_array_get(content, 0), "content"),
+		    "text");
+	return json_string_length(plan) > 0 ? plan : NULL;
+}
+
 /* A request for permission may come later, and name no more than the id. */
 static void
 keep_whole(struct tool *tool, const json_t *call)
 {
 	json_t *input = json_object_get(call, "rawInput");
 	json_t *content = json_object_get(call, "content");
+	json_t *plan = plan_in(input, content);
 	char *command = command_of(input);
 
 	if (command != NULL && strlen(command) > WHOLE_MAX)
@@ -175,9 +188,8 @@ keep_whole(struct tool *tool, const json_t *call)
 		keep(tool, &tool->input, input);
 	if (has_diff(content))
 		keep(tool, &tool->diffs, content);
-	else if (content != NULL &&
-	    decode_is(tool->shown, "kind", "switch_mode"))
-		keep(tool, &tool->words, content);
+	if (decode_is(tool->shown, "kind", "switch_mode") && plan != NULL)
+		keep(tool, &tool->plan, plan);
 }
 
 /* These three give NULL if the agent said nothing of the kind. */
@@ -305,18 +317,6 @@ tool_writes(const struct tool *tool)
 	    decode_is(tool->shown, "kind", "move");
 }
 
-const char *
-tool_plan(const struct tool *tool)
-{
-	const char *plan = json_get_string(tool->input, "plan");
-
-	if (plan == NULL)
-		plan = json_get_string(
-		    json_object_get(json_array_get(tool->words, 0), "content"),
-		    "text");
-	return plan != NULL && *plan != '\0' ? plan : NULL;
-}
-
 struct tool
 tool_copy(const struct tool *tool)
 {
@@ -327,7 +327,7 @@ tool_copy(const struct tool *tool)
 	copy.command = tool->command != NULL ? xstrdup(tool->command) : NULL;
 	json_incref(copy.input);
 	json_incref(copy.diffs);
-	json_incref(copy.words);
+	json_incref(copy.plan);
 	return copy;
 }
 

@@ -15,9 +15,9 @@ struct tool {
 
 	/* Uncut, until it finishes.  Each may be NULL. */
 	char *command;
+	json_t *plan;	/* a string */
 	json_t *input;	/* its rawInput */
 	json_t *diffs;	/* ACP content, with a diff among it */
-	json_t *words;	/* ACP content of a switch_mode, with none */
 	bool too_large; /* one of the last three could not be kept */
 	bool has_diff;
 };
@@ -30,9 +30,6 @@ const struct tool *tool_update(const json_t *call);
 
 /* Whether it would change files by itself, and not by running a command. */
 bool tool_writes(const struct tool *);
-
-/* The plan that it carries, or NULL. */
-const char *tool_plan(const struct tool *);
 
 /* Without its paths.  Free the copy with tool_free. */
 struct tool tool_copy(const struct tool *);

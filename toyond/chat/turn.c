@@ -289,6 +289,7 @@ turn_cancel(uint32_t id)
 {
 	bool held_up = ticket_any_orphan();
 
+	session_cancel();
 	ticket_withdraw_orphans("it was cancelled");
 	if (!queue_in_turn() && (held_up || !queue_has_work())) {
 		turn_proceed();
@@ -298,8 +299,6 @@ turn_cancel(uint32_t id)
 
 	cancels = xreallocarray(cancels, cancel_count + 1, sizeof(*cancels));
 	cancels[cancel_count++] = id;
-	if (queue_in_turn() && turn.paused == NULL)
-		session_cancel();
-	else
+	if (!queue_in_turn() || turn.paused != NULL)
 		end_turn("cancelled", NULL);
 }

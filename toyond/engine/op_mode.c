@@ -98,8 +98,8 @@ rebuild_walls(struct task *t)
 	return t->worktree->awake ? sandboxd_update(t, t->worktree) : STEP_NEXT;
 }
 
-step_fn *const op_mode[] = { mode_check, set_mode, chat_flush, rebuild_walls,
-	agent_await_swept, worktree_reply, NULL };
+step_fn *const op_mode[] = { mode_check, worktree_require_ready, set_mode,
+	chat_flush, rebuild_walls, agent_await_swept, worktree_reply, NULL };
 
 static bool
 take_choice(const struct task *t, const char *key, char **place)

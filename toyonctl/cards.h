@@ -1,0 +1,11 @@
+/* What the commands that show a card share. */
+
+#ifndef TOYONCTL_CARDS_H
+#define TOYONCTL_CARDS_H
+
+#include "lib/json.h"
+
+/* Prints the command that answers the card, or the card row, with that id. */
+void cards_print_how(const char *id, const json_t *card);
+
+#endif
