@@ -190,7 +190,14 @@ run_failed(struct task *t, unsigned status, const char *why)
 {
 	struct server *s = server_of(t);
 
-	if (s != NULL && (s->state == SERVER_RUNNING || !s->launched))
+	if (s == NULL || (s->launched && s->state != SERVER_RUNNING))
+		return;
+
+	/* Most likely its sandbox was rebuilt, which is no crash. */
+	if (s->launched && !s->interrupted) {
+		s->interrupted = true;
+		set_state(s, SERVER_STARTING);
+	} else
 		note_failure(s, why, true);
 }
 
@@ -270,6 +277,8 @@ review(const struct worktree *w, bool retry)
 		    (s->worktree != NULL && s->worktree != w))
 			continue;
 
+		if (retry)
+			s->interrupted = false;
 		if ((entry = wanted_as(s)) == NULL && !s->launched)
 			server_free(s);
 		else if (entry == NULL)

@@ -29,6 +29,7 @@ struct server {
 	char *recipe;  /* the command and environment that it last ran with */
 	char *failure; /* of its last run, for the user, or NULL */
 	unsigned failures; /* in a row */
+	bool interrupted;  /* once already, since it was last renewed */
 	int64_t started;
 	uint32_t task; /* of its run, or 0 */
 	bool launched; /* that task has called the job */

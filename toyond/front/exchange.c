@@ -1,0 +1,337 @@
+/* A connection's requests, and their answers. */
+
+#include <sys/socket.h>
+
+#include <stdlib.h>
+#include <string.h>
+
+#include "lib/fd.h"
+#include "lib/loop.h"
+#include "lib/pump.h"
+#include "lib/xmalloc.h"
+#include "toyond/front/exchange.h"
+#include "toyond/front/own.h"
+#include "toyond/front/site.h"
+#include "toyond/front/upstream.h"
+
+/* The engine knows that a preview is in use from being asked for it again. */
+#define UPSTREAM_SECONDS 600
+
+static void
+side_close(struct side *s)
+{
+	loop_free(&s->readable);
+	loop_free(&s->writable);
+	fd_close(&s->sock);
+}
+
+static void
+drop_server(struct exchange *x)
+{
+	upstream_forget(&x->upstream);
+	side_close(&x->server);
+	flow_free(&x->response);
+}
+
+/* What follows a refused request cannot be trusted to be the next one. */
+void
+exchange_refuse(struct exchange *x, unsigned status, const char *why)
+{
+	drop_server(x);
+	own_refusal(&x->response.out, status, why);
+	x->phase = x->answering ? FINISHED : CLOSING;
+}
+
+static bool
+has_body(const struct head *h)
+{
+	return h->framing == FRAMING_CHUNKED || h->length > 0;
+}
+
+static void
+forward(struct exchange *x)
+{
+	struct head *h = &x->request.head;
+
+	/* A request that is being repeated has been rewritten already. */
+	if (x->request.state == FLOW_DONE)
+		head_write(h, false, &x->request.out);
+	else {
+		if (x->route.route == ROUTE_PREVIEW) {
+			h->upgrade = head_count(h, "Upgrade") == 1 &&
+			    !head_is(h, "Upgrade", "h2c") && !has_body(h);
+			rewrite_request(&x->rewrite, h);
+		}
+		flow_forward(&x->request, false, false);
+	}
+	x->deaf = false;
+	x->phase = EXCHANGING;
+}
+
+static void
+dialled(void *arg, const struct upstream_answer *answer)
+{
+	struct exchange *x = arg;
+
+	upstream_forget(&x->upstream);
+	if (answer->state == PREVIEW_UP) {
+		x->server.sock = answer->sock;
+		x->rewrite.server_port = answer->port;
+		x->connected = time(NULL);
+		forward(x);
+	} else {
+		own_preview_state(&x->response.out, &x->request.head,
+		    answer->state, answer->text);
+		x->phase = CLOSING;
+	}
+	x->changed(x->arg);
+}
+
+static void
+dial(struct exchange *x)
+{
+	drop_server(x);
+	buf_free(&x->request.out);
+	x->repeatable = false;
+	x->phase = DIALLING;
+	x->upstream = upstream_ask(x->route.name, x->worktree,
+	    own_is_for_page(&x->request.head), dialled, x);
+	if (x->upstream == NULL)
+		exchange_refuse(
+		    x, 503, "the engine is busy or restarting; try again");
+}
+
+static void
+route_to_preview(struct exchange *x)
+{
+	const struct head *h = &x->request.head;
+
+	if (strcmp(buf_str(&h->target), REWRITE_SCRIPT_PATH) == 0) {
+		drop_server(x);
+		own_script(&x->response.out, h);
+		x->phase = CLOSING;
+	} else if (x->server.sock == -1 ||
+	    time(NULL) - x->connected > UPSTREAM_SECONDS)
+		dial(x);
+	else {
+		x->repeatable = !has_body(h) &&
+		    strcmp(h->method, "POST") != 0 &&
+		    strcmp(h->method, "PATCH") != 0;
+		forward(x);
+	}
+}
+
+static void
+route_to_site(struct exchange *x)
+{
+	if (x->server.sock == -1)
+		x->server.sock = site_connect(x->worktree);
+	if (x->server.sock == -1)
+		exchange_refuse(x, 503, "too many connections; try again");
+	else
+		forward(x);
+}
+
+/* The one place that knows the routes. */
+static void
+route(struct exchange *x)
+{
+	struct verdict verdict = gate(x->config, &x->request.head);
+
+	if (x->worktree != NULL)
+		verdict = gate_inside(verdict, &x->request.head);
+	if (verdict.route != x->route.route ||
+	    strcmp(verdict.name, x->route.name) != 0)
+		drop_server(x);
+	x->route = verdict;
+	x->repeatable = false;
+
+	if (verdict.route == ROUTE_PREVIEW)
+		route_to_preview(x);
+	else if (verdict.route == ROUTE_SITE)
+		route_to_site(x);
+	else
+		exchange_refuse(x, verdict.status, verdict.why);
+}
+
+static void
+await_request(struct exchange *x)
+{
+	/* A server has nothing to say between requests but goodbye. */
+	if (x->response.ended || x->response.in != NULL)
+		drop_server(x);
+
+	flow_pump(&x->request, -1);
+	if (x->request.state == FLOW_AT_HEAD)
+		route(x);
+	else if (x->request.head_size > HEAD_MAX)
+		exchange_refuse(x, 431, "the request's head is over 32 KB");
+	else if (x->request.state == FLOW_BROKEN)
+		exchange_refuse(
+		    x, 400, "this is not a well-formed HTTP request");
+	else if (x->request.ended)
+		x->phase = FINISHED;
+}
+
+static bool
+has_passed(const struct flow *f)
+{
+	return f->state == FLOW_DONE && !flow_has_output(f);
+}
+
+static void
+begin_answer(struct exchange *x)
+{
+	const struct head *asked = &x->request.head;
+	struct head *h = &x->response.head;
+
+	h->upgrade = h->status == 101;
+	if (h->upgrade && (!asked->upgrade || head_count(h, "Upgrade") != 1)) {
+		exchange_refuse(x, 502, "the server changed protocols unasked");
+		return;
+	}
+	if (x->route.route == ROUTE_PREVIEW)
+		x->response.tag = rewrite_response(&x->rewrite, h);
+
+	x->answering = true;
+	x->repeatable = false;
+	x->last = h->status >= 200 &&
+	    (!asked->keep_alive || !h->keep_alive || !has_passed(&x->request));
+	flow_forward(&x->response, x->last,
+	    strcmp(asked->method, "HEAD") == 0 || h->status < 200 ||
+		h->status == 204 || h->status == 304);
+}
+
+/* Passes on any "100 Continue", and then the answer. */
+static void
+pass_answer(struct exchange *x)
+{
+	struct flow *f = &x->response;
+
+	while (x->phase == EXCHANGING) {
+		if (!flow_pump(f, x->client.sock))
+			x->phase = FINISHED;
+		else if (f->state == FLOW_AT_HEAD && head_is_plain(&f->head))
+			begin_answer(x);
+		else if (f->state == FLOW_IDLE && f->ended && x->repeatable)
+			dial(x);
+		else if (f->state == FLOW_AT_HEAD || f->state == FLOW_BROKEN ||
+		    (f->state == FLOW_IDLE && f->ended))
+			exchange_refuse(
+			    x, 502, "the server gave no proper answer");
+		else if (!has_passed(f))
+			return;
+		else if (f->head.upgrade)
+			x->phase = UPGRADING;
+		else {
+			if (f->head.status >= 200)
+				x->phase = x->last ? CLOSING : AWAITING;
+			x->answering = false;
+			flow_next(f);
+		}
+	}
+}
+
+static void
+pass_both_ways(struct exchange *x)
+{
+	/* A server may answer without reading the body, as with a 401. */
+	if (!x->deaf && !flow_pump(&x->request, x->server.sock))
+		x->deaf = true;
+
+	if (x->request.state == FLOW_BROKEN)
+		exchange_refuse(
+		    x, 400, "the request's body is malformed or cut short");
+	pass_answer(x);
+
+	if (x->phase == AWAITING) {
+		flow_next(&x->request);
+		x->answered++;
+	}
+}
+
+static void
+tunnel_ended(void *arg)
+{
+	struct exchange *x = arg;
+
+	x->phase = FINISHED;
+	x->changed(x->arg);
+}
+
+static void
+upgrade(struct exchange *x)
+{
+	flow_spill(&x->request);
+	flow_spill(&x->response);
+	if (x->deaf || !flow_pump(&x->request, x->server.sock) ||
+	    !flow_pump(&x->response, x->client.sock))
+		x->phase = FINISHED;
+	if (x->phase == FINISHED || flow_has_output(&x->request) ||
+	    flow_has_output(&x->response))
+		return;
+
+	x->tunnel = pump_new(x->client.sock, x->server.sock, tunnel_ended, x);
+	x->client.sock = x->server.sock = -1;
+	drop_server(x);
+	side_close(&x->client);
+	flow_free(&x->request);
+	x->phase = TUNNELLING;
+}
+
+/* Closing with input unread would reset the connection, and lose the answer. */
+static void
+linger(struct exchange *x)
+{
+	bool ended = x->request.ended;
+
+	if (x->server.sock != -1)
+		drop_server(x);
+	flow_free(&x->request);
+	x->request.ended = ended;
+
+	if (!flow_pump(&x->response, x->client.sock) ||
+	    (!flow_has_output(&x->response) &&
+		(ended || shutdown(x->client.sock, SHUT_WR) == -1)))
+		x->phase = FINISHED;
+}
+
+void
+exchange_advance(struct exchange *x)
+{
+	static void (*const steps[FINISHED + 1])(struct exchange *) = {
+		[AWAITING] = await_request,
+		[EXCHANGING] = pass_both_ways,
+		[UPGRADING] = upgrade,
+		[CLOSING] = linger,
+	};
+	enum phase before = FINISHED;
+
+	while (x->phase != before && steps[x->phase] != NULL) {
+		before = x->phase;
+		steps[before](x);
+	}
+}
+
+void
+exchange_init(struct exchange *x, int sock, const struct gate_config *config,
+    const char *worktree)
+{
+	*x = (struct exchange){ .config = config,
+		.client.sock = sock,
+		.server.sock = -1,
+		.rewrite.site_port = (unsigned)config->port };
+	xstrset(&x->worktree, worktree);
+	flow_init(&x->request, HTTP_REQUEST);
+	flow_init(&x->response, HTTP_RESPONSE);
+}
+
+void
+exchange_free(struct exchange *x)
+{
+	pump_free(&x->tunnel);
+	drop_server(x);
+	side_close(&x->client);
+	flow_free(&x->request);
+	free(x->worktree);
+}
