@@ -5,7 +5,7 @@ import os from "node:os";
 import { isolated } from "../lib/isolate.mjs";
 import { root } from "../lib/paths.mjs";
 
-const ROWS = ["start", "idle", "ls", "exec", "awake", "walls"];
+const ROWS = ["start", "idle", "ls", "exec", "awake", "preview", "walls"];
 const USUAL_ROUNDS = 11;
 const LIMIT_SECONDS = 3600;
 const WIDTHS = [34, 11, 18, 11, 14, 16];

@@ -146,6 +146,10 @@ test("a failure names the wall, and allowing it is all that it takes", async () 
 	await advised(`toyonctl allow read ${secret}`);
 	await m.ok("allow", "--worktree", id, "read", secret);
 	await until(async () => (await get(preview)).status === 200);
+
+	// New walls are no crash.
+	await m.ok("allow", "--worktree", id, "read", `${m.home}/shared`);
+	assert.equal((await get(preview)).status, 200);
 });
 
 test("nothing survives a restart, a sleep or a removal", async () => {
