@@ -59,6 +59,14 @@ visible_text_cannot_steer_a_terminal(void **state)
 }
 
 static void
+exposed_text_hides_nothing(void **state)
+{
+	expect(text_exposed("é\t😀\n\r"), "é\t😀\n^M");
+	expect(text_exposed("\u00a0\u200b\ufeff\U000e0041"),
+	    "<U+00A0><U+200B><U+FEFF><U+E0041>");
+}
+
+static void
 starts_and_ends(void **state)
 {
 	assert_true(text_starts("abc", "ab") && text_ends("abc", "bc"));
@@ -87,6 +95,7 @@ main(void)
 	const struct CMUnitTest tests[] = {
 		cmocka_unit_test(repair_leaves_only_utf8),
 		cmocka_unit_test(visible_text_cannot_steer_a_terminal),
+		cmocka_unit_test(exposed_text_hides_nothing),
 		cmocka_unit_test(starts_and_ends),
 		cmocka_unit_test(an_id_is_no_path_and_no_option),
 	};
