@@ -2,21 +2,7 @@
 
 #include <sys/wait.h>
 
-#include <signal.h>
-#include <stddef.h>
-
 #include "lib/process.h"
-
-void
-process_reset_signals(void)
-{
-	sigset_t none;
-
-	for (int number = 1; number < NSIG; number++)
-		signal(number, SIG_DFL);
-	sigemptyset(&none);
-	sigprocmask(SIG_SETMASK, &none, NULL);
-}
 
 int
 process_exit_code(int status)

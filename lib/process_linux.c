@@ -78,3 +78,17 @@ process_signal_children(int signal)
 {
 	process_signal_strays(signal, -1);
 }
+
+/* signal(3) refuses the two that libc keeps, and make leaves those ignored. */
+void
+process_reset_signals(void)
+{
+	static const struct sigaction usual; /* all zeros, in any layout */
+	sigset_t none;
+
+	for (int number = 1; number < NSIG; number++)
+		syscall(SYS_rt_sigaction, number, &usual, NULL,
+		    (size_t)NSIG / CHAR_BIT);
+	sigemptyset(&none);
+	sigprocmask(SIG_SETMASK, &none, NULL);
+}
