@@ -194,7 +194,7 @@ install: all
 clean:
 	rm -rf $O
 
--include $(wildcard $O/*/*.d $O/*/*/*.d $O/*/*/*/*.d)
+-include $(wildcard $(addprefix $O/,$(addsuffix /*.d,lib $(FOLDERS) regress/*)))
 
 .PHONY: adapters all run tests test bench lint lint-format lint-shell lint-man lint-js \
     lint-c format install clean
