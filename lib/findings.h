@@ -18,11 +18,15 @@
 #define FOUND_COPY	"copy"	/*	what .worktreeinclude names, or an env file,
 				 *	that git does not track */
 #define FOUND_DEPENDENCIES "dependencies" /* a folder of them */
+#define FOUND_LEFT	"left"	/*	one of those	why it is not copied */
 #define FOUND_HOST	"host"	/*	a host rule	the file that names it */
 #define FOUND_TOKEN	"token"	/*	as in a spec	the file that has it */
 #define FOUND_AGENT	"agent"	/*	agents' settings, as committed; their text */
 #define FOUND_PLUGIN	"plugin" /*	code for agents	its object's id */
 /* clang-format on */
+
+/* Of those that are copied. */
+#define FINDINGS_PATHS_MAX 1024
 
 /* Declares f, and points it at each finding's three strings in turn. */
 #define FINDINGS_FOREACH(f, list)        \

@@ -170,3 +170,16 @@ strv_mergeenv(struct strv *env, const struct strv *more)
 		free(name);
 	}
 }
+
+static int
+compare(const void *a, const void *b)
+{
+	return strcmp(*(char *const *)a, *(char *const *)b);
+}
+
+void
+strv_sort(struct strv *list)
+{
+	if (list->n > 0)
+		qsort(list->v, list->n, sizeof(*list->v), compare);
+}

@@ -42,6 +42,9 @@ bool strv_remove(struct strv *, const char *);
 bool strv_has(const struct strv *, const char *);
 bool strv_equal(const struct strv *, const struct strv *);
 
+/* By their bytes. */
+void strv_sort(struct strv *);
+
 /* The strings, never NULL.  The strv keeps them. */
 const char *const *strv_list(const struct strv *);
 

@@ -18,6 +18,7 @@ static const struct job jobs[] = {
 	{ "create", job_create, 0, 0 },
 	{ "diff", job_diff, 0, 0 },
 	{ "doctor", job_doctor, 0, 3 * (size_t)ROLE_COUNT },
+	{ "hooks", job_hooks, 0, 0 },
 	{ "inspect", job_inspect, 1, 1 },
 	{ "install", job_install, 1, 8 },
 	{ "land", job_land, 2, 2 },

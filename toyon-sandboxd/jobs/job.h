@@ -67,6 +67,7 @@ job_fn	job_rule;	/* "read", "write" or	the path, resolved, if a rule
 			 * "socket"; path	may open it */
 job_fn	job_inspect;	/* a path		root, gitdir, base */
 job_fn	job_settings;	/*			lib/findings.h has them */
+job_fn	job_hooks;	/*			those of agents, for a worktree */
 job_fn	job_setup;	/* a line for sh	its exit code, its last lines */
 job_fn	job_serve;	/* a server's name,	its exit code, its last lines
 			 * "sandbox" or "machine",

@@ -1,18 +1,34 @@
-/* The job that reads, from the main checkout, all that bears on its settings.
+/* The jobs that read all that bears on a project's settings.
  */
 
 #include <errno.h>
 #include <string.h>
 
+#include "lib/confine.h"
 #include "lib/file.h"
-#include "lib/findings.h"
 #include "lib/xmalloc.h"
+#include "toyon-sandboxd/git/disk.h"
+#include "toyon-sandboxd/git/worktree.h"
 #include "toyon-sandboxd/jobs/job.h"
+#include "toyon-sandboxd/project/gather.h"
 
 #define FILE_MAX MB
 
-static const char *const wanted[] = { "toyon.json", "toyon.local.json",
-	".toyon/settings.json", ".toyon/settings.local.json" };
+/* Settings, and then what they are guessed from. */
+static const char *const texts[] = { "toyon.json", "toyon.local.json",
+	".toyon/settings.json", ".toyon/settings.local.json", "package.json",
+	"apps/web/package.json", "web/package.json", "frontend/package.json",
+	"client/package.json", "Procfile", "Procfile.dev", "pyproject.toml",
+	"requirements.txt", "app.py", "main.py", "server.py", "app/main.py",
+	"app/__init__.py", "src/main.py", "go.mod", "main.go",
+	"cmd/server/main.go", "cmd/web/main.go", "cmd/api/main.go",
+	"Cargo.toml" };
+
+static const char *const signs[] = { "package-lock.json", "pnpm-lock.yaml",
+	"pnpm-workspace.yaml", "yarn.lock", "bun.lock", "bun.lockb",
+	"manage.py", "uv.lock", "poetry.lock", "Pipfile", "venv/pyvenv.cfg",
+	".venv/pyvenv.cfg", "Gemfile", "bin/rails", "config/application.rb",
+	"src/main.rs", "index.html", "public/index.html" };
 
 static void
 add_file(struct strv *found, const char *root, const char *name)
@@ -29,12 +45,39 @@ add_file(struct strv *found, const char *root, const char *name)
 		findings_add(found, FOUND_FILE, name, buf_str(&text));
 }
 
+static void
+confine(void)
+{
+	git_clean_environment();
+	confine_unveil("/", "rx");
+	confine_unveil("/dev/null", "rw");
+	confine_files();
+}
+
 void
 job_settings(const struct spec *spec, const struct strv *args)
 {
 	struct strv found = { 0 };
 
-	for (size_t i = 0; i < nitems(wanted); i++)
-		add_file(&found, spec->root, wanted[i]);
+	confine();
+	for (size_t i = 0; i < nitems(texts); i++)
+		add_file(&found, spec->root, texts[i]);
+	for (size_t i = 0; i < nitems(signs); i++)
+		if (disk_has(spec->root, signs[i]))
+			findings_add(&found, FOUND_FILE, signs[i], "");
+
+	gather_untracked(spec, &found);
+	gather_agents(spec, xasprintf("refs/heads/%s", spec->base), &found);
+	gather_registries(spec, &found);
+	job_done(strv_list(&found), -1);
+}
+
+void
+job_hooks(const struct spec *spec, const struct strv *args)
+{
+	struct strv found = { 0 };
+
+	confine();
+	gather_agents(spec, worktree_ref(worktree_new(spec), "base"), &found);
 	job_done(strv_list(&found), -1);
 }

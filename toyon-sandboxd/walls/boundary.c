@@ -10,6 +10,7 @@
 #include "lib/path.h"
 #include "lib/text.h"
 #include "lib/xmalloc.h"
+#include "toyon-sandboxd/tools/tokens.h"
 #include "toyon-sandboxd/tools/tools.h"
 #include "toyon-sandboxd/walls/fittings.h"
 #include "toyon-sandboxd/walls/guard.h"
@@ -276,6 +277,8 @@ fill_worktree(struct boundary *b)
 	add_environment(b);
 	add_gitconfig(b);
 	tools_furnish(b, cache);
+	if (b->kind == SANDBOX_SETUP)
+		tokens_furnish(b);
 	reserve_agent_paths(b);
 	if (b->kind != SANDBOX_CHECKOUT)
 		guard_add(b);

@@ -9,9 +9,11 @@
 #include "toyond/engine/card.h"
 #include "toyond/engine/sandboxd.h"
 #include "toyond/engine/supervisor.h"
+#include "toyond/engine/survey.h"
 #include "toyond/engine/worktree.h"
 
 #define KIND "settings"
+#define EARLIER_HOOKS_MAX (64 * KB)
 
 json_t *
 approval_given(const struct project *p)
@@ -48,14 +50,15 @@ approval_load(struct project *p, const json_t *record)
 	p->approval.offer = json_incref(json_object_get(record, "offer"));
 	p->approval.declined = !json_is_false(
 	    json_object_get(record, "declined"));
+	json_to_strv(json_object_get(record, "hooks"), &p->approval.hooks);
 	put_in_force(p);
 }
 
 json_t *
 approval_to_json(const struct project *p)
 {
-	return json_pack("{sO sb}", "offer", p->approval.offer, "declined",
-	    p->approval.declined);
+	return json_pack("{sO* sb so}", "offer", p->approval.offer, "declined",
+	    p->approval.declined, "hooks", json_texts(&p->approval.hooks));
 }
 
 static json_t *
@@ -77,6 +80,17 @@ takes_back(const json_t *before, const json_t *after)
 			had, json_object_get(setting(after, "allow"), "env"))));
 }
 
+static void
+list_hooks(struct strv *hooks, const json_t *offer, const struct strv *earlier)
+{
+	size_t bytes = 0;
+
+	json_to_strv(json_object_get(offer, "agents"), hooks);
+	STRV_FOREACH(line, earlier)
+		if ((bytes += strlen(line)) < EARLIER_HOOKS_MAX)
+			strv_add_once(hooks, line);
+}
+
 /* Stores the answer, and notes the worktrees for approval_enforce. */
 static enum step
 decide(struct task *t, json_t *offer, bool declined)
@@ -90,7 +104,11 @@ decide(struct task *t, json_t *offer, bool declined)
 	json_object_set_new(t->args, "affected", affected);
 	p->approval.offer = offer;
 	p->approval.declined = declined;
+	p->approval.hooks = (struct strv){ 0 };
+	if (!declined)
+		list_hooks(&p->approval.hooks, offer, &before.hooks);
 	if ((why = project_save(p)) != NULL) {
+		strv_free(&p->approval.hooks);
 		p->approval = before;
 		return task_fail(t, 500, "%s", why);
 	}
@@ -99,6 +117,7 @@ decide(struct task *t, json_t *offer, bool declined)
 	    t->args, "stop", json_boolean(takes_back(was, approval_given(p))));
 	json_incref(offer);
 	json_decref(before.offer);
+	strv_free(&before.hooks);
 	put_in_force(p);
 	task_wake(p);
 	TAILQ_FOREACH(w, &worktrees, entry)
@@ -209,7 +228,7 @@ log_mistake(struct task *t, unsigned status, const char *why)
 void
 approval_review_soon(struct project *p)
 {
-	static step_fn *const steps[] = { SETTINGS_REVIEW, NULL };
+	static step_fn *const steps[] = { SURVEY, SETTINGS_REVIEW, NULL };
 	static const struct listener listener = { .failed = log_mistake };
 
 	task_new(steps, &listener)->project = p;

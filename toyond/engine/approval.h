@@ -8,6 +8,8 @@
 struct approval {
 	json_t *offer; /* the last that was answered, or NULL */
 	bool declined;
+	struct strv
+	    hooks; /* all that were approved: old worktrees have old ones */
 	struct strv tokens; /* as in a spec */
 };
 
@@ -30,7 +32,7 @@ step_fn approval_review, approval_at_open;
 /* A step, after those: applies changed settings to what is running. */
 step_fn approval_enforce;
 
-/* Steps that read the settings of the task's project again. */
+/* Steps, after SURVEY, that read the settings of the task's project again. */
 #define SETTINGS_REVIEW OFFER, approval_review, approval_enforce
 
 /* The same with nobody waiting, as after a land.  Mistakes go in the log. */

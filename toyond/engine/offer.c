@@ -6,10 +6,16 @@
 #include "lib/findings.h"
 #include "lib/home.h"
 #include "lib/host.h"
+#include "lib/path.h"
 #include "lib/xmalloc.h"
+#include "toyond/engine/envfile.h"
+#include "toyond/engine/guess.h"
+#include "toyond/engine/hooks.h"
 #include "toyond/engine/offer.h"
 #include "toyond/engine/project.h"
 #include "toyond/engine/sandboxd.h"
+#include "toyond/engine/survey.h"
+#include "toyond/engine/walls.h"
 
 #define OFFER_MAX (512 * KB)
 
@@ -33,11 +39,17 @@ offer_gather(struct task *t)
 	return ask(t, "settings", NULL);
 }
 
+static void remark(json_t *, const char *, ...) PRINTF_LIKE(2, 3);
+
 static void
-remark(json_t *offer, const char *text)
+remark(json_t *offer, const char *format, ...)
 {
+	char *text;
+
+	XFORMAT(&text, format);
 	json_array_append_new(
 	    json_object_get(offer, "remarks"), json_text(text));
+	free(text);
 }
 
 /* Reads the first of two files that is there.  Returns as settings_read. */
@@ -67,7 +79,7 @@ read_either(json_t *offer, const struct strv *found, const char *const *names)
 		}
 	}
 	STRV_FOREACH(text, &remarks)
-		remark(offer, text);
+		remark(offer, "%s", text);
 	strv_free(&remarks);
 	return mistake;
 }
@@ -77,32 +89,126 @@ add_settings(json_t *offer, const struct strv *found)
 {
 	char *mistake = read_either(
 	    offer, found, ARGV("toyon.json", ".toyon/settings.json"));
+	char *guessed;
 
+	if (mistake == NULL &&
+	    json_array_size(json_object_get(offer, "files")) == 0) {
+		guessed = guess_settings(found);
+		mistake = settings_read(json_object_get(offer, "settings"),
+		    &(struct settings_file){ "the guess", guessed },
+		    &(struct strv){ 0 });
+		free(guessed);
+	}
 	if (mistake != NULL)
 		return mistake;
 	return read_either(offer, found,
 	    ARGV("toyon.local.json", ".toyon/settings.local.json"));
 }
 
+static bool
+is_own_port(const char *rule)
+{
+	unsigned port = (unsigned)home_port();
+
+	return port != 80 && port != 443 &&
+	    host_rule_covers(rule, "localhost", port);
+}
+
+/* Those that every worktree reaches anyway are not worth the user's reading. */
+static void
+add_host(json_t *offer, const char *rule, const char *file)
+{
+	json_t *hosts = json_object_get(offer, "hosts");
+	struct strv usual = { 0 };
+	bool needless = is_own_port(rule) ||
+	    json_object_get(hosts, rule) != NULL;
+	unsigned port;
+	char *host = host_rule_split(rule, &port);
+
+	walls_registries(&usual);
+	STRV_FOREACH(registry, &usual)
+		needless |= host_rule_covers(
+		    registry, host, port != 0 ? port : 443);
+	if (!needless && json_object_size(hosts) < RULES_MAX)
+		json_object_set_new(hosts, rule, json_text(file));
+	strv_free(&usual);
+	free(host);
+}
+
+/* Variables in the settings come before those of any env file. */
+static void
+add_databases(json_t *offer, const struct strv *env, const char *file,
+    const struct strv *over)
+{
+	struct strv names = { 0 };
+
+	envfile_databases(env, &names);
+	STRV_FOREACH(name, &names)
+		if (strstr(strv_getenv(env, name), "TOYON_WORKTREE") == NULL &&
+		    strv_getenv(over, name) == NULL)
+			remark(offer,
+			    "All worktrees would share one database, by %s in "
+			    "%s; toyon.json(5) shows how to give each its own.",
+			    name, file);
+	strv_free(&names);
+}
+
+static void
+add_env_file(
+    json_t *offer, const char *file, const char *text, const struct strv *over)
+{
+	struct strv env = { 0 }, rules = { 0 };
+
+	/* No dev server loads these, and their hosts are best left closed. */
+	if (strstr(path_name(file), ".prod") != NULL ||
+	    strstr(path_name(file), ".staging") != NULL)
+		return;
+
+	envfile_parse(text, &env);
+	envfile_hosts(&env, &rules);
+	STRV_FOREACH(rule, &rules)
+		add_host(offer, rule, file);
+	add_databases(offer, &env, file, over);
+	strv_free(&rules);
+	strv_free(&env);
+}
+
 static void
 add_findings(json_t *offer, const struct strv *found)
 {
+	struct settings settings = { 0 };
+	struct strv hooks = { 0 };
+
+	settings_from_json(&settings, json_object_get(offer, "settings"));
+	add_databases(
+	    offer, &settings.env, "the settings", &(struct strv){ 0 });
+
 	FINDINGS_FOREACH(f, found) {
 		if (strcmp(f[0], FOUND_COPY) == 0 ||
 		    strcmp(f[0], FOUND_DEPENDENCIES) == 0)
 			json_array_append_new(
 			    json_object_get(offer, f[0]), json_text(f[1]));
-		else if (strcmp(f[0], FOUND_TOKEN) == 0)
+		else if (strcmp(f[0], FOUND_LEFT) == 0)
+			remark(offer, "%s is not copied: %s.", f[1], f[2]);
+		else if (strcmp(f[0], FOUND_ENV) == 0)
+			add_env_file(offer, f[1], f[2], &settings.env);
+		else if (strcmp(f[0], FOUND_HOST) == 0)
+			add_host(offer, f[1], f[2]);
+		else if (strcmp(f[0], FOUND_TOKEN) == 0 && settings.setup.n > 0)
 			json_object_set_new(json_object_get(offer, "tokens"),
 			    f[1], json_text(f[2]));
 	}
+
+	hooks_list(found, &hooks);
+	json_object_set_new(offer, "agents", json_texts(&hooks));
+	strv_free(&hooks);
+	settings_free(&settings);
 }
 
 static char *
 check_whole(const json_t *offer)
 {
 	struct settings settings = { 0 };
-	unsigned port = (unsigned)home_port();
 	char *mistake = NULL;
 
 	if (json_dumpb(offer, NULL, 0, JSON_COMPACT) > OFFER_MAX)
@@ -113,8 +219,7 @@ check_whole(const json_t *offer)
 
 	settings_from_json(&settings, json_object_get(offer, "settings"));
 	STRV_FOREACH(rule, &settings.allow.of[RULE_HOST])
-		if (mistake == NULL && port != 80 && port != 443 &&
-		    host_rule_covers(rule, "localhost", port))
+		if (mistake == NULL && is_own_port(rule))
 			mistake = xasprintf(
 			    "\"allow.hosts\" has %s, which is Toyon's "
 			    "own API; take it out of the settings",
@@ -151,9 +256,10 @@ offer_compose(struct task *t)
 	char *mistake;
 
 	json_object_set_new(t->args, "offer", offer);
-	add_findings(offer, &t->results);
-	if ((mistake = add_settings(offer, &t->results)) == NULL)
+	if ((mistake = add_settings(offer, &t->results)) == NULL) {
+		add_findings(offer, &t->results);
 		mistake = check_whole(offer);
+	}
 	if (mistake != NULL) {
 		task_fail(t, 409, "%s", mistake);
 		free(mistake);
@@ -174,7 +280,7 @@ take_resolved(struct task *t, enum rule_kind kind)
 	    json_object_get(offer, "settings"), "allow");
 
 	if (t->error != NULL)
-		remark(offer, t->error);
+		remark(offer, "%s", t->error);
 	else
 		json_array_append_new(
 		    json_object_get(allow, settings_allow_key(kind)),

@@ -18,7 +18,7 @@
 
 step_fn offer_gather, offer_compose, offer_resolve_paths;
 
-/* Steps that leave the offer of the task's project in the argument "offer". */
+/* Steps, after SURVEY, that put the project's offer in the argument "offer". */
 #define OFFER offer_gather, offer_compose, offer_resolve_paths
 
 /* Whether the two would have the same effect.  NULL is an offer of nothing. */

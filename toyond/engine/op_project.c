@@ -6,6 +6,7 @@
 #include "toyond/engine/operations.h"
 #include "toyond/engine/project.h"
 #include "toyond/engine/sandboxd.h"
+#include "toyond/engine/survey.h"
 
 enum step
 project_inspect(struct task *t)
@@ -59,7 +60,7 @@ reply_project(struct task *t)
 	return client_reply(t, reply);
 }
 
-step_fn *const op_open[] = { project_inspect, project_adopt, OFFER,
+step_fn *const op_open[] = { SURVEY, project_inspect, project_adopt, OFFER,
 	approval_at_open, approval_enforce, reply_project, NULL };
 
 static enum step

@@ -206,6 +206,6 @@ require_success(struct task *t)
 	return failure == NULL ? STEP_NEXT : task_fail(t, 409, "%s", failure);
 }
 
-step_fn *const op_setup[] = { worktree_require_ready, choose_project,
+step_fn *const op_setup[] = { worktree_require_ready, choose_project, SURVEY,
 	SETTINGS_REVIEW, begin_again, setup_await, require_success,
 	worktree_reply, NULL };

@@ -62,6 +62,7 @@ struct worktree {
 
 	bool awake; /* as far as the engine knows */
 	bool removing;
+	bool hooks_approved; /* when its agent was last started */
 	struct chat_link chat;
 	struct agent_run run;
 	struct sync sync;

@@ -1,0 +1,18 @@
+/* The parts of the job that looks at a project.  Each adds findings. */
+
+#ifndef SANDBOXD_PROJECT_GATHER_H
+#define SANDBOXD_PROJECT_GATHER_H
+
+#include "lib/findings.h"
+#include "lib/spec.h"
+
+/* Env files, dependencies, and what .worktreeinclude names. */
+void gather_untracked(const struct spec *, struct strv *found);
+
+/* What configures agents in the commit that a ref names. */
+void gather_agents(const struct spec *, const char *ref, struct strv *found);
+
+/* The hosts that an install needs, and the user's tokens for them. */
+void gather_registries(const struct spec *, struct strv *found);
+
+#endif
