@@ -6,6 +6,7 @@
 #include "lib/xmalloc.h"
 #include "toyond/engine/api.h"
 #include "toyond/engine/briefing.h"
+#include "toyond/engine/hooks.h"
 #include "toyond/engine/sandboxd.h"
 #include "toyond/engine/survey.h"
 #include "toyond/engine/walls.h"
@@ -276,6 +277,7 @@ static step_fn *const start_steps[] = {
 	open_files_door,
 	keep_files_door,
 	SYNC_IF_STALE,
+	HOOKS_CHECK,
 	agent_open_door,
 	run,
 	NULL,

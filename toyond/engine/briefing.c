@@ -7,7 +7,7 @@
 bool
 briefing_trusts(const struct worktree *w)
 {
-	return w->mode == MODE_AUTO;
+	return w->mode == MODE_AUTO && w->hooks_approved;
 }
 
 static void
