@@ -38,8 +38,12 @@ watch_stale(const struct spec *spec)
 	STRV_FOREACH(name, &paths) {
 		char *path = xasprintf("%s/%s", spec->gitdir, name);
 
-		/* File times are coarse, so the same time may be later. */
-		if (!stale && stat(path, &st) == 0)
+		/*
+		 * File times are coarse, so the same time may be later.  A
+		 * branch with no time is still as sync_mark_branch left it.
+		 */
+		if (!stale && stat(path, &st) == 0 &&
+		    (name != paths.v[0] || st.st_mtim.tv_sec != 0))
 			stale = timespeccmp(&st.st_ctim, &synced.st_mtim, >=);
 		free(path);
 	}

@@ -3,12 +3,16 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <strings.h>
+#include <termios.h>
+#include <unistd.h>
 
 #include "lib/text.h"
 #include "toyonctl/api.h"
 #include "toyonctl/cards.h"
 #include "toyonctl/cmd.h"
 #include "toyonctl/print.h"
+#include "toyonctl/terminal.h"
 
 void
 cards_print_how(const char *id, const json_t *card)
@@ -45,6 +49,58 @@ show_card(const json_t *card)
 	fputs("To answer: ", stdout);
 	cards_print_how(id, card);
 	free(text);
+}
+
+/* Returns the option that was typed, or NULL for none. */
+static const char *
+ask_approval(void)
+{
+	char *line = NULL;
+	const char *option = NULL;
+	size_t size = 0;
+
+	/* What was typed before the card showed is no answer to it. */
+	tcflush(STDIN_FILENO, TCIFLUSH);
+	fputs(
+	    "Approve these settings?  [y]es, [n]o, or Enter to decide later: ",
+	    stdout);
+	print_flush();
+	if (getline(&line, &size, stdin) == -1)
+		putchar('\n');
+	else {
+		line[strcspn(line, " \r\n")] = '\0';
+		if (strcasecmp(line, "y") == 0 || strcasecmp(line, "yes") == 0)
+			option = "approve";
+		if (strcasecmp(line, "n") == 0 || strcasecmp(line, "no") == 0)
+			option = "decline";
+	}
+	free(line);
+	return option;
+}
+
+void
+cards_show_text(const char *raw)
+{
+	char *text = text_exposed(raw);
+
+	print_indented(STYLE_PLAIN, text, 0);
+	free(text);
+}
+
+void
+cards_offer_settings(const json_t *card)
+{
+	const char *id = print_field(card, "id"), *option;
+	struct request request = { "POST", "cards", id, "answer" };
+
+	cards_show_text(print_field(card, "text"));
+	putchar('\n');
+	if (terminal_is_ours() && (option = ask_approval()) != NULL) {
+		api_set(&request, "option", option);
+		json_decref(api_json(request));
+	} else
+		print_line("To answer: toyonctl answer %s approve|decline", id);
+	putchar('\n');
 }
 
 static void

@@ -8,4 +8,10 @@
 /* Prints the command that answers the card, or the card row, with that id. */
 void cards_print_how(const char *id, const json_t *card);
 
+/* With nothing in it hidden. */
+void cards_show_text(const char *);
+
+/* Shows it, and at a terminal asks for the answer and gives it. */
+void cards_offer_settings(const json_t *card);
+
 #endif

@@ -9,8 +9,8 @@
 
 const struct cmd_group cmd_groups[] = {
 	{ "Projects and worktrees",
-	    CMDS(&cmd_open, &cmd_new, &cmd_ls, &cmd_show, &cmd_exec, &cmd_sleep,
-		&cmd_rm) },
+	    CMDS(&cmd_open, &cmd_new, &cmd_ls, &cmd_show, &cmd_exec, &cmd_setup,
+		&cmd_sleep, &cmd_rm) },
 	{ "Agents",
 	    CMDS(&cmd_send, &cmd_chat, &cmd_wait, &cmd_cancel, &cmd_cards,
 		&cmd_answer, &cmd_mode, &cmd_model, &cmd_commands,

@@ -9,6 +9,7 @@
 #include "lib/text.h"
 #include "lib/xmalloc.h"
 #include "toyonctl/api.h"
+#include "toyonctl/cards.h"
 #include "toyonctl/cmd.h"
 #include "toyonctl/open.h"
 #include "toyonctl/print.h"
@@ -84,6 +85,12 @@ show_opened(json_t *project)
 	const char *path = print_field(project, "path");
 	char *here = getcwd(NULL, 0), *quoted = print_quoted(path);
 
+	if (json_is_object(json_object_get(project, "card")))
+		cards_offer_settings(json_object_get(project, "card"));
+	if (*print_field(project, "approved") != '\0') {
+		cards_show_text(print_field(project, "approved"));
+		puts("\nApproved, by --yes.\n");
+	}
 	print_line("Opened %s (%s).  Work lands on %s.",
 	    print_field(project, "name"), path, print_field(project, "base"));
 	puts("To give an agent a task in a worktree of its own:\n");

@@ -5,8 +5,10 @@
 #include "lib/path.h"
 #include "toyonctl/api.h"
 #include "toyonctl/attach.h"
+#include "toyonctl/cards.h"
 #include "toyonctl/cmd.h"
 #include "toyonctl/print.h"
+#include "toyonctl/terminal.h"
 
 #define VARIANTS_MAX 16
 
@@ -39,12 +41,28 @@ suggest_next(const struct args *args, const char *id)
 		    id);
 }
 
+/* Asked first, so that the new worktree gets the settings that are approved. */
+static void
+offer_settings(const struct args *args)
+{
+	struct request request = { "POST", "projects" };
+	json_t *project;
+
+	api_set_path(&request, "path", args->opt[OPT_PROJECT]);
+	project = api_json(request);
+	if (json_is_object(json_object_get(project, "card")))
+		cards_offer_settings(json_object_get(project, "card"));
+	json_decref(project);
+}
+
 static int
 run_new(const struct args *args)
 {
 	long count = args_number(args, OPT_VARIANTS, 1, VARIANTS_MAX, 1);
 	json_t *made = json_array(), *worktree = NULL;
 
+	if (!args->json && terminal_is_ours())
+		offer_settings(args);
 	for (long i = 0; i < count; i++) {
 		json_array_append_new(made, worktree = create(args));
 		if (!args->json)
@@ -162,6 +180,26 @@ const struct cmd cmd_sleep = {
 	.min = 1,
 	.max = 1,
 	.run = run_sleep,
+};
+
+static int
+run_setup(const struct args *args)
+{
+	api_report(args, api_worktree(args, "POST", "setup"), NULL);
+	return 0;
+}
+
+const struct cmd cmd_setup = {
+	.name = "setup",
+	.operands = "ID",
+	.summary = "Run a worktree's setup again",
+	.details =
+	    "It reads the project's settings afresh, copies the files that the "
+	    "worktree\nlacks, and returns when the last command has ended.",
+	.options = WITH(JSON),
+	.min = 1,
+	.max = 1,
+	.run = run_setup,
 };
 
 static int

@@ -68,7 +68,7 @@ merge(const struct worktree *w, const char *base)
 void
 job_catch_up(const struct spec *spec, const struct strv *args)
 {
-	struct worktree *w = worktree_new(spec);
+	struct worktree *w = worktree_open(spec);
 	const char *base, *tip, *why;
 
 	worktree_lock(w);

@@ -57,7 +57,7 @@ check_run(const struct spec *spec, enum sandbox_kind sandbox, const char *line)
 void
 job_check(const struct spec *spec, const struct strv *args)
 {
-	struct worktree *w = worktree_new(spec);
+	struct worktree *w = worktree_open(spec);
 	const char *known = args->v[1], *work, *tree;
 	int lock = worktree_lock(w);
 	struct outcome outcome;

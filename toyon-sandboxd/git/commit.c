@@ -133,7 +133,7 @@ require_resolved(const struct worktree *w)
 void
 job_commit(const struct spec *spec, const struct strv *args)
 {
-	struct worktree *w = worktree_new(spec);
+	struct worktree *w = worktree_open(spec);
 	bool made;
 
 	worktree_lock(w);

@@ -1,4 +1,4 @@
-/* The job that makes a worktree. */
+/* The jobs that make a worktree, and a spare for the next one. */
 
 #include <string.h>
 
@@ -13,6 +13,7 @@
 #include "toyon-sandboxd/git/outer.h"
 #include "toyon-sandboxd/git/private.h"
 #include "toyon-sandboxd/git/settings.h"
+#include "toyon-sandboxd/git/spare.h"
 #include "toyon-sandboxd/git/sync.h"
 #include "toyon-sandboxd/jobs/job.h"
 
@@ -46,7 +47,7 @@ make_folders(const struct worktree *w)
 	disk_mkdirs(worktree_path(w, "etc"));
 	disk_mkdirs(worktree_path(w, "tmp"));
 	disk_mkdirs(w->outer.folder);
-	disk_write(worktree_path(w, "project"), w->spec->root);
+	disk_mkdirs(w->files);
 }
 
 static void
@@ -103,21 +104,80 @@ check_out(struct worktree *w, const char *start)
 	job_stop_sandboxes();
 }
 
-void
-job_create(const struct spec *spec, const struct strv *args)
+static struct worktree *
+enter(const struct spec *spec)
 {
-	struct worktree *w = worktree_new(spec);
-	const char *start = find_start(w);
+	struct worktree *w = worktree_open(spec);
 
 	disk_mkdirs(w->folder);
 	worktree_lock(w);
 	worktree_confine(w, w->folder);
-	sync_mark_start(w);
+	return w;
+}
 
+static void
+make_afresh(struct worktree *w)
+{
+	const char *start = find_start(w);
+
+	spare_discard(w);
 	make_folders(w);
-	outer_create(w, start);
+	outer_create(w);
 	settings_refresh(w);
 	start_branch(w, start);
 	make_private_dir(w);
 	check_out(w, start);
+}
+
+void
+job_create(const struct spec *spec, const struct strv *args)
+{
+	struct worktree *w = enter(spec);
+
+	disk_write(worktree_path(w, "project"), spec->root);
+	sync_mark_start(w);
+	if (!spare_claim(w))
+		make_afresh(w);
+	sync_mark_branch(w);
+}
+
+/* Submodules would need refs in the user's clones, so they have to wait. */
+static bool
+can_be_spare(const struct worktree *w, const char *start)
+{
+	for (const struct change *c = changes_between(&w->shared, "", start);
+	     c != NULL; c = c->next)
+		if (c->to.mode == ENTRY_GITLINK)
+			return false;
+	return *start != '\0';
+}
+
+void
+job_spare(const struct spec *spec, const struct strv *args)
+{
+	struct worktree *w = enter(spec);
+	const char *start;
+
+	if (disk_has(w->folder, "project"))
+		job_fail("%s is a worktree already", spec->id);
+	if (spare_commit(w) != NULL)
+		return;
+
+	w->spare = true;
+	spare_discard(w);
+	if (!can_be_spare(w, start = find_start(w)))
+		return;
+
+	make_folders(w);
+	settings_refresh(w);
+	make_private_dir(w);
+	disk_write(xasprintf("%s/.git", w->files),
+	    disk_read(worktree_path(w, "etc/gitfile")));
+	check_out(w, start);
+
+	/* The base may have moved between the reading of it and the handing in.
+	 */
+	if (strstr(disk_read(worktree_path(w, "handed")),
+		xasprintf("%s %s", w->base, start)) != NULL)
+		disk_write(worktree_path(w, "spare"), w->branch);
 }

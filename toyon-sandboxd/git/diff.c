@@ -50,7 +50,7 @@ write_patch(const struct worktree *w, const struct range *range)
 void
 job_diff(const struct spec *spec, const struct strv *args)
 {
-	struct worktree *w = worktree_new(spec);
+	struct worktree *w = worktree_open(spec);
 	struct strv results = { 0 };
 	struct range range;
 	const char *work;

@@ -4,6 +4,7 @@
 
 #include <errno.h>
 #include <fcntl.h>
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
@@ -36,8 +37,16 @@ disk_read(const char *path)
 void
 disk_write(const char *path, const char *text)
 {
-	if (strcmp(disk_read(path), text) != 0 &&
-	    file_replace(path, text, strlen(text), 0644) == -1)
+	const char *fresh = xasprintf("%s.new", path);
+	int fd;
+
+	if (strcmp(disk_read(path), text) == 0)
+		return;
+
+	unlink(fresh);
+	fd = open(fresh, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0644);
+	if (fd == -1 || file_write_fd(fd, text, strlen(text)) == -1 ||
+	    close(fd) == -1 || rename(fresh, path) == -1)
 		job_fail("cannot write %s: %s", path, strerror(errno));
 }
 
@@ -52,6 +61,16 @@ void
 disk_remove(const char *path)
 {
 	if (file_remove_tree(path) == -1)
+		job_fail("cannot remove %s: %s", path, strerror(errno));
+}
+
+void
+disk_discard(const char *path)
+{
+	if (rename(path,
+		xasprintf("%s" DISK_DISCARDED "%08x", path, arc4random())) ==
+		-1 &&
+	    errno != ENOENT)
 		job_fail("cannot remove %s: %s", path, strerror(errno));
 }
 

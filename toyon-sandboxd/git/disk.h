@@ -11,11 +11,18 @@ bool disk_has(const char *folder, const char *name);
 /* The text of a file, or "" if there is none to read. */
 const char *disk_read(const char *path);
 
-/* Replaces a file, unless it holds this text already. */
+/*
+ * Replaces a file, unless it holds this text already.  Like the files that git
+ * checks out beside it, it reaches the disk when the kernel sees fit.
+ */
 void disk_write(const char *path, const char *text);
 
 void disk_mkdirs(const char *path);
 void disk_remove(const char *path);
+
+/* Puts this in its name, if it is there, for the job sweep to delete it. */
+#define DISK_DISCARDED ".gone-"
+void disk_discard(const char *path);
 
 /* A new file with no name, on the disk that holds folder. */
 int disk_scratch(const char *folder);

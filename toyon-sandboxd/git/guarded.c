@@ -241,10 +241,12 @@ guarded_refresh(struct worktree *w, const char *base, const char *tip)
 
 	for (const struct change *c = changes_between(&w->shared, old, taken);
 	     c != NULL; c = c->next)
-		if (is_guarded(w, c->path) && !apply(w, c))
-			strv_addf(&w->notes,
-			    "%s changed on %s, but the worktree's copy was "
-			    "edited or is a link, so it was left as it is.",
-			    c->path, w->spec->base);
+		if (is_guarded(w, c->path))
+			strv_addf(&w->notes, "%s changed on %s, %s.", c->path,
+			    w->spec->base,
+			    apply(w, c) ?
+				"and the worktree now has it" :
+				"but the worktree's copy was edited or is a "
+				"link, so it was left as it is");
 	git_ask(&w->shared, "update-ref", ref, taken, NULL);
 }

@@ -138,14 +138,29 @@ send_orders(const struct worktree *w, const struct buf *orders)
 		    "toyon: sync", "--stdin", NULL);
 }
 
+static const char *
+list_refs(const struct worktree *w)
+{
+	return git_ask(&w->shared, "for-each-ref",
+	    "--format=%(refname) %(objectname)", w->base, "refs/remotes",
+	    "refs/tags", NULL);
+}
+
+bool
+handin_is_current(const struct worktree *w)
+{
+	return strcmp(list_refs(w), disk_read(worktree_path(w, "handed"))) ==
+	    0 &&
+	    strcmp(disk_read(xasprintf("%s/shallow", w->spec->gitdir)),
+		disk_read(worktree_path(w, "shallow"))) == 0;
+}
+
 bool
 handin_refs(struct worktree *w)
 {
 	const char *record = worktree_path(w, "handed");
 	const char *before = disk_read(record);
-	const char *now = git_ask(&w->shared, "for-each-ref",
-	    "--format=%(refname) %(objectname)", w->base, "refs/remotes",
-	    "refs/tags", NULL);
+	const char *now = list_refs(w);
 	struct plan plan;
 
 	hand_in_shallow(w);
@@ -163,7 +178,8 @@ handin_refs(struct worktree *w)
 		set_aside_base(w, &plan);
 	}
 
-	handin_keep(w, strv_list(&plan.commits));
+	if (!w->spare)
+		handin_keep(w, strv_list(&plan.commits));
 	send_orders(w, &plan.deletions);
 	send_orders(w, &plan.updates);
 	disk_write(record, now);

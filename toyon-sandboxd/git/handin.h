@@ -12,4 +12,7 @@ bool handin_refs(struct worktree *);
  */
 void handin_keep(const struct worktree *, const char *const *commits);
 
+/* Whether handin_refs would find nothing to do. */
+bool handin_is_current(const struct worktree *);
+
 #endif

@@ -210,7 +210,7 @@ try_landing(const struct worktree *w, const char *shown, const char *work,
 void
 job_land(const struct spec *spec, const struct strv *args)
 {
-	struct worktree *w = worktree_new(spec);
+	struct worktree *w = worktree_open(spec);
 	struct strv results = { 0 };
 	const char *shown = "", *work;
 

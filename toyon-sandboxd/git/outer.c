@@ -10,11 +10,11 @@
 #include <string.h>
 #include <unistd.h>
 
+#include "lib/path.h"
 #include "lib/text.h"
 #include "lib/xmalloc.h"
 #include "toyon-sandboxd/git/changes.h"
 #include "toyon-sandboxd/git/disk.h"
-#include "toyon-sandboxd/git/history.h"
 #include "toyon-sandboxd/git/outer.h"
 #include "toyon-sandboxd/jobs/job.h"
 
@@ -62,28 +62,49 @@ allow_worktree_config(const struct worktree *w)
 		    "core.worktree", NULL);
 }
 
-void
-outer_create(const struct worktree *w, const char *start)
+static void
+write_own(const struct worktree *w, const char *name, const char *text)
 {
-	/* Git names its own directory after the folder, as first given. */
-	const char *first = xasprintf("%s/toyon-%s", w->folder, w->spec->id);
+	disk_write(xasprintf("%s/%s", w->outer.dir, name), text);
+}
+
+/* With reftable, HEAD is in a table, and the files only keep old gits out. */
+static void
+write_head(const struct worktree *w)
+{
+	if (!disk_has(w->spec->gitdir, "reftable")) {
+		write_own(w, "HEAD", xasprintf("ref: %s\n", w->branch));
+		return;
+	}
+	disk_mkdirs(xasprintf("%s/reftable", w->outer.dir));
+	disk_mkdirs(xasprintf("%s/refs", w->outer.dir));
+	write_own(w, "HEAD", "ref: refs/heads/.invalid\n");
+	git_ask(&w->outer, "symbolic-ref", "HEAD", w->branch, NULL);
+}
+
+/*
+ * As gitrepository-layout(5) has it: git worktree add takes no folder that has
+ * files.  Git lists it once it has "gitdir", and "locked" keeps prune off.
+ */
+void
+outer_create(const struct worktree *w)
+{
 	const char *gitfile = xasprintf("gitdir: %s\n", w->outer.dir);
 	int lock = worktree_lock_project(w);
 
-	/* It takes some commit to add a worktree. */
-	if (*start == '\0')
-		start = history_stand_in(
-		    &w->shared, git_empty_tree(&w->shared), "");
-
 	allow_worktree_config(w);
-	git_ask(&w->shared, "worktree", "add", "--quiet", "--no-checkout",
-	    "--detach", first, start, NULL);
-	git_ask(&w->shared, "worktree", "move", first, w->files, NULL);
-	git_ask(&w->outer, "symbolic-ref", "HEAD", w->branch, NULL);
-	close(lock);
+	mkdir(path_parent(w->outer.dir), 0777);
+	if (mkdir(w->outer.dir, 0777) == -1)
+		job_fail("cannot make %s: %s", w->outer.dir, strerror(errno));
+	write_own(w, "locked", "initializing\n");
+	write_own(w, "commondir", "../..\n");
+	write_head(w);
 
 	disk_write(worktree_path(w, "etc/gitfile.outer"), gitfile);
 	disk_write(xasprintf("%s/.git", w->files), gitfile);
+	write_own(w, "gitdir", xasprintf("%s/.git\n", w->files));
+	disk_remove(xasprintf("%s/locked", w->outer.dir));
+	close(lock);
 }
 
 static ino_t

@@ -5,8 +5,8 @@
 
 #include "toyon-sandboxd/git/worktree.h"
 
-/* Makes it with no files, on its branch, which has no commit yet. */
-void outer_create(const struct worktree *, const char *start);
+/* Makes it, with no index, on its branch, for the folder of the files. */
+void outer_create(const struct worktree *);
 
 /*
  * Moves the branch, the ref "last" and the index together.  Returns false, with

@@ -125,7 +125,7 @@ leave_repository(const struct worktree *w)
 void
 job_remove(const struct spec *spec, const struct strv *args)
 {
-	struct worktree *w = worktree_new(spec);
+	struct worktree *w = worktree_open(spec);
 	bool force = args->n > 0 && strcmp(args->v[0], "force") == 0;
 
 	/* Another job may hold the lock while it waits for a command. */
@@ -148,5 +148,5 @@ job_remove(const struct spec *spec, const struct strv *args)
 		release_modules(w);
 		leave_repository(w);
 	}
-	disk_remove(w->folder);
+	disk_discard(w->folder);
 }

@@ -97,12 +97,15 @@ write_patterns(const struct worktree *w, const struct setting *user)
 	const char *gitdir = w->spec->gitdir;
 	const char *global = user_file(w, user, "core.excludesfile", "ignore");
 	const char *local = disk_read(xasprintf("%s/info/exclude", gitdir));
+	const char *copied = disk_read(worktree_path(w, "copied"));
 
 	disk_write(worktree_path(w, "etc/ignore"), global);
 	disk_write(worktree_path(w, "etc/ignore.inner"),
-	    xasprintf("%s\n%s\n%s", global, local, guarded_ignore_inside()));
+	    xasprintf("%s\n%s\n%s%s", global, local, guarded_ignore_inside(),
+		copied));
 	disk_write(worktree_path(w, "etc/ignore.outer"),
-	    xasprintf("%s\n%s\n%s", global, local, guarded_ignore_outside(w)));
+	    xasprintf("%s\n%s\n%s%s", global, local, guarded_ignore_outside(w),
+		copied));
 	disk_write(worktree_path(w, "etc/attributes"),
 	    xasprintf("%s\n%s",
 		user_file(w, user, "core.attributesfile", "attributes"),
@@ -173,5 +176,39 @@ settings_refresh(const struct worktree *w)
 	write_patterns(w, user);
 	write_global(w, user);
 	write_project(w, user);
-	write_outer(w);
+	if (!w->spare)
+		write_outer(w);
+}
+
+static char *
+pattern_for(const char *path)
+{
+	struct buf text = { 0 };
+
+	buf_adds(&text, "/");
+	for (; *path != '\0'; path++)
+		buf_addf(&text, strchr("\\*?[ ", *path) ? "\\%c" : "%c", *path);
+	return buf_take(&text);
+}
+
+/* Each of these files ends with the record, so git need not be asked again. */
+void
+settings_ignore_copies(const struct worktree *w, const struct strv *paths)
+{
+	static const char *const files[] = { "copied", "etc/ignore.inner",
+		"etc/ignore.outer" };
+	struct strv known = { 0 };
+	struct buf more = { 0 };
+
+	strv_split(&known, disk_read(worktree_path(w, "copied")), "\n");
+	STRV_FOREACH(path, paths)
+		if (!strv_has(&known, pattern_for(path)))
+			buf_addf(&more, "%s\n", pattern_for(path));
+
+	for (size_t i = nitems(files); i-- > 0;) {
+		const char *file = worktree_path(w, files[i]);
+
+		disk_write(
+		    file, xasprintf("%s%s", disk_read(file), buf_str(&more)));
+	}
 }

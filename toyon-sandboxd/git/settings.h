@@ -20,4 +20,7 @@
  */
 void settings_refresh(const struct worktree *);
 
+/* Has git on both sides ignore these paths from now on. */
+void settings_ignore_copies(const struct worktree *, const struct strv *paths);
+
 #endif

@@ -190,6 +190,15 @@ sync_mark_start(const struct worktree *w)
 	close(fd);
 }
 
+/* Git moves a branch by replacing its file, which then has the present time. */
+void
+sync_mark_branch(const struct worktree *w)
+{
+	utimensat(AT_FDCWD, xasprintf("%s/%s", w->spec->gitdir, w->branch),
+	    (struct timespec[]){ { 0, UTIME_OMIT }, { 0 } },
+	    AT_SYMLINK_NOFOLLOW);
+}
+
 /* Any job may come upon a note.  One that the last sync had too is no news. */
 static void
 store_notes(struct worktree *w)
@@ -237,7 +246,7 @@ sync_worktree(struct worktree *w)
 void
 job_sync(const struct spec *spec, const struct strv *args)
 {
-	struct worktree *w = worktree_new(spec);
+	struct worktree *w = worktree_open(spec);
 	const char *unsaid = worktree_path(w, "unsaid");
 	struct strv news = { 0 };
 

@@ -14,4 +14,7 @@ void sync_worktree(struct worktree *);
 /* Touches worktrees/ID/synced: what moves from now on needs another sync. */
 void sync_mark_start(const struct worktree *);
 
+/* Notes that the branch, though written since, is the same on both sides. */
+void sync_mark_branch(const struct worktree *);
+
 #endif

@@ -14,7 +14,7 @@
 #include "toyon-sandboxd/jobs/job.h"
 
 struct worktree *
-worktree_new(const struct spec *spec)
+worktree_open(const struct spec *spec)
 {
 	struct worktree *w = xcalloc(1, sizeof(*w));
 

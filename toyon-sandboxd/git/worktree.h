@@ -22,6 +22,9 @@
  *	provided	the ignored paths that setup left
  *	modules	the submodules that were checked out
  *	linked	what protected links lead to
+ *	copied	patterns for the untracked files that were copied in
+ *	staged/	copies of those that are not in place yet
+ *	spare	see spare.h
  *	noted	what the last sync had to say
  *	unsaid	notes that the user has yet to be given
  *	empty/	stands in for the files when git runs outside
@@ -50,12 +53,14 @@ struct worktree {
 
 	struct strv linked; /* as linked.c records them */
 
+	bool spare; /* so the repository must be left as it is */
+
 	struct strv notes; /* for the user */
 	bool put_off;	   /* something waits for a later sync */
 };
 
 /* Nothing need be there yet. */
-struct worktree *worktree_new(const struct spec *);
+struct worktree *worktree_open(const struct spec *);
 
 /* Waits for other jobs on this worktree, and keeps them out until closed. */
 int worktree_lock(const struct worktree *);

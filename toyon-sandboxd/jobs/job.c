@@ -6,6 +6,7 @@
 #include <string.h>
 
 #include "lib/fd.h"
+#include "lib/findings.h"
 #include "lib/log.h"
 #include "lib/process.h"
 #include "lib/xmalloc.h"
@@ -15,6 +16,7 @@ static const struct job jobs[] = {
 	{ "catch-up", job_catch_up, 1, 1 },
 	{ "check", job_check, 2, 2 },
 	{ "commit", job_commit, 1, 1 },
+	{ "copy", job_copy, 1, 2 * (size_t)FINDINGS_PATHS_MAX },
 	{ "create", job_create, 0, 0 },
 	{ "diff", job_diff, 0, 0 },
 	{ "doctor", job_doctor, 0, 3 * (size_t)ROLE_COUNT },
@@ -29,8 +31,12 @@ static const struct job jobs[] = {
 	{ "server-log", job_server_log, 2, 2 },
 	{ "settings", job_settings, 0, 0 },
 	{ "setup", job_setup, 1, 1 },
+	{ "spare", job_spare, 0, 0 },
+	{ "stage", job_stage, 0, FINDINGS_PATHS_MAX },
 	{ "survey", job_survey, 0, 0 },
+	{ "sweep", job_sweep, 0, 0 },
 	{ "sync", job_sync, 0, 0 },
+	{ "teardown", job_teardown, 1, 1 },
 	{ "walls", job_walls, 0, 0 },
 };
 

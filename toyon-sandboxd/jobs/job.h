@@ -69,6 +69,11 @@ job_fn	job_inspect;	/* a path		root, gitdir, base */
 job_fn	job_settings;	/*			lib/findings.h has them */
 job_fn	job_hooks;	/*			those of agents, for a worktree */
 job_fn	job_setup;	/* a line for sh	its exit code, its last lines */
+job_fn	job_teardown;	/* the same		the same */
+job_fn	job_spare;	/*						*/
+job_fn	job_stage;	/* paths for a later copy...			*/
+job_fn	job_copy;	/* paths...		notes for the user, if any */
+job_fn	job_sweep;	/*						*/
 job_fn	job_serve;	/* a server's name,	its exit code, its last lines
 			 * "sandbox" or "machine",
 			 * a line for sh, its port */

@@ -78,6 +78,6 @@ job_hooks(const struct spec *spec, const struct strv *args)
 	struct strv found = { 0 };
 
 	confine();
-	gather_agents(spec, worktree_ref(worktree_new(spec), "base"), &found);
+	gather_agents(spec, worktree_ref(worktree_open(spec), "base"), &found);
 	job_done(strv_list(&found), -1);
 }

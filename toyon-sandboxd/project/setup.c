@@ -1,4 +1,4 @@
-/* The job that runs one command of a project's setup. */
+/* The jobs that run one command of a project's setup or teardown. */
 
 #include <fcntl.h>
 #include <stdlib.h>
@@ -10,6 +10,7 @@
 #include "toyon-sandboxd/jobs/command.h"
 #include "toyon-sandboxd/jobs/job.h"
 
+#define TEARDOWN_SECONDS 120
 #define LAST_LINES 20
 #define LINE_SHOWN 400
 
@@ -36,22 +37,36 @@ take_line(const char *line)
 		job_progress("%s", *slot);
 }
 
-void
-job_setup(const struct spec *spec, const struct strv *args)
+static void
+run(const struct spec *spec, const char *line, enum sandbox_kind sandbox,
+    int seconds)
 {
-	struct command command = { .argv = ARGV("sh", "-c", args->v[0]),
+	struct command command = { .argv = ARGV("sh", "-c", line),
 		.env = strv_list(&spec->env),
 		.inside = true,
-		.sandbox = SANDBOX_SETUP,
+		.sandbox = sandbox,
+		.seconds = seconds,
 		.on_line = take_line,
 		.output_fd = open("/dev/null", O_WRONLY | O_CLOEXEC) };
 	struct strv lines = { 0 };
 	int code;
 
-	job_progress("$ %s", args->v[0]);
+	job_progress("$ %s", line);
 	code = command_run(&command);
 	for (size_t i = count > LAST_LINES ? count - LAST_LINES : 0; i < count;
 	     i++)
 		strv_addf(&lines, "  %s", last[i % LAST_LINES]);
 	job_done(ARGV(xasprintf("%d", code), strv_join(&lines, "\n")), -1);
+}
+
+void
+job_setup(const struct spec *spec, const struct strv *args)
+{
+	run(spec, args->v[0], SANDBOX_SETUP, 0);
+}
+
+void
+job_teardown(const struct spec *spec, const struct strv *args)
+{
+	run(spec, args->v[0], SANDBOX_WORK, TEARDOWN_SECONDS);
 }

@@ -157,8 +157,8 @@ ask(struct task *t, json_t *offer)
 	return why == NULL ? STEP_NEXT : task_fail(t, 500, "%s", why);
 }
 
-enum step
-approval_review(struct task *t)
+static enum step
+review(struct task *t)
 {
 	json_t *offer = json_object_get(t->args, "offer");
 	const struct approval *last = &t->project->approval;
@@ -172,25 +172,52 @@ approval_review(struct task *t)
 }
 
 enum step
+approval_review(struct task *t)
+{
+	enum step next = review(t);
+
+	if (next == STEP_NEXT && card_first(t->project, NULL, KIND) != NULL)
+		task_progress(t,
+		    approval_awaited(t->project) ?
+			"The project's settings wait for your answer; toyonctl "
+			"cards shows them." :
+			"The project's settings have changed, and your last "
+			"answer holds until you give another; toyonctl cards "
+			"shows them.");
+	return next;
+}
+
+/* What is approved unseen is shown all the same. */
+static enum step
+approve(struct task *t, json_t *offer)
+{
+	struct project *p = t->project;
+	char *text = offer_text(path_name(p->root), offer, approval_given(p));
+	enum step next = decide(t, offer, false);
+
+	json_object_set_new(t->args, "approved", json_text(text));
+	free(text);
+	if (next == STEP_NEXT)
+		withdraw(p);
+	return next;
+}
+
+enum step
 approval_at_open(struct task *t)
 {
 	json_t *offer = json_object_get(t->args, "offer"), *remark;
-	enum step next;
 	size_t i;
 
 	if (offer_same(offer, approval_given(t->project)) ||
 	    offer_same(offer, NULL)) {
 		json_array_foreach(json_object_get(offer, "remarks"), i, remark)
 			task_progress(t, json_string_value(remark));
-		return approval_review(t);
+		return review(t);
 	}
 	if (!api_flag(t, "approve"))
-		return api_flag(t, "again") ? ask(t, offer) :
-					      approval_review(t);
+		return api_flag(t, "again") ? ask(t, offer) : review(t);
 
-	if ((next = decide(t, offer, false)) == STEP_NEXT)
-		withdraw(t->project);
-	return next;
+	return approve(t, offer);
 }
 
 /* Takes the worktrees one by one, running again for each. */
@@ -228,7 +255,8 @@ log_mistake(struct task *t, unsigned status, const char *why)
 void
 approval_review_soon(struct project *p)
 {
-	static step_fn *const steps[] = { SURVEY, SETTINGS_REVIEW, NULL };
+	static step_fn *const steps[] = { SURVEY, SETTINGS_REVIEW, spare_want,
+		NULL };
 	static const struct listener listener = { .failed = log_mistake };
 
 	task_new(steps, &listener)->project = p;

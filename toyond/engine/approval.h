@@ -25,7 +25,8 @@ bool approval_awaited(const struct project *);
 
 /*
  * Steps, after OFFER, that raise the card if the offer is new.  The second also
- * obeys the flags "approve" and "again", which asks anew after a decline.
+ * obeys the flags "approve" and "again", which asks anew after a decline.  It
+ * leaves the text of what it approves in the argument "approved".
  */
 step_fn approval_review, approval_at_open;
 

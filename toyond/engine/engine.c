@@ -28,6 +28,8 @@ handle_listener(void *arg, struct msg *m)
 	struct worktree *w;
 
 	client_listen(msg_take_fd(m));
+	if (!TAILQ_EMPTY(&projects))
+		spare_sweep();
 	TAILQ_FOREACH(w, &worktrees, entry) {
 		setup_resume(w);
 		if (w->busy)

@@ -65,6 +65,12 @@ check_out(struct task *t)
 }
 
 static enum step
+copy_files(struct task *t)
+{
+	return t->error == NULL ? setup_copy(t) : STEP_NEXT;
+}
+
+static enum step
 undo_files(struct task *t)
 {
 	task_tolerate(t);
@@ -81,7 +87,7 @@ undo_record(struct task *t)
 	return STEP_END;
 }
 
-static step_fn *const undo[] = { undo_files, undo_record, NULL };
+static step_fn *const undo[] = { spare_want, undo_files, undo_record, NULL };
 
 static enum step
 mark_ready(struct task *t)
@@ -111,9 +117,13 @@ step_fn *const op_create[] = {
 	project_inspect,
 	project_adopt,
 	SETTINGS_REVIEW,
+	spare_await,
 	record,
 	check_out,
+	copy_files,
+	setup_copied,
 	mark_ready,
+	spare_want,
 	setup_begin,
 	message_store,
 	worktree_reply,

@@ -56,12 +56,14 @@ reply_project(struct task *t)
 	json_object_set_new(
 	    reply, "card", card != NULL ? card_to_json(card) : json_null());
 	json_object_set_new(
-	    reply, "approved", json_pack("O?", approval_given(t->project)));
+	    reply, "settings", json_pack("O?", approval_given(t->project)));
+	json_object_set_new(
+	    reply, "approved", json_text(api_text(t, "approved")));
 	return client_reply(t, reply);
 }
 
 step_fn *const op_open[] = { SURVEY, project_inspect, project_adopt, OFFER,
-	approval_at_open, approval_enforce, reply_project, NULL };
+	approval_at_open, approval_enforce, spare_want, reply_project, NULL };
 
 static enum step
 list(struct task *t)

@@ -5,6 +5,7 @@
 
 #include "lib/path.h"
 #include "lib/spec.h"
+#include "lib/text.h"
 #include "lib/xmalloc.h"
 #include "toyond/engine/project.h"
 #include "toyond/engine/store.h"
@@ -31,6 +32,7 @@ static const char *
 load(const char *id, json_t *record)
 {
 	const char *root, *gitdir, *base;
+	const char *spare = json_get_string(record, "spare");
 	struct rules rules = { 0 };
 	json_t *rules_json;
 	struct project *p;
@@ -43,6 +45,8 @@ load(const char *id, json_t *record)
 
 	p = project_new(id, root, gitdir, base);
 	p->rules = rules;
+	if (spare != NULL && text_is_id(spare))
+		p->spare.id = xstrdup(spare);
 	approval_load(p, json_object_get(record, "approval"));
 	return NULL;
 }
@@ -57,9 +61,9 @@ const char *
 project_save(const struct project *p)
 {
 	return store_save(KIND, p->id,
-	    json_pack("{ss ss ss so so*}", "root", p->root, "gitdir", p->gitdir,
-		"base", p->base, "rules", rules_to_json(&p->rules), "approval",
-		approval_to_json(p)));
+	    json_pack("{ss ss ss so so* ss*}", "root", p->root, "gitdir",
+		p->gitdir, "base", p->base, "rules", rules_to_json(&p->rules),
+		"approval", approval_to_json(p), "spare", p->spare.id));
 }
 
 struct project *

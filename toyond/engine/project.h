@@ -7,6 +7,7 @@
 
 #include "toyond/engine/approval.h"
 #include "toyond/engine/settings.h"
+#include "toyond/engine/spare.h"
 
 struct project {
 	TAILQ_ENTRY(project) entry;
@@ -17,6 +18,7 @@ struct project {
 	struct rules rules;
 	struct settings settings; /* as the user last approved them */
 	struct approval approval;
+	struct spare spare;
 	bool unsaved;
 };
 

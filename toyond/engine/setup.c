@@ -4,10 +4,12 @@
 #include <string.h>
 
 #include "lib/buf.h"
+#include "lib/log.h"
 #include "lib/xmalloc.h"
 #include "toyond/engine/card.h"
 #include "toyond/engine/operations.h"
 #include "toyond/engine/sandboxd.h"
+#include "toyond/engine/store.h"
 #include "toyond/engine/supervisor.h"
 #include "toyond/engine/survey.h"
 #include "toyond/engine/worktree.h"
@@ -50,6 +52,43 @@ await_answer(struct task *t)
 					      STEP_NEXT;
 }
 
+enum step
+setup_copy(struct task *t)
+{
+	const json_t *offer = json_object_get(t->args, "offer");
+	struct strv paths = { 0 };
+	enum step next = STEP_NEXT;
+
+	json_to_strv(
+	    json_object_get(approval_given(t->worktree->project), "copy"),
+	    &paths);
+	json_to_strv(json_object_get(offer, "dependencies"), &paths);
+
+	strv_free(&t->results);
+	if (paths.n > 0) {
+		task_tolerate(t);
+		next = sandboxd_job(t, "copy", strv_list(&paths));
+	}
+	strv_free(&paths);
+	return next;
+}
+
+enum step
+setup_copied(struct task *t)
+{
+	STRV_FOREACH(note, &t->results) {
+		task_progress(t, note);
+		chat_note(t->worktree, "%s", note);
+	}
+	return STEP_NEXT;
+}
+
+static enum step
+require_copied(struct task *t)
+{
+	return t->error == NULL ? STEP_NEXT : task_fail(t, 409, "%s", t->error);
+}
+
 /* The job has given the exit code and the last lines, unless it failed itself.
  */
 static char *
@@ -65,11 +104,22 @@ describe_failure(const struct task *t, const char *what, const char *command)
 	    task_result(t, 1));
 }
 
+/* Names the walls that may be to blame. */
 static enum step
 fail_setup(struct task *t, const char *failure)
 {
-	return task_fail(t, 409, "%s\nTo run it again: toyonctl setup %s",
-	    failure, t->worktree->id);
+	struct buf advice = { 0 };
+
+	refusals_blame(t->worktree, (int64_t)t->mark, &advice);
+	if (strstr(failure, "Read-only file system") != NULL ||
+	    strstr(failure, "EROFS") != NULL)
+		buf_adds(&advice,
+		    "\nThe sandbox refused a write. To allow it, "
+		    "outside the main checkout: toyonctl allow write PATH");
+	task_fail(t, 409, "%s%s\nTo run setup again: toyonctl setup %s",
+	    failure, buf_str(&advice), t->worktree->id);
+	buf_free(&advice);
+	return STEP_END;
 }
 
 /* Runs again for each command.  The argument "command" is the one that ran. */
@@ -92,14 +142,17 @@ run_commands(struct task *t)
 		if (++w->setup.done < commands->n)
 			worktree_save(w);
 	}
-	if (w->setup.done >= commands->n || w->removing)
+	if (w->setup.done >= commands->n || w->phase != PHASE_READY)
 		return STEP_NEXT;
+	if (w->removing)
+		return task_wait(t, w);
 
 	command = commands->v[w->setup.done];
 	task_tolerate(t);
 	next = sandboxd_job(t, "setup", ARGV(command));
 	if (t->calling) {
 		w->awake = true;
+		t->mark = (uint64_t)store_now();
 		chat_note(w, "Setup: %s", command);
 		json_object_set_new(t->args, "command", json_string(command));
 		task_repeat(t);
@@ -144,7 +197,7 @@ void
 setup_resume(struct worktree *w)
 {
 	static step_fn *const steps[] = { await_answer, SURVEY_IF_ASLEEP,
-		run_commands, NULL };
+		setup_copy, setup_copied, require_copied, run_commands, NULL };
 	static const struct listener listener = { pass_on, failed, ended };
 	struct task *t;
 
@@ -161,6 +214,44 @@ setup_begin(struct task *t)
 {
 	setup_resume(t->worktree);
 	return STEP_NEXT;
+}
+
+bool
+teardown_needed(const struct worktree *w)
+{
+	return w->phase == PHASE_READY && w->project->settings.teardown.n > 0;
+}
+
+/* Runs again for each command, which the argument "torn" counts. */
+enum step
+teardown_run(struct task *t)
+{
+	size_t done = (size_t)json_integer_value(
+	    json_object_get(t->args, "torn"));
+	const struct strv *commands = &t->worktree->project->settings.teardown;
+	char *failure = NULL;
+	enum step next;
+
+	if (done > 0 && done <= commands->n)
+		failure = describe_failure(
+		    t, "teardown", commands->v[done - 1]);
+	if (failure != NULL) {
+		failure[strcspn(failure, "\n")] = '\0';
+		log_warnx("%s: %s", t->worktree->id, failure);
+		task_progress(t, failure);
+		free(failure);
+	}
+	if (done >= commands->n || !teardown_needed(t->worktree))
+		return STEP_NEXT;
+
+	task_tolerate(t);
+	next = sandboxd_job(t, "teardown", ARGV(commands->v[done]));
+	if (t->calling) {
+		json_object_set_new(
+		    t->args, "torn", json_integer((json_int_t)done + 1));
+		task_repeat(t);
+	}
+	return next;
 }
 
 static enum step

@@ -30,4 +30,19 @@ step_fn setup_begin;
  */
 step_fn setup_await;
 
+/*
+ * Steps that give a worktree the untracked files that it lacks: those that were
+ * approved, and after OFFER the dependencies.  A failure is left in error.
+ */
+step_fn setup_copy, setup_copied;
+
+/*
+ * A step, for a worktree that is going for certain: runs the teardown.  What
+ * fails is told, and stops nothing.
+ */
+step_fn teardown_run;
+
+/* Whether that step has anything to run. */
+bool teardown_needed(const struct worktree *);
+
 #endif

@@ -5,6 +5,7 @@
 
 #include "lib/loop.h"
 #include "lib/xmalloc.h"
+#include "toyond/engine/hooks.h"
 #include "toyond/engine/sandboxd.h"
 #include "toyond/engine/survey.h"
 #include "toyond/engine/worktree.h"
@@ -39,6 +40,8 @@ sync_report(struct task *t)
 	if (!t->mark || w->removing)
 		return STEP_NEXT;
 
+	if (t->results.n > 0)
+		hooks_check_again(w);
 	STRV_FOREACH(note, &t->results)
 		chat_note(w, "%s", note);
 	if (t->error != NULL &&

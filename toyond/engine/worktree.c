@@ -128,7 +128,7 @@ struct worktree *
 worktree_new(struct project *project, const char *title, const char *agent,
     const char *model, enum mode mode)
 {
-	char *id = store_new_id(KIND), *branch = naming_branch(title, id);
+	char *id = spare_take(project), *branch = naming_branch(title, id);
 	struct worktree *w;
 
 	w = adopt(&(struct worktree){ .id = id,
@@ -205,6 +205,7 @@ worktree_destroy(struct worktree *w, struct task *survivor)
 	unlink(transcript = worktree_transcript(w));
 	free(transcript);
 
+	spare_sweep();
 	TAILQ_REMOVE(&worktrees, w, entry);
 	rules_free(&w->rules);
 	free(w->id);

@@ -1,0 +1,21 @@
+/*
+ * A spare is a worktree's folder, checked out ahead of need.  The user's
+ * repository has no trace of it, and nothing but git has run in it.  Its file
+ * "spare" is written last, and names the branch that it has inside.
+ */
+
+#ifndef SANDBOXD_GIT_SPARE_H
+#define SANDBOXD_GIT_SPARE_H
+
+#include "toyon-sandboxd/git/worktree.h"
+
+/* The commit that it is at, if it is whole and nothing has moved; else NULL. */
+const char *spare_commit(const struct worktree *);
+
+/* Makes a worktree of it, or returns false if it is not up to date. */
+bool spare_claim(const struct worktree *);
+
+/* Discards whatever of a checkout the folder has.  Dependencies stay staged. */
+void spare_discard(struct worktree *);
+
+#endif

@@ -1,0 +1,35 @@
+/*
+ * Work done ahead of time, or afterwards: each project's spare worktree, and
+ * deleting the files of those that were removed.
+ */
+
+#ifndef ENGINE_SPARE_H
+#define ENGINE_SPARE_H
+
+#include "toyond/engine/task.h"
+
+struct spare {
+	char *
+	    id; /* stored before its folder is made, so none is lost; or NULL */
+	struct strv
+	    dependencies; /* of the main checkout, when last looked at */
+	bool wanted;
+	bool making;
+};
+
+/*
+ * A step, after OFFER: has the spare of the task's project made or brought up
+ * to date, once no worktree has been made for a moment.
+ */
+step_fn spare_want;
+
+/* A step: a spare that is being made is doing the very work that is needed. */
+step_fn spare_await;
+
+/* The id for the project's next worktree.  The caller frees. */
+char *spare_take(struct project *);
+
+/* Has all that jobs have discarded deleted, with nobody waiting. */
+void spare_sweep(void);
+
+#endif
