@@ -5,10 +5,19 @@ import os from "node:os";
 import { isolated } from "../lib/isolate.mjs";
 import { root } from "../lib/paths.mjs";
 
-const ROWS = ["start", "idle", "ls", "exec", "awake", "preview", "walls"];
+const ROWS = [
+	"start",
+	"idle",
+	"ls",
+	"exec",
+	"awake",
+	"new",
+	"preview",
+	"walls",
+];
 const USUAL_ROUNDS = 11;
 const LIMIT_SECONDS = 3600;
-const WIDTHS = [34, 11, 18, 11, 14, 16];
+const WIDTHS = [42, 11, 24, 11, 14, 16];
 
 function refuse(why) {
 	console.error(`bench: ${why}`);
@@ -41,14 +50,18 @@ function judged({ ours, theirs, unit, target: { better, within, limit } }) {
 	return ["", `at most ${limit} ${unit}`, ours <= limit];
 }
 
+const compared = ({ ours, theirs }) => `${rounded(ours / theirs)}x as long`;
+
 function show(figure) {
 	const { work, unit, ours, peer = "", theirs } = figure;
-	const [ratio, target, met] = judged(figure);
+	const [ratio, target, met] = figure.target
+		? judged(figure)
+		: [compared(figure), ""];
 	const amount = (n) => (n === undefined ? "" : `${rounded(n)} ${unit}`);
 
 	print(
 		...[work, amount(ours), peer, amount(theirs), ratio, target],
-		met ? "met" : "MISSED",
+		figure.target ? (met ? "met" : "MISSED") : "",
 	);
 }
 

@@ -143,6 +143,8 @@ job_remove(const struct spec *spec, const struct strv *args)
 		require_all_landed(w);
 	}
 	job_stop_sandboxes();
+	if (args->n > 0 && strcmp(args->v[0], "check") == 0)
+		return;
 
 	if (disk_has(spec->gitdir, "HEAD")) {
 		release_modules(w);

@@ -92,7 +92,7 @@ job_fn	job_check;	/* command; a tree that	the work's commit and tree, exit
 job_fn	job_land;	/* message, and the	the commit landed, the base's
 			 * commit shown or ""	new commit, paths to call
 			 *			out... */
-job_fn	job_remove;	/* "force" or ""				*/
+job_fn	job_remove;	/* "force", "", or "check" to stop short of it	*/
 /* clang-format on */
 
 #endif

@@ -123,20 +123,53 @@ await_sync(struct task *t)
 step_fn *const op_sleep[] = { worktree_require_ready, await_sync,
 	stop_sandboxes, worktree_reply, NULL };
 
+static bool
+is_forced(const struct task *t)
+{
+	return api_flag(t, "force") || t->worktree->phase == PHASE_BROKEN;
+}
+
+/* A teardown cannot be undone, so any refusal has to come before it. */
 static enum step
-remove_files(struct task *t)
+begin_removal(struct task *t)
 {
 	struct worktree *w = t->worktree;
-	bool force = api_flag(t, "force") || w->phase == PHASE_BROKEN;
 
-	if (w->busy && !force)
+	if (w->busy && !is_forced(t))
 		return task_fail(t, 409,
 		    "the agent is at work; toyonctl cancel %s stops it", w->id);
 
 	w->removing = true;
 	agent_end(w, "the worktree is being removed");
+	if (!(t->mark = teardown_needed(w)))
+		return STEP_NEXT;
+
 	task_tolerate(t);
-	return sandboxd_job(t, "remove", ARGV(force ? "force" : ""));
+	return is_forced(t) ? sandboxd_stop(t, w) :
+			      sandboxd_job(t, "remove", ARGV("check"));
+}
+
+static enum step
+refuse_removal(struct task *t, const char *why)
+{
+	t->worktree->removing = false;
+	task_wake(t->worktree);
+	return task_fail(t, 409, "%s", why);
+}
+
+static enum step
+require_removable(struct task *t)
+{
+	return t->error == NULL ? STEP_NEXT : refuse_removal(t, t->error);
+}
+
+/* What a teardown wrote is nobody's work. */
+static enum step
+remove_files(struct task *t)
+{
+	task_tolerate(t);
+	return sandboxd_job(
+	    t, "remove", ARGV(is_forced(t) || t->mark ? "force" : ""));
 }
 
 static enum step
@@ -150,10 +183,8 @@ remove_record(struct task *t)
 		return client_reply(t, was);
 
 	json_decref(was);
-	w->removing = false;
-	task_wake(w);
-	return task_fail(t, 409, "%s", why);
+	return refuse_removal(t, why);
 }
 
-step_fn *const op_remove[] = { SURVEY, await_made, remove_files, remove_record,
-	NULL };
+step_fn *const op_remove[] = { SURVEY, await_made, begin_removal,
+	require_removable, teardown_run, remove_files, remove_record, NULL };
