@@ -44,10 +44,14 @@ find_start(const struct worktree *w)
 static void
 make_folders(const struct worktree *w)
 {
+	const char *gitfile = xasprintf("gitdir: %s\n", w->outer.dir);
+
 	disk_mkdirs(worktree_path(w, "etc"));
 	disk_mkdirs(worktree_path(w, "tmp"));
 	disk_mkdirs(w->outer.folder);
 	disk_mkdirs(w->files);
+	disk_write(worktree_path(w, "etc/gitfile.outer"), gitfile);
+	disk_write(xasprintf("%s/.git", w->files), gitfile);
 }
 
 static void
@@ -171,8 +175,7 @@ job_spare(const struct spec *spec, const struct strv *args)
 	make_folders(w);
 	settings_refresh(w);
 	make_private_dir(w);
-	disk_write(xasprintf("%s/.git", w->files),
-	    disk_read(worktree_path(w, "etc/gitfile")));
+
 	check_out(w, start);
 
 	/* The base may have moved between the reading of it and the handing in.

@@ -89,7 +89,6 @@ write_head(const struct worktree *w)
 void
 outer_create(const struct worktree *w)
 {
-	const char *gitfile = xasprintf("gitdir: %s\n", w->outer.dir);
 	int lock = worktree_lock_project(w);
 
 	allow_worktree_config(w);
@@ -100,8 +99,6 @@ outer_create(const struct worktree *w)
 	write_own(w, "commondir", "../..\n");
 	write_head(w);
 
-	disk_write(worktree_path(w, "etc/gitfile.outer"), gitfile);
-	disk_write(xasprintf("%s/.git", w->files), gitfile);
 	write_own(w, "gitdir", xasprintf("%s/.git\n", w->files));
 	disk_remove(xasprintf("%s/locked", w->outer.dir));
 	close(lock);

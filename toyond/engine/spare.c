@@ -112,7 +112,7 @@ made(struct task *t)
 	task_wake(&t->project->spare);
 	spare_sweep();
 	TAILQ_FOREACH(p, &projects, entry)
-		if (p->spare.wanted)
+		if (p->spare.wanted != 0)
 			loop_after(timer, QUIET_MS);
 }
 
@@ -140,14 +140,17 @@ due(int fd, short what, void *arg)
 	static step_fn *const steps[] = { record_id, check_out,
 		stage_dependencies, NULL };
 	static const struct listener listener = { NULL, log_failure, made };
-	struct project *p;
+	struct project *p, *latest = TAILQ_FIRST(&projects);
 
 	TAILQ_FOREACH(p, &projects, entry)
-		if (p->spare.wanted && !is_crowded()) {
-			p->spare.wanted = false;
-			p->spare.making = true;
-			task_new(steps, &listener)->project = p;
-		}
+		if (p->spare.wanted > latest->spare.wanted)
+			latest = p;
+	if (latest->spare.wanted == 0 || is_crowded())
+		return;
+
+	latest->spare.wanted = 0;
+	latest->spare.making = true;
+	task_new(steps, &listener)->project = latest;
 }
 
 enum step
@@ -159,7 +162,7 @@ spare_want(struct task *t)
 	json_to_strv(
 	    json_object_get(json_object_get(t->args, "offer"), "dependencies"),
 	    &spare->dependencies);
-	spare->wanted = true;
+	spare->wanted = store_now();
 
 	if (timer == NULL)
 		timer = loop_timer(due, NULL);

@@ -13,7 +13,7 @@ struct spare {
 	    id; /* stored before its folder is made, so none is lost; or NULL */
 	struct strv
 	    dependencies; /* of the main checkout, when last looked at */
-	bool wanted;
+	int64_t wanted;	  /* since when, or 0 */
 	bool making;
 };
 

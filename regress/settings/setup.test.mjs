@@ -1,0 +1,164 @@
+// Setup and teardown.
+
+import assert from "node:assert/strict";
+import fs from "node:fs";
+import { test } from "node:test";
+import { only, said, script, scriptedAgent, turn } from "../lib/agents.mjs";
+import { until } from "../lib/machine.mjs";
+import { has, read, shared } from "./support.mjs";
+
+const TOKEN = "made-up-token-7d1e";
+const GATE = "touch waiting; until test -e go; do sleep 0.05; done";
+
+const m = await shared({ env: { CORP_TOKEN: `${TOKEN}-variable` } });
+const settings = (value, more) => m.project({ "toyon.json": value, ...more });
+const release = (w) => m.write(`${w.path}/go`, "");
+
+await scriptedAgent(m);
+
+test("a message sent during setup starts the agent after it", async () => {
+	const repo = await settings({ setup: [GATE, "echo installed >log"] });
+	const text = script({ run: "echo agent >>log" });
+	const w = await m.worktree(repo, "--agent", "scripted", text);
+
+	await until(() => has(w, "waiting"));
+	await m.ok("send", w.id, script({ run: "echo again >>log" }));
+	assert.equal((await m.json("show", w.id)).state, "preparing");
+	assert.ok(!has(w, "log"));
+
+	await release(w);
+	await m.ok("wait", w.id);
+	assert.equal(read(w, "log"), "installed\nagent\nagain\n");
+});
+
+test("a restart goes on from the command that was cut short", async () => {
+	const setup = ["echo one >>log", GATE, "echo three >>log"];
+	const w = await m.worktree(await settings({ setup }));
+
+	await until(() => has(w, "waiting"));
+	await m.ok("restart");
+	await release(w);
+	await m.ok("wait", w.id);
+	assert.equal(read(w, "log"), "one\nthree\n");
+});
+
+test("setup alone sees the main checkout, read-only, and the tokens", async () => {
+	const look = `cat "$TOYON_ROOT/data" ~/.npmrc; echo $CORP_TOKEN $DB`;
+
+	await m.write(
+		".npmrc",
+		`@corp:registry=https://npm.corp.test/
+//npm.corp.test/:_authToken=${TOKEN}
+//other.corp.test/:_authToken=for-another-project
+//registry.npmjs.org/:_authToken=for-publishing\n`,
+	);
+	const repo = await m.project(
+		{
+			"toyon.json": {
+				setup: [`(${look}) >/tmp/seen`, '! touch "$TOYON_ROOT/planted"'],
+				env: { DB: "app_$TOYON_WORKTREE$UNKNOWN" },
+			},
+			"package.json": { dependencies: { "@corp/ui": "1" } },
+			".yarnrc.yml": `npmAuthToken: \${CORP_TOKEN}`,
+		},
+		{ data: "fixtures\n" },
+	);
+	const { text } = await m.offer(repo);
+
+	assert.match(text, /setup alone:\n.*CORP_TOKEN.*\n.*npm\.corp\.test/);
+	assert.ok(!text.includes(TOKEN));
+
+	const w = await m.ready(repo, "--agent", "scripted");
+	const seen = (await m.sh(w.id, "cat /tmp/seen")).stdout;
+
+	assert.match(seen, /^fixtures$/m);
+	assert.ok(seen.includes(`_authToken=${TOKEN}\n`));
+	assert.ok(seen.includes(`${TOKEN}-variable app_${w.id}$UNKNOWN`));
+	assert.doesNotMatch(seen, /for-another-project|for-publishing/);
+
+	for (const agent of [false, true]) {
+		const { stdout } = await m.sh(w.id, `TOYON_ROOT=${repo}; ${look}`, {
+			agent,
+		});
+
+		assert.ok(stdout.includes(`app_${w.id}`));
+		assert.ok(!stdout.includes(TOKEN) && !stdout.includes("fixtures"));
+	}
+});
+
+test("setup is held by the same walls as other work", async () => {
+	const secret = await m.write("secret", "x");
+	const setup = [
+		"touch plain",
+		"! echo x >.mcp.json",
+		`! cat ${secret}`,
+		`! cat ${m.toyonHome}/token`,
+		'! cat "$TOYON_ROOT/.git/config"',
+	];
+
+	assert.ok(has(await m.ready(await settings({ setup })), "plain"));
+});
+
+test("a failed setup shows its last lines and the wall, and stops no message", async () => {
+	const fetcher = `await fetch("https://cdn.corp.test").catch(() => {});`;
+	const repo = await settings(
+		{ setup: [`node get.mjs; seq 500; ${GATE}; test -e ok`, "touch later"] },
+		{ "get.mjs": fetcher },
+	);
+	const w = await m.worktree(repo, "--agent", "scripted");
+
+	await until(async () => only(await m.events(w.id), "refusal").length > 0);
+	await release(w);
+	const { code, stderr } = await m.ctl(["wait", w.id]);
+	const { state, error } = await m.json("show", w.id);
+
+	assert.deepEqual([code, state], [1, "failed"]);
+	assert.match(stderr, /exited with status 1/);
+	assert.match(error, /499\n +500\n.*toyonctl allow host cdn\.corp\.test/);
+	assert.doesNotMatch(error, /\b400\b/);
+	assert.ok(!has(w, "later"));
+	const rows = await turn(m, w.id, script({ say: "Hi" }));
+	assert.equal(said(rows), "Hi");
+
+	assert.equal((await m.ctl(["setup", w.id])).code, 1);
+	await m.write(`${w.path}/ok`, "");
+	await m.ok("setup", w.id);
+	assert.ok(has(w, "later"));
+	assert.equal((await m.json("show", w.id)).state, "idle");
+});
+
+test("teardown runs when a removal is certain, and its failure stops nothing", async () => {
+	const log = await m.write("outside/log", "");
+	const repo = await settings({
+		teardown: ["touch junk; exit 3", `echo $TOYON_WORKTREE >>${log}`],
+		allow: { write: "~/outside" },
+	});
+	const w = await m.ready(repo);
+
+	await m.write(`${w.path}/work`, "");
+	assert.equal((await m.ctl(["rm", w.id])).code, 1);
+	assert.equal(fs.readFileSync(log, "utf8"), "");
+
+	fs.rmSync(`${w.path}/work`);
+	const { code, stderr } = await m.ctl(["rm", w.id]);
+
+	assert.equal(code, 0);
+	assert.match(stderr, /teardown failed.*status 3/);
+	assert.equal(fs.readFileSync(log, "utf8"), `${w.id}\n`);
+});
+
+test("a worktree can be removed during its setup, and while it waits", async () => {
+	const repo = await settings({ setup: GATE });
+	const waiting = await m.fresh(repo);
+
+	await m.ok("rm", waiting.id);
+	const busy = await m.worktree(repo);
+
+	await until(() => has(busy, "waiting"));
+	await m.ok("rm", "--force", busy.id);
+	await until(() =>
+		fs
+			.readdirSync(`${m.toyonHome}/worktrees`)
+			.every((name) => !name.startsWith(busy.id)),
+	);
+});
