@@ -44,6 +44,17 @@ test("a card shows the whole diff, and where a link leads", async () => {
 	await chat.answer("deny");
 });
 
+test("a card shows the arguments and input that go with a command", async () => {
+	const rawInput = { command: "rm", args: ["it's"], host: "elsewhere" };
+
+	await chat.send({ ask: { title: "Remote shell", kind: "other", rawInput } });
+	assert.match(
+		(await chat.card()).text,
+		/^Remote shell\n.*"elsewhere".*\nrm 'it'\\''s'\n$/s,
+	);
+	await chat.answer("deny");
+});
+
 test("the first answer wins, and only a listed one counts", async () => {
 	await chat.send({ run: "touch raced" });
 	const { id } = await chat.card();
@@ -97,6 +108,26 @@ test("a card outlasts its agent, and allows nothing else", async () => {
 	assert.match((await chat.card()).text, /touch other/);
 	await chat.answer("deny");
 	assert.ok(!made("asked") && !made("other"));
+});
+
+test("an agent can take a request back, and its card goes", async () => {
+	await chat.send({
+		together: [{ ask: { title: "Wait" } }, { withdraw: "take-back" }],
+	});
+	await chat.card();
+	await fs.writeFile(`${chat.path}/take-back`, "");
+	await untilCards(0);
+	assert.equal(said(await chat.rest()), "cancelled\n");
+});
+
+test("the reason for a refusal waits for an agent that cannot be steered", async () => {
+	await chat.send({ run: "git branch -D main" });
+	await m.ok("restart");
+	await m.ok("send", chat.id, "/alone");
+	assert.equal(said(await chat.rest()), "Heard: /alone");
+
+	assert.match(said(await chat.send({ notes: true })), /deletes branches/);
+	assert.doesNotMatch(said(await chat.send({ notes: true })), /deletes/);
 });
 
 const choice = (...names) =>

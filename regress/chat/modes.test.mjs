@@ -5,7 +5,7 @@ import { existsSync } from "node:fs";
 import fs from "node:fs/promises";
 import { after, test } from "node:test";
 import { only, said, scriptedAgent, untilSaid } from "../lib/agents.mjs";
-import { machine } from "../lib/machine.mjs";
+import { machine, until } from "../lib/machine.mjs";
 import { chatIn } from "./support.mjs";
 
 const m = await machine();
@@ -175,4 +175,13 @@ test("a change to plan during a turn takes the writing away", async () => {
 	assert.match((await chat.card()).text, /touch after/);
 	await chat.answer("allow");
 	assert.ok(made("after"));
+});
+
+test("a handoff in plan is the plan, so it has the only card", async () => {
+	const pieces = [{ title: "Dig", text: "Dig here.", to: "here" }];
+
+	await chat.mode("plan");
+	await chat.send({ mcp: "handoff", input: { plan: "Dig.", pieces } });
+	await until(async () => (await m.events(chat.id)).at(-1).type === "turn_end");
+	assert.equal((await chat.card()).kind, "handoff");
 });

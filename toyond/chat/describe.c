@@ -75,6 +75,16 @@ verb_of(const struct tool *tool)
 	return decode_is(tool->shown, "kind", "move") ? "Move " : "Write ";
 }
 
+/* Whether its command or its diffs say all that it does. */
+static bool
+is_plain(const struct tool *tool)
+{
+	if (tool->command == NULL)
+		return tool->diffs != NULL;
+	return !decode_is(tool->shown, "kind", "other") &&
+	    json_object_get(tool->input, "env") == NULL;
+}
+
 char *
 describe_request(const struct permit_request *request, const struct tool *tool)
 {
@@ -84,7 +94,7 @@ describe_request(const struct permit_request *request, const struct tool *tool)
 	for (size_t i = 0; i < request->count; i++)
 		add_named(&out, verb_of(tool), request->targets[i].path);
 
-	if (tool->command == NULL && tool->diffs == NULL) {
+	if (!is_plain(tool)) {
 		buf_addf(&out, "%s\n",
 		    *request->title != '\0' ? request->title : "Use a tool");
 		add_input(&out, tool->input);

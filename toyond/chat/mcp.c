@@ -11,6 +11,7 @@
 #include "toyond/chat/decode.h"
 #include "toyond/chat/mcp.h"
 #include "toyond/chat/mcp_tools.h"
+#include "toyond/chat/plan.h"
 #include "toyond/chat/report.h"
 
 #define PARSE_ERROR (-32700)
@@ -26,6 +27,7 @@ struct call {
 	LIST_ENTRY(call) entry;
 	uint32_t http; /* the engine's id for the request */
 	json_t *id;    /* the agent's */
+	enum msg_type tool;
 };
 
 /* Those that the engine is working on.  The front bounds them. */
@@ -164,6 +166,7 @@ call_tool(const struct call *call, json_t *params)
 
 	kept = xcalloc(1, sizeof(*kept));
 	kept->http = call->http;
+	kept->tool = tool->type;
 	kept->id = json_incref(call->id);
 	LIST_INSERT_HEAD(&calls, kept, entry);
 	report_send(&m);
@@ -182,6 +185,8 @@ mcp_handle_result(void *arg, struct msg *m)
 	if (!msg_end(m) || call == NULL)
 		return false;
 
+	if (call->tool == MSG_TOOL_HANDOFF && !failed)
+		plan_hand_off();
 	give_result(call, failed, text);
 	LIST_REMOVE(call, entry);
 	json_decref(call->id);

@@ -7,7 +7,7 @@
 #include "toyond/chat/ticket.h"
 
 static struct buf text;
-static bool offered;
+static bool offered, handed_off;
 static bool broken; /* the next piece starts another reply */
 
 void
@@ -45,8 +45,17 @@ plan_offered(void)
 }
 
 void
+plan_hand_off(void)
+{
+	handed_off = true;
+}
+
+void
 plan_raise(void)
 {
+	if (handed_off && !offered)
+		return;
+
 	buf_trim(&text);
 	if (offered && text.len == 0)
 		buf_adds(&text, "The agent wants to start, and gave no plan.");
@@ -62,5 +71,5 @@ void
 plan_forget(void)
 {
 	buf_free(&text);
-	offered = broken = false;
+	offered = handed_off = broken = false;
 }

@@ -16,6 +16,9 @@ void plan_break(void);
 void plan_offer(const char *text);
 bool plan_offered(void);
 
+/* A handoff's card has its plan, so its last reply is none. */
+void plan_hand_off(void);
+
 /* Raises the card, unless it has said nothing at all. */
 void plan_raise(void);
 

@@ -119,10 +119,12 @@ command_of(const json_t *input)
 	struct strv words = { 0 };
 	struct buf line = { 0 };
 
-	if (json_is_string(command))
-		return xstrdup(json_string_value(command));
+	if (json_is_string(command)) {
+		buf_adds(&line, json_string_value(command));
+		json_to_strv(json_object_get(input, "args"), &words);
+	} else
+		json_to_strv(command, &words);
 
-	json_to_strv(command, &words);
 	STRV_FOREACH(word, &words) {
 		buf_adds(&line, line.len > 0 ? " '" : "'");
 		for (const char *c = word; *c != '\0'; c++)

@@ -290,6 +290,8 @@ turn_cancel(uint32_t id)
 	bool held_up = ticket_any_orphan();
 
 	session_cancel();
+	if (!queue_in_turn() && steer_undecided())
+		session_stop();
 	ticket_withdraw_orphans("it was cancelled");
 	if (!queue_in_turn() && (held_up || !queue_has_work())) {
 		turn_proceed();
