@@ -10,6 +10,9 @@
 #include "toyon-sandboxd/runner.h"
 #include "toyon-sandboxd/spawn.h"
 
+/* More than a server is given, so that its next run never meets its last. */
+#define LASTING_GRACE_MS 15000
+
 struct runner {
 	LIST_ENTRY(runner) entry;
 	struct spawn *process;
@@ -158,5 +161,5 @@ runner_end(const struct asker *asker)
 		    (asker == NULL ||
 			(asker->line == r->asker.line &&
 			    asker->id == r->asker.id)))
-			spawn_end(r->process, SIGTERM);
+			spawn_end_within(r->process, SIGTERM, LASTING_GRACE_MS);
 }

@@ -147,15 +147,21 @@ overdue(int fd, short what, void *arg)
 }
 
 void
-spawn_end(struct spawn *child, int signal)
+spawn_end_within(struct spawn *child, int signal, unsigned milliseconds)
 {
 	if (signal != 0)
 		send_signal(child, signal);
 
 	if (child->deadline == NULL) {
 		child->deadline = loop_timer(overdue, child);
-		loop_after(child->deadline, GRACE_MS);
+		loop_after(child->deadline, milliseconds);
 	}
+}
+
+void
+spawn_end(struct spawn *child, int signal)
+{
+	spawn_end_within(child, signal, GRACE_MS);
 }
 
 void
@@ -166,7 +172,7 @@ spawn_shut_down(void)
 	if (LIST_EMPTY(&children))
 		exit(0);
 
-	/* One with a deadline is a sandbox, already on its way out in order. */
+	/* One with a deadline is already on its way out in order. */
 	shutting_down = true;
 	LIST_FOREACH(child, &children, entry)
 		if (child->deadline == NULL)

@@ -34,6 +34,9 @@ struct spawn *spawn(const struct spawn_plan *, int *sock);
  */
 void spawn_end(struct spawn *, int signal);
 
+/* The same, with so long to go. */
+void spawn_end_within(struct spawn *, int signal, unsigned milliseconds);
+
 /* Ends all children, and then the dispatcher. */
 void spawn_shut_down(void);
 

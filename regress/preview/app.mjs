@@ -39,7 +39,10 @@ const ROUTES = {
 		if (query.has("pieces"))
 			for (const byte of page) reply.write(Buffer.of(byte));
 		if (query.has("pieces")) reply.end();
-		else if (!request.headers["accept-encoding"]?.includes("gzip"))
+		else if (
+			!query.has("gzip") &&
+			!request.headers["accept-encoding"]?.includes("gzip")
+		)
 			reply.end(page);
 		else reply.setHeader("content-encoding", "gzip").end(gzipSync(page));
 	},

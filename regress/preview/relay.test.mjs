@@ -6,6 +6,7 @@ import { once } from "node:events";
 import http from "node:http";
 import { text } from "node:stream/consumers";
 import { after, test } from "node:test";
+import { gunzipSync } from "node:zlib";
 import { dial, head } from "../daemon/support.mjs";
 import { machine, until } from "../lib/machine.mjs";
 import { begin, get, project, seen } from "./support.mjs";
@@ -209,12 +210,16 @@ test("a framed page gets the script ahead of its own, however it is sent", async
 	assert.match((await get(preview, "/.toyon/preview.js")).text, /postMessage/);
 });
 
-test("a page that is not framed, and all that is not a page, pass as they are", async () => {
+test("a page that is not framed or comes compressed, and all else, pass as they are", async () => {
 	assert.equal(
 		(await page({}, { "accept-encoding": "gzip" })).headers["content-encoding"],
 		"gzip",
 	);
 	assert.doesNotMatch((await page({}, {})).text, /script/);
+	assert.equal(
+		String(gunzipSync((await page({ html: "<p>", gzip: "" })).bytes)),
+		"<p>",
+	);
 	assert.doesNotMatch(
 		(await get(preview, "/", { headers: FRAMED })).text,
 		/<script/,

@@ -81,6 +81,9 @@ test("a crash is followed by another try, and the log is bounded", async () => {
 	await until(async () => (await get(preview)).status === 200);
 	assert.notEqual((await seen(preview)).pid, pid);
 
+	await until(async () =>
+		/status 3.*listening/s.test(await fs.readFile(log, "utf8")),
+	);
 	assert.ok((await fs.stat(log)).size <= 1 << 20);
 	assert.match(
 		await m.ok("ps", id, "logs", "web"),

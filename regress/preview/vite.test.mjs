@@ -5,7 +5,7 @@ import { after, test } from "node:test";
 import { script, scriptedAgent, turn } from "../lib/agents.mjs";
 import { machine } from "../lib/machine.mjs";
 import { framed, openBrowser, visit, WITH_PACKAGES } from "./browser.mjs";
-import { project, servers } from "./support.mjs";
+import { project, seen, servers } from "./support.mjs";
 
 const component = (title) => `import { useState } from "react";
 
@@ -125,11 +125,12 @@ test("a page reaches its own worktree's API, but not another's, nor Toyon's", as
 	assert.equal(await opens(own.api), true);
 	assert.equal(await opens(other.api), false);
 
+	const { pid } = await seen(other.api);
 	await ask(`${other.api}/die`, {
 		mode: "no-cors",
 		referrerPolicy: "no-referrer",
 	});
-	assert.equal((await servers(m, other.id))[1].failures, 0);
+	assert.equal((await seen(other.api)).pid, pid);
 	assert.equal(
 		await ask(`${toyon}/api/v1/status`, {
 			headers: { authorization: `Bearer ${await m.token()}` },
