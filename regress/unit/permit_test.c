@@ -25,30 +25,32 @@ static const struct permit_target inside = { "/w/a", true, ACCESS_WRITE },
 static const struct row {
 	const char *outcomes;
 	enum permit_act act;
+	bool unbounded;
 	const struct permit_target *targets[2];
 	const char *refused, *because; /* in the first mode that refuses */
 	const char *command;
-	bool unbounded;
 } rows[] = {
-	{ "aaa", ACT_READ, { &hidden } },
+	{ "aaa", ACT_READ, false, { &hidden } },
 	{ "aca", ACT_OTHER },
 	{ "aca", ACT_COMMAND, .command = "ls" },
 	{ "ccc", ACT_PLAN },
-	{ "rrr", ACT_COMMAND, { NULL }, "git push", "pushes", "git push" },
-	{ "rrr", ACT_COMMAND, { NULL }, "title", "too long", NULL, true },
+	{ "rrr", ACT_COMMAND, false, { NULL }, "git push", "pushes",
+	    "git push" },
+	{ "rrr", ACT_COMMAND, true, { NULL }, "title", "too long" },
 
-	{ "acr", ACT_WRITE, { &inside }, "/w/a", "plan mode" },
-	{ "acr", ACT_WRITE, { &notes, &inside }, "/w/a", "plan mode" },
-	{ "aca", ACT_WRITE, { &notes } },
-	{ "rrr", ACT_WRITE, { &hidden }, "/secret", "outside" },
-	{ "rrr", ACT_WRITE, { &shown }, "/usr/a", "read-only" },
-	{ "rrr", ACT_WRITE, { &settings }, "/w/.mcp.json", "configures" },
-	{ "rrr", ACT_WRITE, { &scratch }, "/home/a", "thrown away" },
-	{ "rrr", ACT_WRITE, { &unresolved }, "/w/loop", "not tell" },
-	{ "rrr", ACT_WRITE, { &inside, &hidden }, "/secret", "outside" },
-	{ "rrr", ACT_WRITE, { &hidden, &inside }, "/secret", "outside" },
-	{ "rrr", ACT_WRITE, { NULL }, "title", "which file" },
-	{ "rrr", ACT_WRITE, { &inside }, "title", "too many", NULL, true },
+	{ "acr", ACT_WRITE, false, { &inside }, "/w/a", "plan mode" },
+	{ "acr", ACT_WRITE, false, { &notes, &inside }, "/w/a", "plan mode" },
+	{ "aca", ACT_WRITE, false, { &notes } },
+	{ "rrr", ACT_WRITE, false, { &hidden }, "/secret", "outside" },
+	{ "rrr", ACT_WRITE, false, { &shown }, "/usr/a", "read-only" },
+	{ "rrr", ACT_WRITE, false, { &settings }, "/w/.mcp.json",
+	    "configures" },
+	{ "rrr", ACT_WRITE, false, { &scratch }, "/home/a", "thrown away" },
+	{ "rrr", ACT_WRITE, false, { &unresolved }, "/w/loop", "not tell" },
+	{ "rrr", ACT_WRITE, false, { &inside, &hidden }, "/secret", "outside" },
+	{ "rrr", ACT_WRITE, false, { &hidden, &inside }, "/secret", "outside" },
+	{ "rrr", ACT_WRITE, false, { NULL }, "title", "which file" },
+	{ "rrr", ACT_WRITE, true, { &inside }, "title", "too many" },
 };
 
 static void

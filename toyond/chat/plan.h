@@ -13,7 +13,7 @@ void plan_hear(const char *piece);
 void plan_break(void);
 
 /* It has asked for approval: of this text, or if NULL of its last reply. */
-void plan_offer(const char *text);
+void plan_offer(const char *);
 bool plan_offered(void);
 
 /* A handoff's card has its plan, so its last reply is none. */

@@ -9,14 +9,14 @@
 
 #include "lib/json.h"
 
-/* settled is called when an attempt has had its answer. */
-void steer_init(void (*settled)(void));
+/* The function is called when an attempt has had its answer. */
+void steer_init(void (*)(void));
 
 /*
  * Which session is in a turn that can be steered; NULL if none is.  The string
  * must last until the next call.
  */
-void steer_aim(const char *session);
+void steer_aim(const char *);
 
 /* Forgets an attempt whose agent has gone. */
 void steer_close(void);

@@ -20,7 +20,7 @@ struct targets {
 };
 
 /* Takes a DOOR_FILES.  Relative paths start at folder, which must last. */
-void targets_open(int door, const char *folder);
+void targets_open(int fd, const char *folder);
 void targets_close(void);
 
 /*

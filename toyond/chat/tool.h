@@ -10,8 +10,6 @@
 struct tool {
 	json_t *shown;	   /* its fields, as the transcript has them */
 	struct strv paths; /* every one that it has named, as it spelt them */
-	bool unbounded;	   /* it named too many to keep, or one is too long */
-	bool concluded;	   /* what more is said of it is not shown */
 
 	/* Uncut, until it finishes.  Each may be NULL. */
 	char *command;
@@ -19,7 +17,10 @@ struct tool {
 	json_t *input;	/* its rawInput */
 	json_t *diffs;	/* ACP content, with a diff among it */
 	bool too_large; /* one of the last three could not be kept */
+
 	bool has_diff;
+	bool unbounded; /* it named too many paths, or one is too long */
+	bool concluded; /* what more is said of it is not shown */
 };
 
 /*
