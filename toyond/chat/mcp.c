@@ -19,6 +19,12 @@
 #define METHOD_NOT_FOUND (-32601)
 #define INVALID_PARAMS (-32602)
 
+/* Some agents show their model only this and the names, until it asks. */
+static const char instructions[] =
+    "Toyon runs several agents on this project, each in its own worktree. "
+    "worktrees lists them, with their chats. handoff proposes to the user "
+    "that work be split among them.";
+
 /* Newest first. */
 static const char *const versions[] = { "2025-11-25", "2025-06-18",
 	"2025-03-26" };
@@ -122,7 +128,8 @@ initialize(const struct call *call, json_t *params)
 		return;
 	}
 	succeed(call,
-	    json_pack("{ss s{s{}} s{ss ss ss}}", "protocolVersion",
+	    json_pack("{ss ss s{s{}} s{ss ss ss}}", "instructions",
+		instructions, "protocolVersion",
 		is_spoken(wanted) ? wanted : versions[0], "capabilities",
 		"tools", "serverInfo", "name", MCP_SERVER, "title", "Toyon",
 		"version", TOYON_VERSION));

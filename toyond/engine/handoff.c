@@ -137,7 +137,7 @@ judge(struct handoff *h, const struct worktree *sender)
 enum mode
 handoff_mode(const struct piece *p, const struct worktree *sender)
 {
-	if (p->to != TO_NEW)
+	if (p->to == TO_WORKTREE)
 		return worktree_by_id(p->worktree)->mode;
 	return sender->mode == MODE_PLAN ? MODE_ASK : sender->mode;
 }

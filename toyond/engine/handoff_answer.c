@@ -13,6 +13,7 @@
 #include "lib/xmalloc.h"
 #include "toyond/engine/api.h"
 #include "toyond/engine/handoff.h"
+#include "toyond/engine/inquiry.h"
 #include "toyond/engine/operations.h"
 #include "toyond/engine/worktree.h"
 
@@ -279,10 +280,25 @@ make_worktree(struct task *t)
 	if ((mode = handoff_mode(at.piece, sender)) < at.piece->mode)
 		mode = at.piece->mode;
 	return run_errand(t, op_create, NULL,
-	    json_pack("{ss ss so ss ss ss ss}", "project", at.piece->project,
+	    json_pack("{so ss ss so ss ss ss ss}", "effort",
+		json_text(sender->effort), "project", at.piece->project,
 		"agent", sender->agent, "model", json_text(sender->model),
 		"mode", mode_name(mode), "title", at.piece->title, "plan",
 		at.piece->text, "piece", at.key));
+}
+
+static enum step
+leave_plan(struct task *t)
+{
+	struct place at;
+
+	if (!locate(t, &at))
+		return STEP_END;
+	if (at.piece->to != TO_HERE || at.h.mode != MODE_PLAN ||
+	    t->worktree->mode != MODE_PLAN)
+		return STEP_NEXT;
+	return run_errand(t, op_mode, t->worktree,
+	    json_pack("{ss}", "mode", mode_name(at.piece->mode)));
 }
 
 static enum step
@@ -359,6 +375,8 @@ static step_fn *const deliver[] = {
 	await_errand,
 	make_worktree,
 	await_errand,
+	leave_plan,
+	await_errand,
 	check_card,
 	send_piece,
 	await_errand,
@@ -401,5 +419,5 @@ take_next_piece(struct task *t)
 	    t, approved && choose_piece(t, &at.h, true) ? deliver : conclude);
 }
 
-step_fn *const handoff_answer[] = { withdraw_twin, catch_up, take_next_piece,
-	NULL };
+step_fn *const handoff_answer[] = { inquiry_check, withdraw_twin, catch_up,
+	take_next_piece, NULL };

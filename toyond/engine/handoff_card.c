@@ -48,7 +48,10 @@ add_destination(struct buf *out, const struct handoff *h, const struct piece *p,
 	else if (p->to != TO_HERE && w != NULL)
 		buf_addf(out, " (%s)", w->branch);
 
-	buf_adds(out, ",");
+	if (p->to == TO_HERE && h->mode == MODE_PLAN)
+		buf_adds(out, ", which leaves plan and works");
+	else
+		buf_adds(out, ",");
 	buf_addf(out, " in %s mode", mode_name(p->mode));
 }
 

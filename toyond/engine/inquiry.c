@@ -106,8 +106,8 @@ inquiry_put_tickets(struct msg *m, const struct worktree *w)
 }
 
 /* The chat wakes while the card is open, so that it inherits the ticket. */
-static enum step
-check(struct task *t)
+enum step
+inquiry_check(struct task *t)
 {
 	const char *text = api_text(t, "text");
 
@@ -162,6 +162,6 @@ deliver(struct task *t)
 }
 
 /* No step waits before the last but one, so the card is there for them all. */
-step_fn *const inquiry_plan_answer[] = { check, approve, deliver, card_reply,
-	NULL };
-step_fn *const inquiry_answer[] = { check, deliver, card_reply, NULL };
+step_fn *const inquiry_plan_answer[] = { inquiry_check, approve, deliver,
+	card_reply, NULL };
+step_fn *const inquiry_answer[] = { inquiry_check, deliver, card_reply, NULL };

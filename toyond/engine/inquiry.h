@@ -16,6 +16,9 @@ bool inquiry_withdraw(void *, struct msg *);
 /* Adds the chat's names for its open cards, as a strv. */
 void inquiry_put_tickets(struct msg *, const struct worktree *);
 
+/* A step: bounds the text of an answer, and wakes the chat. */
+step_fn inquiry_check;
+
 /* The steps of an answer: to a plan, and to the other two. */
 extern step_fn *const inquiry_plan_answer[];
 extern step_fn *const inquiry_answer[];
