@@ -71,14 +71,19 @@ folder_to_ask(const char *path)
 	return resolve(root);
 }
 
+/* One run of git gives both.  Of its lines, only the second may hold newlines.
+ */
 static const char *
-find_root(const char *folder)
+find_root(const char *folder, const char **gitdir)
 {
 	struct git git = { .folder = folder };
 	struct command probe = { .env = ARGV("LC_ALL=C") };
+	char *up;
 
-	if (git_run(&git, &probe, ARGV("rev-parse", "--is-inside-work-tree")) !=
-	    0) {
+	if (git_run(&git, &probe,
+		ARGV("rev-parse", "--is-inside-work-tree",
+		    "--path-format=absolute", "--git-common-dir",
+		    "--show-cdup")) != 0) {
 		if (strstr(buf_str(&probe.err), "not a git repository (or") !=
 		    NULL)
 			job_fail("%s is not in a git repository; run git init "
@@ -90,7 +95,12 @@ find_root(const char *folder)
 		job_fail("%s is a bare repository or a git directory; open a "
 			 "checkout of it",
 		    folder);
-	return resolve(git_ask(&git, "rev-parse", "--show-toplevel", NULL));
+
+	probe.out.data[probe.out.len - 1] = '\0';
+	up = strrchr(probe.out.data, '\n');
+	*up++ = '\0';
+	*gitdir = resolve(probe.out.data + strlen("true\n"));
+	return resolve(xasprintf("%s/%s", folder, up));
 }
 
 static const char *
@@ -134,9 +144,7 @@ job_inspect(const struct spec *spec, const struct strv *args)
 	git_clean_environment();
 	require_recent_git();
 
-	git.folder = find_root(folder_to_ask(resolve(args->v[0])));
-	gitdir = resolve(git_ask(&git, "rev-parse", "--path-format=absolute",
-	    "--git-common-dir", NULL));
+	git.folder = find_root(folder_to_ask(resolve(args->v[0])), &gitdir);
 	head = git_head(&git);
 
 	job_done(ARGV(git.folder, gitdir,

@@ -9,6 +9,7 @@
 #include "lib/text.h"
 #include "lib/xmalloc.h"
 #include "toyon-sandboxd/tools/place.h"
+#include "toyon-sandboxd/tools/startup.h"
 
 static const struct {
 	const char *usual;
@@ -31,6 +32,8 @@ absolute(const char *variable)
 {
 	const char *value = variable == NULL ? NULL : getenv(variable);
 
+	if (variable != NULL && value == NULL)
+		return startup_path(variable);
 	return value != NULL && value[0] == '/' ? value : NULL;
 }
 

@@ -11,8 +11,9 @@
 char *place_in_home(const char *name);
 
 /*
- * On the machine: what the variable, which may be NULL, names.  Otherwise the
- * usual place, which if relative is in the home or where XDG has moved it.
+ * On the machine: what the variable, which may be NULL, names here or in a
+ * shell's startup file.  Otherwise the usual place, which if relative is in the
+ * home or where XDG has moved it.
  */
 char *place_find(const char *variable, const char *usual);
 

@@ -143,6 +143,32 @@ add_folder(struct toolchains *found, const char *folder, struct strv *path)
 	free(real);
 }
 
+/*
+ * A service's PATH lacks what a shell's startup file would put before the
+ * system's folders.  One with a folder of the home has been through such a
+ * file.
+ */
+static void
+add_given(struct strv *folders, const char *given, const struct strv *bins)
+{
+	struct strv all = { 0 }, system = { 0 };
+	bool bare = true;
+
+	strv_split(&all, given, ":");
+	strv_split(&system, SYSTEM_PATH, ":");
+	STRV_FOREACH(folder, &all)
+		bare &= !is_in_home(folder) || text_ends(folder, "/.local/bin");
+	STRV_FOREACH(folder, &all) {
+		if (bare && strv_has(&system, folder)) {
+			strv_extend(folders, strv_list(bins));
+			bare = false;
+		}
+		strv_add(folders, folder);
+	}
+	strv_free(&system);
+	strv_free(&all);
+}
+
 void
 programs_furnish(struct boundary *boundary, const char *last)
 {
@@ -153,8 +179,7 @@ programs_furnish(struct boundary *boundary, const char *last)
 
 	toolchains_show_known(&found);
 
-	/* A service's PATH lacks what a shell's startup file would add. */
-	strv_split(&folders, given == NULL ? "" : given, ":");
+	add_given(&folders, given == NULL ? "" : given, &found.bins);
 	strv_extend(&folders, strv_list(&found.bins));
 	strv_add(&folders, text);
 	strv_split(&folders, SYSTEM_PATH, ":");

@@ -227,6 +227,14 @@ fix_launch(struct task *t)
 	return STEP_NEXT;
 }
 
+/* The exchange of refs may have brought other hooks. */
+static enum step
+fix_trust(struct task *t)
+{
+	t->worktree->run.launch.trusted = briefing_trusts(t->worktree);
+	return STEP_NEXT;
+}
+
 static enum step
 open_files_door(struct task *t)
 {
@@ -275,9 +283,10 @@ static step_fn *const start_steps[] = {
 	agent_install,
 	fix_launch,
 	open_files_door,
-	keep_files_door,
 	SYNC_IF_STALE,
 	HOOKS_CHECK,
+	fix_trust,
+	keep_files_door,
 	agent_open_door,
 	run,
 	NULL,

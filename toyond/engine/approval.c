@@ -7,6 +7,7 @@
 #include "lib/path.h"
 #include "toyond/engine/api.h"
 #include "toyond/engine/card.h"
+#include "toyond/engine/hooks.h"
 #include "toyond/engine/sandboxd.h"
 #include "toyond/engine/supervisor.h"
 #include "toyond/engine/survey.h"
@@ -236,6 +237,7 @@ approval_enforce(struct task *t)
 		return STEP_NEXT;
 
 	refusals_renew(w);
+	hooks_check_again(w);
 	supervisor_renew(w);
 	next = api_flag(t, "stop") ? sandboxd_stop(t, w) :
 				     sandboxd_update(t, w);

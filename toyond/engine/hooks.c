@@ -6,6 +6,7 @@
 
 #include "lib/findings.h"
 #include "lib/text.h"
+#include "toyond/engine/briefing.h"
 #include "toyond/engine/hooks.h"
 #include "toyond/engine/sandboxd.h"
 #include "toyond/engine/worktree.h"
@@ -178,22 +179,25 @@ hooks_judge(struct task *t)
 }
 
 static enum step
-end_if_unapproved(struct task *t)
+replace_if_changed(struct task *t)
 {
-	if (!t->worktree->hooks_approved)
-		agent_end(t->worktree,
-		    "the repository's settings for agents have "
-		    "changed; a message resumes the conversation");
+	struct worktree *w = t->worktree;
+
+	if (w->run.launch.trusted != briefing_trusts(w))
+		agent_replace(w,
+		    w->hooks_approved ?
+			"the repository's hooks were approved" :
+			"the repository's hooks are not approved");
 	return STEP_NEXT;
 }
 
 void
 hooks_check_again(struct worktree *w)
 {
-	static step_fn *const steps[] = { HOOKS_CHECK, end_if_unapproved,
+	static step_fn *const steps[] = { HOOKS_CHECK, replace_if_changed,
 		NULL };
 	static const struct listener nobody;
 
-	if (agent_running(w) && w->hooks_approved)
+	if (agent_running(w) && w->mode == MODE_AUTO)
 		task_new(steps, &nobody)->worktree = w;
 }

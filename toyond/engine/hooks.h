@@ -15,7 +15,7 @@ step_fn hooks_gather, hooks_judge;
 /* Steps that set the worktree's hooks_approved, before its agent starts. */
 #define HOOKS_CHECK hooks_gather, hooks_judge
 
-/* Its protected files may have changed: ends an agent that must not load them.
+/* They or the approval may have changed: replaces an agent that it concerns.
  */
 void hooks_check_again(struct worktree *);
 
