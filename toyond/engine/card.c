@@ -177,6 +177,17 @@ card_first(
 	return c;
 }
 
+bool
+card_holds_up(const struct worktree *w)
+{
+	const struct card *c;
+
+	TAILQ_FOREACH(c, &cards, entry)
+		if (c->worktree == w && !(c->kind->aside && w->busy))
+			break;
+	return c != NULL;
+}
+
 struct card *
 card_find(const char *prefix)
 {

@@ -21,6 +21,8 @@ struct card_kind {
 	 * step card_settle; and it ends with card_reply.
 	 */
 	step_fn *const *steps;
+
+	bool aside; /* turns go on while it waits */
 };
 
 struct card {
@@ -59,6 +61,9 @@ const char *card_revise(struct card *, const char *text, json_t *detail);
 /* The oldest of a kind, or of any if kind is NULL, for just this worktree. */
 struct card *card_first(
     const struct project *, const struct worktree *, const char *kind);
+
+/* Whether the worktree can do nothing until one of its cards is answered. */
+bool card_holds_up(const struct worktree *);
 
 /* By its id or a unique prefix, or NULL. */
 struct card *card_find(const char *prefix);

@@ -137,8 +137,10 @@ judge(struct handoff *h, const struct worktree *sender)
 enum mode
 handoff_mode(const struct piece *p, const struct worktree *sender)
 {
-	if (p->to == TO_WORKTREE)
-		return worktree_by_id(p->worktree)->mode;
+	const struct worktree *w = worktree_by_id(p->worktree);
+
+	if (p->to != TO_HERE && w != NULL)
+		return w->mode;
 	return sender->mode == MODE_PLAN ? MODE_ASK : sender->mode;
 }
 

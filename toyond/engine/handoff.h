@@ -27,7 +27,7 @@ struct piece {
 	const char *title, *text;
 	enum destination to;
 	const char *project;  /* its main checkout */
-	const char *worktree; /* an id; for TO_NEW, "" until it is delivered */
+	const char *worktree; /* an id; for TO_NEW, "" until it is known */
 	enum mode mode;	      /* in which the card says that it will run */
 	enum progress progress;
 };
@@ -44,7 +44,7 @@ struct handoff {
 /* handoff.c: for MSG_TOOL_HANDOFF, from the chat of this worktree. */
 bool handoff_handle(void *worktree, struct msg *);
 
-/* The mode that a piece would be given now.  Its worktree must exist. */
+/* The mode that a piece would be given now. */
 enum mode handoff_mode(const struct piece *, const struct worktree *sender);
 
 /*

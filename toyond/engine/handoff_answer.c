@@ -148,6 +148,7 @@ ask_again(struct task *t, struct place *at)
 	const struct card *c;
 	const char *why;
 
+	at->piece->worktree = recipient(at)->id;
 	if ((c = handoff_raise(&at->h, t->worktree, &why)) == NULL)
 		return task_fail(t, 500, "%s", why);
 

@@ -12,7 +12,7 @@
 #include "toyond/engine/worktree.h"
 
 static const struct card_kind kinds[] = {
-	{ "handoff", handoff_answer },
+	{ "handoff", handoff_answer, .aside = true },
 	{ "settings", approval_answer },
 	{ "permission", inquiry_answer },
 	{ "question", inquiry_answer },

@@ -247,7 +247,7 @@ worktree_state(const struct worktree *w)
 						      STATE_PREPARING;
 	if (w->phase == PHASE_ARCHIVED)
 		return STATE_ARCHIVED;
-	if (card_first(w->project, w, NULL) != NULL)
+	if (card_holds_up(w))
 		return STATE_WAITING;
 	if (w->busy)
 		return STATE_WORKING;
