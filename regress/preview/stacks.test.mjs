@@ -5,7 +5,7 @@ import fs from "node:fs/promises";
 import os from "node:os";
 import { after, test } from "node:test";
 import { isRoot, machine, root, succeeded, until } from "../lib/machine.mjs";
-import { openBrowser, visit, WITH_PACKAGES } from "./browser.mjs";
+import { framed, openBrowser, visit, WITH_PACKAGES } from "./browser.mjs";
 import { packages, project } from "./support.mjs";
 
 const m = await machine();
@@ -24,7 +24,7 @@ async function worktree(t, settings, files) {
 
 const heading = (page, name) => page.getByRole("heading", { name }).waitFor();
 
-test("Next runs a server action, and reloads after an edit", async (t) => {
+test("Next runs a server action, reloads after an edit, and can be framed", async (t) => {
 	const home = (title) => `import { redirect } from "next/navigation";
 
 		export default async function Home({ searchParams }) {
@@ -57,6 +57,28 @@ test("Next runs a server action, and reloads after an edit", async (t) => {
 	await m.sh(id, "cat >app/page.js", { input: home("After") });
 	await heading(page, "After saved");
 	await page.close();
+
+	const {
+		frame,
+		tell,
+		hears,
+		page: framer,
+	} = await framed(browser, `http://toyon.localhost:${m.port}`, preview);
+	await framer
+		.frames()[1]
+		.waitForFunction(
+			() => Object.keys(document.querySelector("h1") ?? {}).length > 0,
+		);
+	await tell({ toyon: "pick", on: true });
+	await hears("picking");
+	await frame.locator("h1").click();
+	const picked = await hears("picked");
+	assert.deepEqual([picked.component, picked.file], ["Home", "app/page.js"]);
+	assert.deepEqual(
+		await framer.evaluate(() => heard.filter(({ toyon }) => toyon === "error")),
+		[],
+	);
+	await framer.close();
 });
 
 test("a pnpm workspace serves one package, which follows edits to another", async (t) => {

@@ -24,7 +24,10 @@
 	function tell(type, fields) {
 		for (const origin of toyon)
 			if (framer === undefined || framer === "null" || framer === origin)
-				parent.postMessage({ toyon: type, url: location.href, ...fields }, origin);
+				parent.postMessage(
+					{ toyon: type, url: location.href, ...fields },
+					origin,
+				);
 	}
 
 	// Errors
@@ -33,7 +36,11 @@
 
 	function report(kind, message, stack) {
 		if (errors++ < ERRORS_MAX)
-			tell("error", { kind, message: cut(message), stack: stack ? cut(stack) : null });
+			tell("error", {
+				kind,
+				message: cut(message),
+				stack: stack ? cut(stack) : null,
+			});
 	}
 
 	function onError({ target, message, error }) {
@@ -50,10 +57,13 @@
 	// Where an element comes from
 
 	const fiberOf = (element) =>
-		element[Object.keys(element).find((key) => key.startsWith("__reactFiber$"))];
+		element[
+			Object.keys(element).find((key) => key.startsWith("__reactFiber$"))
+		];
 
 	function decodeSegment(text) {
-		const DIGITS = "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+/";
+		const DIGITS =
+			"ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+/";
 		const numbers = [];
 		let [value, shift] = [0, 0];
 
@@ -96,8 +106,13 @@
 			[...stack.matchAll(/([a-z-]+:\/\/\S+):(\d+):(\d+)/g)][1] ?? [];
 
 		if (url === undefined) return {};
+
+		// Webpack's modules cannot be fetched, and so neither can their maps.
+		const bundled = url.match(/webpack-internal:\/+(\(.*?\)\/)?(\.\/)?(.*)/);
+		if (bundled) return { file: bundled[3] };
+
 		return {
-			file: decodeURI(new URL(url).pathname).replace(/^\/(\(.*?\)\/\.\/)?/, ""),
+			file: decodeURI(new URL(url).pathname.slice(1)),
 			line: await mappedLine(url, +line, +column).catch(() => null),
 		};
 	}
@@ -106,7 +121,11 @@
 		const fiber = fiberOf(element);
 		if (!fiber) return null;
 
-		const { _debugOwner: owner, _debugSource: source, _debugStack: made } = fiber;
+		const {
+			_debugOwner: owner,
+			_debugSource: source,
+			_debugStack: made,
+		} = fiber;
 		const type = owner?.type?.render ?? owner?.type ?? owner;
 
 		return {
@@ -149,7 +168,8 @@
 		if (above === null || element === document.body) return localName;
 
 		const twins = [...above.children].filter((e) => e.localName === localName);
-		const nth = twins.length > 1 ? `:nth-of-type(${twins.indexOf(element) + 1})` : "";
+		const nth =
+			twins.length > 1 ? `:nth-of-type(${twins.indexOf(element) + 1})` : "";
 
 		return `${selectorOf(above)} > ${localName}${nth}`;
 	}
@@ -196,7 +216,8 @@
 			addEventListener(type, handle, { capture: true, signal });
 		}
 
-		for (const type of ["pointerdown", "pointerup", "mousedown", "mouseup"]) take(type);
+		for (const type of ["pointerdown", "pointerup", "mousedown", "mouseup"])
+			take(type);
 		take("pointermove", ({ target }) => outline(frame, target));
 		take("click", ({ target }) => {
 			picking.abort();
@@ -212,7 +233,8 @@
 	}
 
 	addEventListener("message", ({ source, origin, data }) => {
-		if (source !== parent || !toyon.has(origin) || data?.toyon !== "pick") return;
+		if (source !== parent || !toyon.has(origin) || data?.toyon !== "pick")
+			return;
 		picking?.abort();
 		picking = new AbortController();
 		if (data.on) startPicking();
