@@ -39,6 +39,8 @@ enum sandbox_kind {
 	SANDBOX_AGENT,	  /* the agent and all that it runs */
 	SANDBOX_SETUP,	  /* as for work, with the main checkout and tokens */
 	SANDBOX_CHECKOUT, /* the first checkout: protected paths are writable */
+	SANDBOX_TRIAL,	  /* as for work, with what would land as its files */
+	SANDBOX_MAIN,	  /* afterLand: the main checkout, and no worktree */
 	SANDBOX_INSTALL,  /* npm, with agents/A.new writable and no project */
 	SANDBOX_LOGIN,	  /* an agent's login, with no project */
 	SANDBOX_KINDS
@@ -163,6 +165,7 @@ enum msg_type {
 	/* A job and the dispatcher, about the job's own worktree. */
 	MSG_JOB_OPEN,	/* u32 sandbox_kind, u32 door_kind; fd: the door */
 	MSG_JOB_STOP,	/* end its sandboxes */
+	MSG_JOB_STOP_ONE,	/* u32 sandbox_kind: end that one */
 	MSG_JOB_HOSTS,	/* strv host rules */
 
 	/* The dispatcher and a sandbox's worker, which starts with MSG_READY. */

@@ -70,6 +70,20 @@ handle_stop(void *arg, struct msg *m)
 }
 
 static bool
+handle_stop_one(void *arg, struct msg *m)
+{
+	struct runner *r = arg;
+	enum sandbox_kind sandbox = msg_get_below(m, SANDBOX_KINDS);
+
+	if (!msg_end(m))
+		return false;
+
+	sandbox_stop(&r->site->sandboxes[sandbox]);
+	site_await(r->site, asker_of(&r->line, m));
+	return true;
+}
+
+static bool
 handle_hosts(void *arg, struct msg *m)
 {
 	struct runner *r = arg;
@@ -90,6 +104,7 @@ static const struct msg_rule from_job[] = {
 	{ MSG_FAILED, MSG_NO_FD, handle_answer },
 	{ MSG_JOB_OPEN, MSG_NEEDS_FD, handle_open },
 	{ MSG_JOB_STOP, MSG_NO_FD, handle_stop },
+	{ MSG_JOB_STOP_ONE, MSG_NO_FD, handle_stop_one },
 	{ MSG_JOB_HOSTS, MSG_NO_FD, handle_hosts },
 	{ MSG_NONE },
 };

@@ -21,6 +21,7 @@ shared_refs(const struct spec *spec, struct strv *paths)
 {
 	strv_addf(paths, "refs/heads/%s", spec->branch);
 	strv_addf(paths, "refs/heads/%s", spec->base);
+	strv_addf(paths, "worktrees/toyon-%s/HEAD", spec->id);
 	strv_extend(paths,
 	    ARGV("FETCH_HEAD", "packed-refs", "reftable/tables.list", "config",
 		"info/exclude"));

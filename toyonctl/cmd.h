@@ -41,7 +41,7 @@ extern const struct cmd cmd_ps, cmd_shell, cmd_forward;
 extern const struct cmd cmd_mode, cmd_model, cmd_commands;
 extern const struct cmd cmd_exec;
 extern const struct cmd cmd_diff;
-extern const struct cmd cmd_commit, cmd_sync, cmd_check, cmd_land;
+extern const struct cmd cmd_commit, cmd_sync, cmd_check, cmd_land, cmd_pr;
 extern const struct cmd cmd_allow, cmd_revoke, cmd_walls;
 extern const struct cmd cmd_agents;
 extern const struct cmd cmd_start, cmd_stop, cmd_restart, cmd_status;

@@ -1,8 +1,12 @@
-/* From work to the base: commit, sync, check and land. */
+/* From work to the base: commit, sync, check, land and pr. */
 
 #include <stdio.h>
+#include <stdlib.h>
 #include <string.h>
+#include <unistd.h>
 
+#include "lib/log.h"
+#include "lib/text.h"
 #include "toyonctl/api.h"
 #include "toyonctl/cmd.h"
 #include "toyonctl/print.h"
@@ -15,15 +19,20 @@ is_true(const json_t *object, const char *key)
 	return json_is_true(json_object_get(object, key));
 }
 
+/* count is how many there are, of which the list may have only the first. */
 static void
-list_paths(const json_t *paths, size_t most)
+list_paths(FILE *to, const json_t *paths, size_t most, size_t count)
 {
-	size_t count = json_array_size(paths);
+	for (size_t i = 0; i < json_array_size(paths) && i < most; i++) {
+		const json_t *path = json_array_get(paths, i);
+		char *visible = text_visible(
+		    json_string_value(path), json_string_length(path), false);
 
-	for (size_t i = 0; i < count && i < most; i++)
-		print_line("  %s", json_string_value(json_array_get(paths, i)));
+		fprintf(to, "  %s\n", visible);
+		free(visible);
+	}
 	if (count > most)
-		print_line("  and %zu more", count - most);
+		fprintf(to, "  and %zu more\n", count - most);
 }
 
 static void
@@ -97,6 +106,7 @@ show_synced(const json_t *done)
 {
 	const char *state = print_field(done, "state");
 	const char *base = print_field(done, "base");
+	const json_t *paths = json_object_get(done, "conflicts");
 
 	if (strcmp(state, "current") == 0)
 		print_line("The worktree has all of %s already.", base);
@@ -104,7 +114,7 @@ show_synced(const json_t *done)
 		print_line("Merged %s into the worktree.", base);
 	else {
 		print_line("The work conflicts with %s in:", base);
-		list_paths(json_object_get(done, "conflicts"), PATHS_SHOWN);
+		list_paths(stdout, paths, PATHS_SHOWN, json_array_size(paths));
 	}
 }
 
@@ -150,4 +160,135 @@ const struct cmd cmd_check = {
 	.min = 1,
 	.max = 1,
 	.run = run_check,
+};
+
+static void
+show_pull(json_t *pull)
+{
+	const json_t *checks = json_object_get(pull, "checks");
+	const char *review = print_field(pull, "review");
+	struct table table = { .columns = 3 };
+
+	print_line("%s: %s%s%s%s", print_field(pull, "url"),
+	    print_field(pull, "state"), is_true(pull, "draft") ? ", draft" : "",
+	    *review != '\0' ? ", " : "", review);
+	for (size_t i = 0; i < json_array_size(checks); i++) {
+		const json_t *check = json_array_get(checks, i);
+
+		table_add(&table,
+		    ARGV(print_field(check, "state"),
+			print_field(check, "name"), print_field(check, "url")));
+	}
+	if (json_array_size(checks) == 0)
+		puts("No check has reported yet.");
+	table_print(&table);
+}
+
+static void
+show_landed(json_t *landed)
+{
+	json_t *pull = json_object_get(landed, "pr");
+	struct strv warnings = { 0 };
+
+	if (json_is_object(pull)) {
+		print_line(
+		    "Pushed %.12s for review.", print_field(landed, "head"));
+		show_pull(pull);
+	} else
+		print_line("Landed %.12s; %s is now at %.12s%s.",
+		    print_field(landed, "commit"), print_field(landed, "base"),
+		    print_field(landed, "head"),
+		    strcmp(print_field(landed, "route"), "push") == 0 ?
+			", here and on the remote" :
+			"");
+
+	print_flush();
+	json_to_strv(json_object_get(landed, "warnings"), &warnings);
+	STRV_FOREACH(warning, &warnings)
+		log_warnx("%.*s", (int)strcspn(warning, "\n"), warning);
+	strv_free(&warnings);
+}
+
+static void
+ask_to_go_on(void)
+{
+	char answer[16] = "";
+
+	print_flush();
+	fputs("Land them? [y/N] ", stderr);
+	if (fgets(answer, sizeof(answer), stdin) == NULL ||
+	    (*answer != 'y' && *answer != 'Y'))
+		fatalx("nothing landed");
+}
+
+static void
+call_out(const struct args *args, const json_t *plan)
+{
+	const json_t *callouts = json_object_get(plan, "callouts");
+	size_t added = (size_t)json_integer_value(
+	    json_object_get(plan, "addedCount"));
+	FILE *to = args->json ? stderr : stdout;
+
+	if (added > 0) {
+		fputs("New files:\n", to);
+		list_paths(
+		    to, json_object_get(plan, "added"), PATHS_SHOWN, added);
+	}
+	if (json_array_size(callouts) == 0)
+		return;
+
+	fputs("Look closely at these.  They can change what agents or your "
+	      "tools do:\n",
+	    to);
+	list_paths(to, callouts, SIZE_MAX, 0);
+	if (args->opt[OPT_YES] == NULL && isatty(STDIN_FILENO) &&
+	    isatty(STDERR_FILENO))
+		ask_to_go_on();
+}
+
+/* What lands is what was called out, but for a commit hook's tidying. */
+static int
+run_land(const struct args *args)
+{
+	json_t *plan = api_json(api_worktree(args, "GET", "land"));
+	struct request request = api_worktree(args, "POST", "land");
+	const char *shown = args->opt[OPT_COMMIT];
+
+	call_out(args, plan);
+	api_set(&request, "message", args->opt[OPT_MESSAGE]);
+	api_set(&request, "commit",
+	    shown != NULL ? shown : print_field(plan, "commit"));
+	api_flag(&request, "tidy", shown == NULL);
+	json_decref(plan);
+	api_report(args, request, show_landed);
+	return 0;
+}
+
+const struct cmd cmd_land = {
+	.name = "land",
+	.operands = "ID",
+	.summary = "Put a worktree's changes on the base branch",
+	.details = "What is not yet committed is committed first, and the "
+		   "check must pass.",
+	.options = WITH(YES) | WITH(MESSAGE) | WITH(COMMIT) | WITH(JSON),
+	.min = 1,
+	.max = 1,
+	.run = run_land,
+};
+
+static int
+run_pr(const struct args *args)
+{
+	api_report(args, api_worktree(args, "GET", "pr"), show_pull);
+	return 0;
+}
+
+const struct cmd cmd_pr = {
+	.name = "pr",
+	.operands = "ID",
+	.summary = "Show the state and checks of a worktree's pull request",
+	.options = WITH(JSON),
+	.min = 1,
+	.max = 1,
+	.run = run_pr,
 };

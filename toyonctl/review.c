@@ -1,4 +1,4 @@
-/* Reviewing and landing: diff and land. */
+/* Reviewing: diff. */
 
 #include <stdio.h>
 
@@ -59,44 +59,4 @@ const struct cmd cmd_diff = {
 	.min = 1,
 	.max = 1,
 	.run = run_diff,
-};
-
-static void
-show_landed(json_t *landed)
-{
-	struct strv paths = { 0 };
-
-	print_line("Landed %.12s; %s is now at %.12s.",
-	    print_field(landed, "commit"), print_field(landed, "base"),
-	    print_field(landed, "head"));
-
-	json_to_strv(json_object_get(landed, "callouts"), &paths);
-	if (paths.n > 0)
-		puts("Look closely at these.  They can change what agents or "
-		     "your tools do:");
-	STRV_FOREACH(path, &paths)
-		print_line("  %s", path);
-	strv_free(&paths);
-}
-
-static int
-run_land(const struct args *args)
-{
-	struct request request = api_worktree(args, "POST", "land");
-
-	api_set(&request, "message", args->opt[OPT_MESSAGE]);
-	api_set(&request, "commit", args->opt[OPT_COMMIT]);
-	api_report(args, request, show_landed);
-	return 0;
-}
-
-const struct cmd cmd_land = {
-	.name = "land",
-	.operands = "ID",
-	.summary = "Merge a worktree's changes into the base branch",
-	.details = "What is not yet committed is committed first.",
-	.options = WITH(MESSAGE) | WITH(COMMIT) | WITH(JSON),
-	.min = 1,
-	.max = 1,
-	.run = run_land,
 };

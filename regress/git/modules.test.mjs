@@ -4,7 +4,7 @@ import assert from "node:assert/strict";
 import { existsSync } from "node:fs";
 import { after, test } from "node:test";
 import { machine } from "../lib/machine.mjs";
-import { commit, read, refused, worktree } from "./repo.mjs";
+import { commit, configure, read, refused, worktree } from "./repo.mjs";
 
 const m = await machine();
 after(() => m.close());
@@ -48,13 +48,22 @@ test("git submodule update follows the base", async () => {
 	assert.equal(await w.sh("cat vendor/*/lib.txt"), "newer");
 });
 
+test("so does sync", async () => {
+	await commit(m, clone, { "lib.txt": "newest\n" });
+	await m.git(repo, "commit", "-qam", "Update");
+	await m.ok("sync", w.id);
+	assert.equal(await w.sh("git status -s; cat vendor/*/lib.txt"), "newest");
+});
+
 test("commits made in submodules land in the user's clones", async () => {
 	await w.sh("echo deeper >vendor/my\\ lib/deep/deep.txt");
 	await refused(m, ["rm", w.id], /uncommitted/);
 	await refused(m, ["land", w.id], /uncommitted changes in the submodule/);
 
 	await w.sh("cd vendor/*; git -C deep commit -qam deep; git commit -qam lib");
+	await configure(m, repo, { check: "grep deeper vendor/*/deep/deep.txt" });
 	await m.ok("land", w.id);
+	await configure(m, repo, {});
 	await m.ok("rm", w.id);
 	for (const dir of [clone, `${clone}/deep`]) {
 		assert.equal(await m.git(dir, "for-each-ref", "refs/toyon"), "");
@@ -97,6 +106,8 @@ test("LFS files are there, and new ones land, checked", async () => {
 	await refused(m, ["land", l.id], /missing or damaged/);
 
 	await l.sh(`cat new.bin >${object}`);
+	await m.write(`${large}/.git/info/exclude`, "toyon.local.json\n");
+	await configure(m, large, { check: "grep -x new new.bin" });
 	await m.ok("land", l.id);
 	await m.ok("rm", l.id);
 	assert.equal(await read(`${large}/new.bin`), "new\n");

@@ -24,6 +24,7 @@ for (const [key, value] of Object.entries({
 const w = await worktree(m, repo);
 await m.write(`${w.path}/run.sh`, wire.script, { mode: 0o755 });
 
+const NO_HOOKS = "core.hooksPath=/dev/null";
 let looks = 0;
 
 // What an editor does on opening the folder.  A file with a new time has git
@@ -87,9 +88,9 @@ test("a committed repository's config does not run", async () => {
 	await m.run(["touch", "-d", "2 days ago", `${w.path}/nested/f`]);
 	await assertSafe();
 
-	await w.git("update-index", "--no-assume-unchanged", "nested");
-	await w.git("update-index", "--no-skip-worktree", "nested");
-	await assertArmedBy();
+	for (const flag of ["--no-assume-unchanged", "--no-skip-worktree"])
+		await w.git("-c", NO_HOOKS, "update-index", flag, "nested");
+	await assertArmedBy(NO_HOOKS);
 });
 
 test("nor does one that came in by the user's own commit", async () => {
@@ -100,6 +101,22 @@ test("nor does one that came in by the user's own commit", async () => {
 
 	await m.run(["touch", "-d", "3 days ago", `${w.path}/nested/f`]);
 	await assertSafe();
+});
+
+test("nor one that the user stages, even with Toyon stopped", async () => {
+	await w.sh(`cp -a nested 'sécond one'
+		printf '[submodule "s"]\\npath = sécond one\\nignore = none\\n' >>.gitmodules`);
+	await m.ok("stop");
+	await w.git("add", "sécond one");
+	await m.run(["touch", "-d", "4 days ago", `${w.path}/sécond one/f`]);
+	await look();
+	assert.ok(!wire.ran());
+
+	await w.git("-c", NO_HOOKS, "update-index", "--force-remove", "sécond one");
+	await w.git("-c", NO_HOOKS, "add", "sécond one");
+	await assertArmedBy(NO_HOOKS);
+	await w.git("update-index", "--force-remove", "sécond one");
+	await w.sh("rm -rf 'sécond one'");
 });
 
 test("a commit that would write into .git is not taken in", async () => {

@@ -81,3 +81,9 @@ export function tripwire(m, name) {
 		reset: () => fs.rm(mark, { force: true }),
 	};
 }
+
+// The user gives the project these settings, in a file that git should ignore.
+export async function configure(m, repo, settings) {
+	await m.write(`${repo}/toyon.local.json`, JSON.stringify(settings));
+	await m.ok("open", "--yes", "--no-browser", repo);
+}

@@ -1,7 +1,10 @@
 /* Moving the user's own branch, wherever it is checked out. */
 
+#include <sys/stat.h>
+
 #include <dirent.h>
 #include <string.h>
+#include <unistd.h>
 
 #include "lib/home.h"
 #include "lib/path.h"
@@ -11,6 +14,7 @@
 #include "toyon-sandboxd/git/changes.h"
 #include "toyon-sandboxd/git/disk.h"
 #include "toyon-sandboxd/jobs/job.h"
+#include "toyon-sandboxd/walls/look.h"
 
 const char *
 base_find_checkout(const struct worktree *w, const char *ref)
@@ -64,69 +68,148 @@ refuse_during_rebase(const struct worktree *w)
 		    w->spec->base);
 }
 
-/* Onto a branch with no commit, git merge writes over ignored files. */
-static void
-refuse_files_in_the_way(const struct git *checkout, const char *to)
+/* Git writes over ignored files, unless it is git merge and has a commit. */
+static const char *
+find_in_the_way(const struct git *checkout, const char *from, const char *to)
 {
-	for (const struct change *c = changes_between(checkout, "", to);
-	     c != NULL; c = c->next)
-		if (disk_has(checkout->folder, c->path))
-			job_fail("landing would overwrite %s in %s; move it "
-				 "away, then land again",
+	for (const struct change *c = changes_between(checkout, from, to);
+	     c != NULL; c = c->next) {
+		mode_t type = look_type(
+		    xasprintf("%s/%s", checkout->folder, c->path));
+
+		if (c->from.mode == ENTRY_ABSENT && type != 0 &&
+		    (type != S_IFDIR || *from == '\0') &&
+		    *git_ask(checkout, "--literal-pathspecs", "ls-files", "--",
+			c->path, NULL) == '\0')
+			return xasprintf("it would overwrite %s in %s; move "
+					 "that away, then land again",
 			    c->path, checkout->folder);
+	}
+	return NULL;
+}
+
+/* NULL if git succeeds. */
+static const char *
+attempt(const struct worktree *w, const struct git *git, const char *input,
+    const char *const *args)
+{
+	struct buf text = { 0 };
+	struct command command = { .input = &text,
+		.env = ARGV(xasprintf(
+		    "GIT_REFLOG_ACTION=toyon: land %s", w->spec->branch)) };
+
+	buf_adds(&text, input);
+	if (git_run(git, &command, args) == 0)
+		return NULL;
+	return xasprintf("git cannot move %s in %s: %s", w->spec->base,
+	    git->folder, buf_str(&command.err));
 }
 
 /* Git merge changes the files first, so the ref's lock is tried before it. */
-static int
-move_checkout(const struct worktree *w, const char *folder, const char *from,
-    const char *to, struct command *command)
+static const char *
+early_obstacle(const struct worktree *w, const struct git *checkout,
+    const char *from, const char *to)
 {
-	struct git checkout = { .folder = folder };
-	struct buf order = { 0 };
-	int code;
+	const char *folder = checkout->folder, *why = NULL;
 
-	if (path_within(folder, home_path("worktrees")))
+	refuse_during_rebase(w);
+	if (folder != NULL && path_within(folder, home_path("worktrees")))
 		job_fail(
 		    "%s is checked out in %s, where an agent works; switch "
 		    "that folder back to its own branch",
 		    w->spec->base, folder);
-	if (*from == '\0')
-		refuse_files_in_the_way(&checkout, to);
+	if (folder != NULL)
+		why = find_in_the_way(checkout, from, to);
+	if (why != NULL)
+		return why;
+	return attempt(w, &w->shared,
+	    xasprintf("verify %s %s\n", w->base, from),
+	    ARGV("update-ref", "--stdin"));
+}
 
-	buf_addf(&order, "verify %s %s\n", w->base, from);
-	command->input = &order;
-	code = git_run(&checkout, command, ARGV("update-ref", "--stdin"));
-	command->input = NULL;
-	if (code != 0)
-		return code;
+const char *
+base_obstacle(const struct worktree *w, const char *from, const char *to)
+{
+	const struct git checkout = { base_find_checkout(w, w->base) };
+	const char *why = early_obstacle(w, &checkout, from, to);
 
-	command->env = ARGV(
-	    xasprintf("GIT_REFLOG_ACTION=toyon: land %s", w->spec->branch));
-	return git_run(&checkout, command,
+	if (why != NULL || checkout.folder == NULL)
+		return why;
+	if (worktree_midway(
+		git_ask(&checkout, "rev-parse", "--absolute-git-dir", NULL)))
+		return xasprintf("a merge is under way in %s; finish or abort "
+				 "it, then land again",
+		    checkout.folder);
+
+	git_try(&checkout, "update-index", "-q", "--refresh", NULL);
+	return attempt(w, &checkout, "",
+	    ARGV("read-tree", "--dry-run", "-m", "-u",
+		git_tree(&checkout, from), to));
+}
+
+const char *
+base_advance(const struct worktree *w, const char *from, const char *to)
+{
+	const struct git checkout = { base_find_checkout(w, w->base) };
+	const char *why = early_obstacle(w, &checkout, from, to);
+
+	if (why != NULL)
+		return why;
+	if (checkout.folder == NULL)
+		return attempt(w, &w->shared, "",
+		    ARGV("update-ref", "-m",
+			xasprintf("toyon: land %s", w->spec->branch), w->base,
+			to, from));
+	return attempt(w, &checkout, "",
 	    ARGV("merge", "--quiet", "--ff-only", "--no-squash",
 		"--no-autostash", "--no-overwrite-ignore",
 		"--no-verify-signatures", to));
 }
 
-bool
-base_advance(const struct worktree *w, const char *from, const char *to)
+/* Whether git may have made the file, and not got as far as writing it. */
+static bool
+is_empty_file(const char *path)
 {
-	const char *folder = base_find_checkout(w, w->base);
-	struct command command = { 0 };
-	int code;
+	struct stat st;
 
-	refuse_during_rebase(w);
-	if (folder != NULL)
-		code = move_checkout(w, folder, from, to, &command);
-	else
-		code = git_run(&w->shared, &command,
-		    ARGV("update-ref", "-m",
-			xasprintf("toyon: land %s", w->spec->branch), w->base,
-			to, from));
+	return lstat(path, &st) == 0 && S_ISREG(st.st_mode) && st.st_size == 0;
+}
 
-	if (code != 0 && strcmp(git_commit(&w->shared, w->base), from) == 0)
-		job_fail("nothing landed, because git cannot move %s in %s: %s",
-		    w->spec->base, folder != NULL ? folder : w->spec->root,
-		    buf_str(&command.err));
-	return code == 0;
+void
+base_take_stock(const struct worktree *w, const char *from, const char *to)
+{
+	const struct git checkout = { base_find_checkout(w, w->base) };
+	struct change *changes = changes_between(&w->shared, from, to);
+	struct git wanted = checkout;
+	struct buf differing;
+	const char *path;
+	size_t at = 0;
+
+	if (checkout.folder == NULL ||
+	    path_within(checkout.folder, home_path("worktrees")))
+		return;
+	wanted.index = worktree_path(w, "stock");
+	unlink(wanted.index);
+	changes_stage(&wanted, changes);
+	git_try(&wanted, "update-index", "-q", "--refresh", NULL);
+	differing = git_pipe(
+	    &wanted, NULL, "diff-files", "-z", "--name-only", NULL);
+	unlink(wanted.index);
+
+	/* Both lists are in the same order.  Those that are written remain. */
+	path = git_field(&differing, &at);
+	for (struct change **link = &changes, *c; (c = *link) != NULL;) {
+		bool differs = path != NULL && strcmp(path, c->path) == 0;
+		const char *file = xasprintf("%s/%s", checkout.folder, c->path);
+
+		if (differs)
+			path = git_field(&differing, &at);
+		if (differs && is_empty_file(file))
+			unlink(file);
+		if (differs || c->to.mode == ENTRY_ABSENT)
+			*link = c->next;
+		else
+			link = &c->next;
+	}
+	changes_stage(&checkout, changes);
 }

@@ -8,6 +8,7 @@
 #include "toyon-sandboxd/git/commit.h"
 #include "toyon-sandboxd/git/disk.h"
 #include "toyon-sandboxd/git/history.h"
+#include "toyon-sandboxd/git/modules.h"
 #include "toyon-sandboxd/git/provided.h"
 #include "toyon-sandboxd/git/sync.h"
 #include "toyon-sandboxd/jobs/job.h"
@@ -61,6 +62,8 @@ merge(const struct worktree *w, const char *base)
 			w->spec->branch),
 		    base)) == 0)
 		return NULL;
+	if (disk_has(w->private_dir, "MERGE_HEAD"))
+		modules_follow(w, git_commit(&w->shared, w->branch), base);
 	stop_at_conflicts(w, base);
 	return buf_str(&command.err);
 }
@@ -91,6 +94,6 @@ job_catch_up(const struct spec *spec, const struct strv *args)
 	if (why != NULL)
 		job_fail("git cannot merge %s: %s", spec->base, why);
 
-	sync_worktree(w);
+	modules_follow(w, tip, commit_bring_out(w));
 	job_done(ARGV("merged", base), -1);
 }

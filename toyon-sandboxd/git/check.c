@@ -78,3 +78,21 @@ job_check(const struct spec *spec, const struct strv *args)
 	    ARGV(work, tree, xasprintf("%d", outcome.code), outcome.output),
 	    -1);
 }
+
+void
+job_after_land(const struct spec *spec, const struct strv *args)
+{
+	const char *line = args->v[0];
+	struct outcome outcome;
+	struct command command;
+
+	if (strcmp(args->v[1], "unsandboxed") == 0) {
+		command = watched(line);
+		outcome.code = unsandboxed_run(spec, line, &command);
+		outcome.output = buf_str(&tail);
+	} else {
+		outcome = check_run(spec, SANDBOX_MAIN, line);
+		job_stop_sandbox(SANDBOX_MAIN);
+	}
+	job_done(ARGV(xasprintf("%d", outcome.code), outcome.output), -1);
+}

@@ -8,7 +8,9 @@
 #include <unistd.h>
 
 #include "lib/file.h"
+#include "lib/home.h"
 #include "lib/path.h"
+#include "lib/text.h"
 #include "lib/xmalloc.h"
 #include "toyon-sandboxd/git/config.h"
 #include "toyon-sandboxd/git/disk.h"
@@ -33,8 +35,12 @@ static const char *const unwanted[] = { "*.sample", "post-*", "*applypatch*",
 static const char *
 configured(const struct worktree *w)
 {
-	return git_try(
-	    &w->checkout, "config", "--path", "core.hooksPath", NULL);
+	const char *path = config_get(
+	    config_read(&w->checkout), "core.hookspath");
+
+	if (path != NULL && text_starts(path, "~/"))
+		return xasprintf("%s%s", home_user(), path + 1);
+	return path;
 }
 
 static bool

@@ -1,39 +1,92 @@
-/* The job that puts a worktree's work on the base. */
+/* The jobs that show what a landing would do, and get one ready. */
 
 #include <string.h>
 
-#include "lib/text.h"
+#include "lib/order.h"
 #include "lib/xmalloc.h"
 #include "toyon-sandboxd/git/base.h"
+#include "toyon-sandboxd/git/commit.h"
+#include "toyon-sandboxd/git/forge.h"
 #include "toyon-sandboxd/git/guarded.h"
+#include "toyon-sandboxd/git/handin.h"
 #include "toyon-sandboxd/git/history.h"
+#include "toyon-sandboxd/git/hooks.h"
 #include "toyon-sandboxd/git/lfs.h"
+#include "toyon-sandboxd/git/method.h"
 #include "toyon-sandboxd/git/modules.h"
+#include "toyon-sandboxd/git/remote.h"
 #include "toyon-sandboxd/git/snapshot.h"
 #include "toyon-sandboxd/git/sync.h"
+#include "toyon-sandboxd/git/trial.h"
 #include "toyon-sandboxd/jobs/job.h"
 
-/* Other landings wait their turn, but the user's own commits do not. */
-#define ATTEMPTS_MAX 3
+#define ADDED_MAX 1000
 
-static void
-require_rest(const struct worktree *w)
+enum argument {
+	ARG_ROUTE,
+	ARG_METHOD,
+	ARG_CHECK,
+	ARG_MESSAGE,
+	ARG_TITLE,
+	ARG_SHOWN,
+	ARG_HOW /* "tidy", "again" or "" */
+};
+
+struct landing {
+	struct worktree *w;
+	char *const *args;
+	struct joining join;
+	const char *from, *head;
+
+	/* Unless the route is merge. */
+	struct remote remote;
+	const char *ref, *seen;
+};
+
+static bool
+same(const char *a, const char *b)
 {
-	if (worktree_midway(w->private_dir) || worktree_midway(w->outer.dir))
-		job_fail("a merge or a rebase is under way in the worktree; "
-			 "finish or abort it, then land again");
-	if (strcmp(git_head(&w->inner), w->branch) != 0)
-		job_fail(
-		    "the worktree is not on its branch; to land what it is "
-		    "on, run git checkout -B %s in its sandbox",
-		    w->spec->branch);
-	if (strcmp(git_head(&w->outer), w->branch) != 0)
-		job_fail("%s was switched to another branch; switch it back to "
-			 "%s, then land again",
-		    w->files, w->spec->branch);
-	if (*git_ask(&w->inner, "ls-files", "--unmerged", NULL) != '\0')
-		job_fail("the worktree has unresolved conflicts; resolve them "
-			 "and git add the files, then land again");
+	return strcmp(a, b) == 0;
+}
+
+static struct merge
+merge_onto(const struct worktree *w, const char *onto, const char *work)
+{
+	if (git_contains(&w->shared, work, onto))
+		return (struct merge){ git_tree(&w->shared, work), true };
+	return history_merge(&w->checkout, onto, work);
+}
+
+void
+job_landing(const struct spec *spec, const struct strv *args)
+{
+	struct worktree *w = worktree_open(spec);
+	struct strv results = { 0 }, callouts = { 0 }, added = { 0 };
+	const struct change *changes;
+	const char *base, *work;
+	size_t count = 0;
+
+	worktree_lock(w);
+	worktree_confine(w, w->folder);
+	sync_worktree(w);
+	work = snapshot_take(w);
+	git_ask(
+	    &w->shared, "update-ref", worktree_ref(w, "landing"), work, NULL);
+
+	base = git_commit(&w->shared, w->base);
+	changes = changes_between(
+	    &w->shared, base, merge_onto(w, base, work).tree);
+	guarded_call_out(w, changes, &callouts);
+	for (const struct change *c = changes; c != NULL; c = c->next)
+		if (c->from.mode == ENTRY_ABSENT && count++ < ADDED_MAX)
+			strv_add(&added, c->path);
+
+	strv_add(&results, work);
+	strv_addf(&results, "%zu", count);
+	strv_addf(&results, "%zu", added.n);
+	strv_extend(&results, strv_list(&added));
+	strv_extend(&results, strv_list(&callouts));
+	job_done(strv_list(&results), -1);
 }
 
 /*
@@ -69,164 +122,214 @@ find_shown(const struct worktree *w, const char *name)
 	return shown;
 }
 
-/* No commit at the top could hold such changes. */
-static void
-refuse_dirty_modules(const struct worktree *w)
-{
-	struct buf out = git_pipe(&w->bulk, NULL, "diff-files", "-z",
-	    "--ignore-submodules=untracked", NULL);
-	const char *head, *path;
-	size_t at = 0;
-
-	while ((head = git_field(&out, &at)) != NULL &&
-	    (path = git_field(&out, &at)) != NULL)
-		if (text_starts(head, ":160000 "))
-			job_fail(
-			    "there are uncommitted changes in the submodule "
-			    "%s; commit them there, then land again",
-			    path);
-}
-
-static void
-commit_the_rest(const struct worktree *w, const char *message)
-{
-	struct buf text = { 0 };
-	struct command commit = { .input = &text };
-	struct git with_hooks = w->bulk;
-
-	snapshot_add_all(&w->bulk);
-	refuse_dirty_modules(w);
-	if (git_try(&w->bulk, "diff", "--cached", "--quiet", "--no-ext-diff",
-		"--no-textconv", "--ignore-submodules=none", NULL) != NULL)
-		return;
-
-	buf_adds(&text, message);
-	with_hooks.hooks = true;
-	if (git_run(&with_hooks, &commit,
-		ARGV("commit", "--quiet", "--no-gpg-sign",
-		    "--cleanup=whitespace", "--file=-")) != 0)
-		job_fail("nothing landed, because git commit or one of its "
-			 "hooks refused: %s%.2000s",
-		    buf_str(&commit.err), buf_str(&commit.out));
-}
-
-/* The branch outside, once it has all that the sandbox committed. */
-static const char *
-bring_out(struct worktree *w)
-{
-	const char *work = git_commit(&w->inner, w->branch), *tip;
-
-	sync_worktree(w);
-	tip = git_commit(&w->shared, w->branch);
-	if (strcmp(tip, work) != 0)
-		job_fail("the work has changed while it was landing; look at "
-			 "the diff again");
-	return tip;
-}
-
+/* Whether work is one commit on what was shown, with only plain edits to it. */
 static bool
-wants_signature(const struct worktree *w)
+is_tidied(const struct worktree *w, const char *before, const char *shown,
+    const char *work)
 {
-	const char *value = git_try(
-	    &w->checkout, "config", "--bool", "commit.gpgSign", NULL);
+	const struct change *changes = changes_between(&w->shared, shown, work);
+	struct strv callouts = { 0 };
 
-	return value != NULL && strcmp(value, "true") == 0;
+	guarded_call_out(w, changes, &callouts);
+	for (const struct change *c = changes; c != NULL; c = c->next)
+		if (c->from.mode == ENTRY_ABSENT)
+			return false;
+	return callouts.n == 0 &&
+	    same(
+		git_ask(&w->shared, "rev-parse", xasprintf("%s^@", work), NULL),
+		before);
 }
 
+/* From here on the work is one commit, which nothing inside can change. */
 static const char *
-merged_tree(const struct worktree *w, const char *base, const char *work)
+take_work(struct worktree *w, char *const *args)
 {
-	struct merge merge = history_merge(&w->checkout, base, work);
+	const char *message =
+	    args[*args[ARG_MESSAGE] ? ARG_MESSAGE : ARG_TITLE];
+	const char *shown = "", *before, *work;
 
-	if (!merge.clean)
-		job_fail(
-		    "nothing landed: the work conflicts with %s in %.1000s; "
-		    "run git merge %s in the worktree's sandbox, resolve "
-		    "that, then land again",
-		    w->spec->base, strv_join(&merge.conflicts, ", "),
-		    w->spec->base);
-	return merge.tree;
-}
+	if (same(args[ARG_HOW], "again"))
+		return git_id(args[ARG_SHOWN]);
 
-/* The base's next commit.  No key is in the sandbox, so a merge is signed. */
-static const char *
-make_head(const struct worktree *w, const char *base, const char *work)
-{
-	bool forward = git_contains(&w->shared, work, base);
-	bool sign = wants_signature(w);
-	struct command commit = { 0 };
-	struct strv args = { 0 };
+	commit_require_rest(w);
+	if (*args[ARG_SHOWN] != '\0')
+		shown = find_shown(w, args[ARG_SHOWN]);
+	before = git_commit(&w->shared, w->branch);
+	if (!commit_all(w, message, true))
+		before = NULL;
+	work = commit_bring_out(w);
 
-	if (forward && !sign)
-		return work;
-
-	strv_extend(&args,
-	    ARGV("commit-tree", sign ? "--gpg-sign" : "--no-gpg-sign", "-m",
-		xasprintf("Merge branch '%s'", w->spec->branch)));
-	if (*base != '\0')
-		strv_extend(&args, ARGV("-p", base));
-	strv_extend(&args,
-	    ARGV("-p", work,
-		forward ? git_tree(&w->shared, work) :
-			  merged_tree(w, base, work)));
-
-	git_must(&w->checkout, &commit, strv_list(&args));
-	buf_trim(&commit.out);
-	return git_id(buf_str(&commit.out));
-}
-
-/* Returns false if the base moved meanwhile. */
-static bool
-try_landing(const struct worktree *w, const char *shown, const char *work,
-    struct strv *results)
-{
-	const char *base = git_commit(&w->shared, w->base), *head;
-	const struct change *changes;
-
-	if (*base == '\0' && base_find_checkout(w, w->base) == NULL)
-		job_fail("%s no longer has the branch %s; make it again",
-		    w->spec->root, w->spec->base);
-	if (git_contains(&w->shared, base, work))
-		job_fail("nothing to land: %s has all of this worktree's work",
-		    w->spec->base);
-	if (*shown != '\0' && !is_as_shown(w, shown, work))
+	if (*shown != '\0' && !is_as_shown(w, shown, work) &&
+	    !(same(args[ARG_HOW], "tidy") && before != NULL &&
+		is_tidied(w, before, shown, work)))
 		job_fail("the work has changed since %.12s was shown, perhaps "
 			 "by a commit hook; look at the diff again",
 		    shown);
-
-	head = make_head(w, base, work);
-	changes = changes_between(&w->shared, base, head);
-	lfs_require(&w->bulk, w->private_dir, &w->shared, work, base);
-	modules_import(w, changes);
-	if (!base_advance(w, base, head))
-		return false;
-
-	strv_extend(results, ARGV(work, head));
-	guarded_call_out(w, changes, results);
-	return true;
+	return work;
 }
 
-/* Unconfined: the checkout may be anywhere, and so may what signing needs. */
+static void
+aim_at_base(struct landing *l)
+{
+	const struct worktree *w = l->w;
+
+	l->join.onto = l->from = git_commit(&w->shared, w->base);
+	if (*l->from == '\0' && base_find_checkout(w, w->base) == NULL)
+		job_fail("%s no longer has the branch %s; make it again",
+		    w->spec->root, w->spec->base);
+}
+
+/* The base follows a remote that is ahead of it, in the same move. */
+static void
+aim_at_remote(struct landing *l)
+{
+	const struct worktree *w = l->w;
+
+	l->remote = remote_find(w);
+	l->ref = l->remote.base;
+	l->seen = remote_tip(w, &l->remote, l->ref);
+
+	if (git_contains(&w->shared, l->seen, l->from))
+		l->join.onto = l->seen;
+	else if (!git_contains(&w->shared, l->from, l->seen))
+		job_fail("nothing landed: %s here and on %s each have commits "
+			 "that the other lacks; git pull, then land again",
+		    w->spec->base, l->remote.name);
+	else if (*l->seen != '\0')
+		job_progress("Your own unpushed commits on %s go with it.",
+		    w->spec->base);
+}
+
+/* What Toyon pushed before may be replaced, but nobody else's commits. */
+static void
+aim_at_review(struct landing *l)
+{
+	const struct worktree *w = l->w;
+
+	forge_require(w);
+	l->remote = remote_find(w);
+	l->ref = w->branch;
+	l->seen = remote_tip(w, &l->remote, l->ref);
+	l->join.onto = remote_tip(w, &l->remote, l->remote.base);
+	l->join.for_review = true;
+
+	if (*l->join.onto == '\0')
+		job_fail(
+		    "%s has no branch %s for a pull request; push it first",
+		    l->remote.name, w->spec->base);
+	if (!git_contains(&w->shared, l->join.work, l->seen) &&
+	    !same(l->seen, git_commit(&w->shared, worktree_ref(w, "pushed"))))
+		job_fail(
+		    "%s on %s has commits that the worktree lacks; run git "
+		    "merge %s in its sandbox, then land again",
+		    w->spec->branch, l->remote.name, l->seen);
+	if (!git_contains(&w->shared, l->join.onto, l->from))
+		job_progress(
+		    "%s has unpushed commits; any that the work has go "
+		    "with it.",
+		    w->spec->base);
+}
+
+static void
+make_head(struct landing *l)
+{
+	const struct worktree *w = l->w;
+	const char *method = l->args[ARG_METHOD], *base = w->spec->base;
+	struct joining *j = &l->join;
+	struct merge merge;
+
+	if (git_contains(&w->shared, j->onto, j->work))
+		job_fail("nothing to land: %s has all of this worktree's work",
+		    base);
+	merge = merge_onto(w, j->onto, j->work);
+	if (!merge.clean)
+		job_fail(
+		    "nothing landed: the work conflicts with %s in %.1000s; "
+		    "%srun toyonctl sync %s, resolve that, then land again",
+		    base, strv_join(&merge.conflicts, ", "),
+		    same(j->onto, l->from) ? "" : "git pull, ", w->spec->id);
+	j->tree = merge.tree;
+
+	if (same(method, "merge"))
+		l->head = method_merge(w, j);
+	else if (same(j->tree, git_tree(&w->shared, j->onto)))
+		job_fail(
+		    "nothing to land: the work changes nothing in %s", base);
+	else if (same(method, "squash"))
+		l->head = method_squash(w, j);
+	else
+		l->head = method_rebase(w, j);
+}
+
+/* No part of what lands may stay behind in the sandbox, or go in a git gc. */
+static void
+gather(const struct landing *l)
+{
+	const struct worktree *w = l->w;
+	const struct joining *j = &l->join;
+
+	handin_keep(w, ARGV(j->work, l->head));
+	lfs_require(&w->bulk, w->private_dir, &w->shared, j->work, j->onto);
+	modules_import(w, changes_between(&w->shared, j->onto, l->head));
+}
+
+static void
+ask_pre_push(const struct landing *l)
+{
+	const char *none = xasprintf("%0*d", (int)strlen(l->head), 0);
+
+	hooks_pre_push(l->w, l->remote.name, l->remote.url,
+	    xasprintf("%s %s %s %s\n",
+		l->join.for_review ? l->w->branch : l->w->base, l->head, l->ref,
+		*l->seen != '\0' ? l->seen : none));
+}
+
+static _Noreturn void
+give_order(const struct landing *l, const char *code, const char *output)
+{
+	const char *order[ORDER_COUNT + 1] = {
+		[ORDER_ROUTE] = l->args[ARG_ROUTE],
+		[ORDER_WORK] = l->join.work,
+		[ORDER_HEAD] = l->head,
+		[ORDER_FROM] = l->from,
+		[ORDER_SEEN] = l->seen,
+		[ORDER_MESSAGE] = l->join.for_review ?
+		    method_summary(l->w, &l->join) :
+		    "",
+	};
+	struct strv results = { 0 };
+
+	strv_extend(&results,
+	    ARGV(l->join.work, git_tree(&l->w->shared, l->join.work), code,
+		output));
+	strv_extend(&results, order);
+	job_done(strv_list(&results), -1);
+}
+
+/* Unconfined: what signing and fetching need may be anywhere. */
 void
 job_land(const struct spec *spec, const struct strv *args)
 {
-	struct worktree *w = worktree_open(spec);
-	struct strv results = { 0 };
-	const char *shown = "", *work;
+	struct landing l = { worktree_open(spec), args->v, .seen = "" };
+	const char *route = args->v[ARG_ROUTE], *check = args->v[ARG_CHECK];
+	struct outcome outcome = { 0, "" };
+	int lock = worktree_lock(l.w);
 
-	worktree_lock(w);
-	sync_worktree(w);
-	require_rest(w);
-	if (args->n > 1 && *args->v[1] != '\0')
-		shown = find_shown(w, args->v[1]);
+	sync_worktree(l.w);
+	l.join.work = take_work(l.w, l.args);
+	l.join.message = l.args[ARG_MESSAGE];
+	l.join.title = l.args[ARG_TITLE];
 
-	commit_the_rest(w, args->v[0]);
-	work = bring_out(w);
+	aim_at_base(&l);
+	if (!same(route, "merge"))
+		(same(route, "pr") ? aim_at_review : aim_at_remote)(&l);
+	make_head(&l);
+	gather(&l);
 
-	worktree_lock_project(w);
-	for (int i = 0; i < ATTEMPTS_MAX; i++)
-		if (try_landing(w, shown, work, &results))
-			job_done(strv_list(&results), -1);
-	job_fail(
-	    "nothing landed, because %s keeps moving; land again", spec->base);
+	if (*check != '\0')
+		outcome = trial_check(l.w, l.head, check, lock);
+	if (outcome.code == 0 && !same(route, "merge"))
+		ask_pre_push(&l);
+	give_order(&l, *check != '\0' ? xasprintf("%d", outcome.code) : "",
+	    outcome.output);
 }

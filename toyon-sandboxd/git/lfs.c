@@ -34,14 +34,14 @@ pointer_hash(const char *blob)
 
 static void
 find_pointers(const struct git *git, const char *commit, const char *known,
-    struct strv *hashes)
+    const char *remotes, struct strv *hashes)
 {
 	/* A pointer is under 1024 bytes.  With no known, the list ends early.
 	 */
 	struct buf ids = git_pipe(git, NULL, "rev-list", "--objects",
 	    "--no-object-names", "--filter=object:type=blob",
 	    "--filter=blob:limit=1024", "--filter-provided-objects", commit,
-	    "--not", "--remotes", *known != '\0' ? known : NULL, NULL);
+	    "--not", remotes, *known != '\0' ? known : NULL, NULL);
 	struct buf blobs;
 
 	if (ids.len == 0)
@@ -110,7 +110,7 @@ lfs_import(const struct git *inside, const char *private_dir,
 	struct strv hashes = { 0 };
 	const char *lost = NULL;
 
-	find_pointers(outside, commit, known, &hashes);
+	find_pointers(outside, commit, known, "--remotes", &hashes);
 	STRV_FOREACH(hash, &hashes) {
 		const char *name = xasprintf(
 		    "lfs/objects/%.2s/%.2s/%s", hash, hash + 2, hash);
@@ -135,4 +135,15 @@ lfs_require(const struct git *inside, const char *private_dir,
 		job_fail("a commit points to the LFS file %s, which is missing "
 			 "or damaged; add the file again, or drop that commit",
 		    lost);
+}
+
+bool
+lfs_has_pointers(const struct git *git, const char *commit, const char *known,
+    const char *remote)
+{
+	struct strv hashes = { 0 };
+
+	find_pointers(
+	    git, commit, known, xasprintf("--remotes=%s", remote), &hashes);
+	return hashes.n > 0;
 }

@@ -17,4 +17,8 @@ const char *lfs_import(const struct git *inside, const char *private_dir,
 void lfs_require(const struct git *inside, const char *private_dir,
     const struct git *outside, const char *commit, const char *known);
 
+/* Whether commit points to any that known and that remote's branches do not. */
+bool lfs_has_pointers(const struct git *, const char *commit, const char *known,
+    const char *remote);
+
 #endif

@@ -187,6 +187,23 @@ modules_import(const struct worktree *w, const struct change *changes)
 }
 
 void
+modules_follow(const struct worktree *w, const char *from, const char *to)
+{
+	for (const struct change *c = changes_between(&w->shared, from, to);
+	     c != NULL; c = c->next) {
+		struct git module = w->inner;
+
+		module.folder = xasprintf("%s/%s", w->files, c->path);
+		if (c->from.mode == ENTRY_GITLINK &&
+		    c->to.mode == ENTRY_GITLINK &&
+		    strcmp(git_commit(&module, "HEAD"), c->from.id) == 0)
+			git_try(&w->bulk, "--literal-pathspecs", "submodule",
+			    "update", "--quiet", "--checkout", "--recursive",
+			    "--", c->path, NULL);
+	}
+}
+
+void
 modules_lenders(const struct worktree *w, struct strv *git_dirs)
 {
 	struct strv lines = read_record(w);

@@ -19,6 +19,12 @@ void modules_check_out(
  */
 void modules_import(const struct worktree *, const struct change *);
 
+/*
+ * The branch has moved between these commits: those that it left behind follow,
+ * or the next commit would take them back.
+ */
+void modules_follow(const struct worktree *, const char *from, const char *to);
+
 /* The user's clones that the worktree borrows from. */
 void modules_lenders(const struct worktree *, struct strv *git_dirs);
 

@@ -10,6 +10,7 @@
 #include <string.h>
 #include <unistd.h>
 
+#include "lib/file.h"
 #include "lib/path.h"
 #include "lib/text.h"
 #include "lib/xmalloc.h"
@@ -133,6 +134,35 @@ flag_gitlinks(const struct git *git)
 	    "--stdin", NULL);
 	git_pipe(git, &paths, "update-index", "--skip-worktree", "-z",
 	    "--stdin", NULL);
+}
+
+static const char flag_hook[] =
+    "#!/bin/sh\n"
+    "for flag in --assume-unchanged --skip-worktree; do\n"
+    "\tlinks=$(git ls-files -v --stage |\n"
+    "\t    sed -n 's/^[HhS] 160000 [0-9a-f]* 0.//p')\n"
+    "\t[ -n \"$links\" ] || break\n"
+    "\tprintf '%s\\n' \"$links\" | git -c core.hooksPath=/dev/null \\\n"
+    "\t    update-index $flag --stdin 2>/dev/null\n"
+    "done\n"
+    "exit 0\n";
+
+const char *
+outer_hooks(const struct worktree *w)
+{
+	const char *folder = worktree_path(w, "outer-hooks");
+	const char *hook = xasprintf("%s/post-index-change", folder);
+
+	if (strcmp(disk_read(hook), flag_hook) == 0)
+		return folder;
+
+	/* Read-only, so that no tool adds hooks that run the agent's files. */
+	disk_remove(folder);
+	disk_mkdirs(folder);
+	if (file_replace(hook, flag_hook, strlen(flag_hook), 0555) == -1 ||
+	    chmod(folder, 0500) == -1)
+		job_fail("cannot write %s: %s", hook, strerror(errno));
+	return folder;
 }
 
 /*

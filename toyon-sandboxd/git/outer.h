@@ -15,4 +15,10 @@ void outer_create(const struct worktree *);
  */
 bool outer_move(const struct worktree *, const char *from, const char *to);
 
+/*
+ * The folder of the only hook that the user's git runs there.  It does the same
+ * for a gitlink as soon as it is staged, whether or not Toyon is running.
+ */
+const char *outer_hooks(const struct worktree *);
+
 #endif

@@ -24,6 +24,7 @@
 #include "toyon-sandboxd/walls/table.h"
 
 #define DEPTH_MAX 100
+#define RECORDED_MAX 5000
 #define OPEN_FOLDER (O_RDONLY | O_DIRECTORY | O_NOFOLLOW | O_CLOEXEC)
 
 /* Large, and not rewritten in place, so hard links serve for copies. */
@@ -61,12 +62,27 @@ provided_ignored(const struct worktree *w, struct strv *paths)
 }
 
 void
-provided_record(const struct worktree *w)
+provided_add(const struct worktree *w, const struct strv *paths)
 {
+	const char *record = worktree_path(w, "provided");
+	struct strv all = { 0 };
+
+	strv_split(&all, disk_read(record), "\n");
+	STRV_FOREACH(path, paths)
+		if (all.n < RECORDED_MAX)
+			strv_add_once(&all, path);
+	disk_write(record, strv_join(&all, "\n"));
+}
+
+void
+provided_record(const struct spec *spec)
+{
+	struct worktree *w = worktree_open(spec);
 	struct strv paths = { 0 };
 
+	w->bulk.sandbox = SANDBOX_SETUP;
 	provided_ignored(w, &paths);
-	disk_write(worktree_path(w, "provided"), strv_join(&paths, "\n"));
+	provided_add(w, &paths);
 }
 
 static int
@@ -157,6 +173,16 @@ lend(const struct loan *loan, int from, int to, const char *path, int depth)
 		    "cannot copy %s for the check: %s", path, strerror(errno));
 }
 
+/* Git names an ignored folder, and not what was copied into it. */
+static bool
+is_recorded(const struct strv *recorded, const char *path)
+{
+	STRV_FOREACH(known, recorded)
+		if (path_within(known, path) || path_within(path, known))
+			return true;
+	return false;
+}
+
 void
 provided_lend(const struct worktree *w, const char *checkout)
 {
@@ -174,7 +200,7 @@ provided_lend(const struct worktree *w, const char *checkout)
 		int from, to;
 
 		loan.link = config_matches(path_name(path), packages);
-		if (!loan.link && !strv_has(&recorded, path) &&
+		if (!loan.link && !is_recorded(&recorded, path) &&
 		    !config_matches(path_name(path), env_files))
 			continue;
 		from = disk_open_parent(w->files, path, false);

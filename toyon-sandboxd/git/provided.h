@@ -8,12 +8,15 @@
 /* Adds each ignored path but the protected ones.  A folder stands for all. */
 void provided_ignored(const struct worktree *, struct strv *paths);
 
+/* Notes that these were copied from the main checkout. */
+void provided_add(const struct worktree *, const struct strv *paths);
+
 /* Notes that setup has made whatever is ignored now. */
-void provided_record(const struct worktree *);
+void provided_record(const struct spec *);
 
 /*
- * Gives another checkout the worktree's installed packages, its env files and
- * what setup made, where it has nothing by that name.  Follows no link.
+ * Gives another checkout the worktree's installed packages, its env files,
+ * and all that was noted, where it has nothing by that name.  Follows no link.
  */
 void provided_lend(const struct worktree *, const char *checkout);
 

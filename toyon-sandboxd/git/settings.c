@@ -8,6 +8,7 @@
 #include "toyon-sandboxd/git/config.h"
 #include "toyon-sandboxd/git/disk.h"
 #include "toyon-sandboxd/git/guarded.h"
+#include "toyon-sandboxd/git/outer.h"
 #include "toyon-sandboxd/git/settings.h"
 
 /* None of these holds a secret, signs, or names a program. */
@@ -28,7 +29,6 @@ static const struct {
 	{ "filter.lfs.process", "git-lfs filter-process" },
 	{ "filter.lfs.required", "true" },
 }, outer_fixed[] = {
-	{ "core.hooksPath", "/dev/null" },
 	{ "core.fsmonitor", "false" },
 	{ "core.sparseCheckout", "false" },
 	{ "core.splitIndex", "false" },
@@ -152,6 +152,7 @@ write_outer(const struct worktree *w)
 	struct buf text = { 0 };
 
 	buf_adds(&text, "# Toyon rewrites this file.\n");
+	config_add(&text, "core.hooksPath", outer_hooks(w));
 	for (size_t i = 0; i < nitems(outer_fixed); i++)
 		config_add(&text, outer_fixed[i].key, outer_fixed[i].value);
 	config_add(

@@ -9,6 +9,8 @@
  *	last	the branch, when both sides last agreed on it
  *	base	the commit of the base that the protected paths come from
  *	shown	the work, as last shown
+ *	landing	the work, as a landing last called it out
+ *	pushed	what was last pushed for a pull request
  *	keep/	whatever the private directory may borrow, safe from git gc
  *
  * Besides what lib/home.h lists, worktrees/ID/ holds, out of every sandbox's
@@ -19,7 +21,7 @@
  *	handed	the refs that were last handed in
  *	shallow	where the history that was handed in is cut off
  *	hooked	the hooks that were last handed in
- *	provided	the ignored paths that setup left
+ *	provided	the ignored paths that were copied, or that setup left
  *	modules	the submodules that were checked out
  *	linked	what protected links lead to
  *	copied	patterns for the untracked files that were copied in
@@ -27,6 +29,9 @@
  *	spare	see spare.h
  *	noted	what the last sync had to say
  *	unsaid	notes that the user has yet to be given
+ *	outer-hooks/	what the user's git runs among the files
+ *	trial/	the checkout for the check before a landing
+ *	main-tmp/	the /tmp of afterLand
  *	empty/	stands in for the files when git runs outside
  */
 

@@ -8,11 +8,13 @@
 #include "lib/fd.h"
 #include "lib/findings.h"
 #include "lib/log.h"
+#include "lib/order.h"
 #include "lib/process.h"
 #include "lib/xmalloc.h"
 #include "toyon-sandboxd/jobs/job.h"
 
 static const struct job jobs[] = {
+	{ "after-land", job_after_land, 2, 2 },
 	{ "catch-up", job_catch_up, 1, 1 },
 	{ "check", job_check, 2, 2 },
 	{ "commit", job_commit, 1, 1 },
@@ -20,10 +22,14 @@ static const struct job jobs[] = {
 	{ "create", job_create, 0, 0 },
 	{ "diff", job_diff, 0, 0 },
 	{ "doctor", job_doctor, 0, 3 * (size_t)ROLE_COUNT },
+	{ "follow", job_follow, 2, 2 },
 	{ "hooks", job_hooks, 0, 0 },
 	{ "inspect", job_inspect, 1, 1 },
 	{ "install", job_install, 1, 8 },
-	{ "land", job_land, 2, 2 },
+	{ "land", job_land, 7, 7 },
+	{ "landing", job_landing, 0, 0 },
+	{ "publish", job_publish, ORDER_COUNT, ORDER_COUNT + 1 },
+	{ "pull-request", job_pull_request, 0, 0 },
 	{ "prefetch", job_prefetch, 1, 16 },
 	{ "remove", job_remove, 1, 1 },
 	{ "rule", job_rule, 2, 2 },
@@ -159,6 +165,15 @@ job_stop_sandboxes(void)
 {
 	struct msg m = msg_new(MSG_JOB_STOP, 0);
 
+	insist(&m);
+}
+
+void
+job_stop_sandbox(enum sandbox_kind sandbox)
+{
+	struct msg m = msg_new(MSG_JOB_STOP_ONE, 0);
+
+	msg_put_u32(&m, sandbox);
 	insist(&m);
 }
 

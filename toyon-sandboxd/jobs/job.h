@@ -43,8 +43,9 @@ void job_progress(const char *, ...) PRINTF_LIKE(1, 2);
 int job_door(enum sandbox_kind, enum door_kind);
 int job_try_door(enum sandbox_kind, enum door_kind, char **why);
 
-/* Returns when the worktree's sandboxes have gone. */
+/* Returns when the worktree's sandboxes have gone, or the one. */
 void job_stop_sandboxes(void);
+void job_stop_sandbox(enum sandbox_kind);
 
 /* Returns when these host rules have replaced the worktree's own. */
 void job_set_hosts(const struct strv *);
@@ -89,9 +90,20 @@ job_fn	job_catch_up;	/* message for work	"current", "merged" or "conflict";
 job_fn	job_check;	/* command; a tree that	the work's commit and tree, exit
 			 * needs none, "start"	code, output; or nothing
 			 * or ""					*/
-job_fn	job_land;	/* message, and the	the commit landed, the base's
-			 * commit shown or ""	new commit, paths to call
-			 *			out... */
+job_fn	job_landing;	/*			the work's commit; how many files
+			 *			are new, and how many are named;
+			 *			those...; paths to call out... */
+job_fn	job_land;	/* route, method,	as job_check, with code "" if there
+			 * check, message,	is no check; then an order
+			 * title, the commit
+			 * shown, how					*/
+job_fn	job_publish;	/* an order; "resumed"	"moved"; or "landed", the head and
+			 * if it is		its checkout, or "proposed", the head
+			 *			and gh's JSON; paths to call out... */
+job_fn	job_follow;	/* the work, the head				*/
+job_fn	job_after_land;	/* command;		exit code, output
+			 * "unsandboxed" or ""				*/
+job_fn	job_pull_request; /*			gh's JSON */
 job_fn	job_remove;	/* "force", "", or "check" to stop short of it	*/
 /* clang-format on */
 

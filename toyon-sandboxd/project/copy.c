@@ -21,6 +21,7 @@
 #include "lib/xmalloc.h"
 #include "toyon-sandboxd/git/disk.h"
 #include "toyon-sandboxd/git/linked.h"
+#include "toyon-sandboxd/git/provided.h"
 #include "toyon-sandboxd/git/settings.h"
 #include "toyon-sandboxd/jobs/job.h"
 #include "toyon-sandboxd/project/tree.h"
@@ -155,6 +156,7 @@ job_copy(const struct spec *spec, const struct strv *args)
 	struct strv notes = { 0 };
 
 	settings_ignore_copies(c.w, args);
+	provided_add(c.w, args);
 	STRV_FOREACH(path, args)
 		if (is_fit(&c, path) && place(&c, path) == -1)
 			strv_addf(&notes,

@@ -7,6 +7,7 @@
 
 #include "lib/text.h"
 #include "lib/xmalloc.h"
+#include "toyon-sandboxd/git/provided.h"
 #include "toyon-sandboxd/jobs/command.h"
 #include "toyon-sandboxd/jobs/job.h"
 
@@ -53,6 +54,8 @@ run(const struct spec *spec, const char *line, enum sandbox_kind sandbox,
 
 	job_progress("$ %s", line);
 	code = command_run(&command);
+	if (code == 0 && sandbox == SANDBOX_SETUP)
+		provided_record(spec);
 	for (size_t i = count > LAST_LINES ? count - LAST_LINES : 0; i < count;
 	     i++)
 		strv_addf(&lines, "  %s", last[i % LAST_LINES]);

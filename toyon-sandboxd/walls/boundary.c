@@ -45,7 +45,8 @@ add_shared(struct boundary *b, const char *name, const char *why)
 static void
 add_temp(struct boundary *b)
 {
-	char *source = home_path("worktrees/%s/tmp", b->spec->id);
+	char *source = home_path("worktrees/%s/%s", b->spec->id,
+	    b->kind == SANDBOX_MAIN ? "main-tmp" : "tmp");
 	struct row row = { "/tmp", ROW_MOVED, ACCESS_WRITE,
 		"this worktree's own temp folder", source, ROW_SOCKETS };
 
@@ -58,21 +59,41 @@ add_temp(struct boundary *b)
 static void
 add_worktree(struct boundary *b)
 {
-	const char *id = b->spec->id;
-	char *gitfile = home_path("worktrees/%s/etc/gitfile", id);
+	char *gitfile = home_path("worktrees/%s/etc/gitfile", b->spec->id);
 	char *dot_git = xasprintf("%s/.git", b->folder);
 
 	add_shared(b, "files", "the worktree");
 	add_shared(b, "git", "its private git directory");
-	add_own(b, home_path("worktrees/%s/etc", id), ACCESS_READ,
-	    "what Toyon wrote for it");
-	add_own(b, home_path("caches/%s", b->spec->project), ACCESS_WRITE,
-	    "the project's package caches");
 	table_add(b,
 	    (struct row){ dot_git, ROW_MOVED, ACCESS_PROTECTED,
 		"tells git where its settings are", gitfile });
 	free(dot_git);
 	free(gitfile);
+}
+
+static void
+add_trial(struct boundary *b)
+{
+	char *files = home_path("worktrees/%s/trial/files", b->spec->id);
+
+	table_add(b,
+	    (struct row){ b->folder, ROW_MOVED, ACCESS_WRITE, "what would land",
+		files, ROW_SOCKETS });
+	add_shared(b, "trial/git", "its git directory");
+	free(files);
+}
+
+/* The shared .git is hidden as ever, and so is a file that leads to it. */
+static void
+add_main_for_writing(struct boundary *b)
+{
+	char *dot_git = xasprintf("%s/.git", b->folder);
+
+	add_own(b, xstrdup(b->folder), ACCESS_WRITE, "the main checkout");
+	if (strcmp(dot_git, b->spec->gitdir) != 0 && look_type(dot_git) != 0)
+		add_own(b, xstrdup(dot_git), ACCESS_PROTECTED,
+		    "tells git where its settings are");
+	free(dot_git);
 }
 
 static void
@@ -260,8 +281,17 @@ fill_worktree(struct boundary *b)
 	    *spec->gitdir == '\0')
 		fatalx("worktree %s belongs to no project", spec->id);
 
-	b->folder = home_path("worktrees/%s/files", spec->id);
-	add_worktree(b);
+	b->folder = b->kind == SANDBOX_MAIN ?
+	    xstrdup(spec->root) :
+	    home_path("worktrees/%s/files", spec->id);
+	if (b->kind == SANDBOX_TRIAL)
+		add_trial(b);
+	else if (b->kind != SANDBOX_MAIN)
+		add_worktree(b);
+	add_own(b, home_path("worktrees/%s/etc", spec->id), ACCESS_READ,
+	    "what Toyon wrote for it");
+	add_own(
+	    b, xstrdup(cache), ACCESS_WRITE, "the project's package caches");
 	if (b->kind == SANDBOX_AGENT)
 		add_agent(b);
 	rules_add(b);
@@ -269,6 +299,8 @@ fill_worktree(struct boundary *b)
 	system_add(b);
 	if (b->kind == SANDBOX_SETUP)
 		add_main_checkout(b);
+	if (b->kind == SANDBOX_MAIN && !path_within(b->home, spec->root))
+		add_main_for_writing(b);
 	hide_folder(b, spec->root, "the main checkout");
 	hide_folder(b, spec->gitdir, "the shared .git");
 	rules_guard_programs(b);
@@ -280,7 +312,7 @@ fill_worktree(struct boundary *b)
 	if (b->kind == SANDBOX_SETUP)
 		tokens_furnish(b);
 	reserve_agent_paths(b);
-	if (b->kind != SANDBOX_CHECKOUT)
+	if (b->kind <= SANDBOX_SETUP)
 		guard_add(b);
 	if (b->kind == SANDBOX_AGENT && spec->planning)
 		freeze(b);

@@ -177,5 +177,6 @@ prepare(const struct spec *spec, enum sandbox_kind kind)
 		prepare_worktree(spec, kind);
 	if (kind == SANDBOX_AGENT || kind == SANDBOX_LOGIN)
 		fittings_prepare(spec);
-	make_own(home_path("worktrees/%s/tmp", spec->id));
+	make_own(home_path("worktrees/%s/%s", spec->id,
+	    kind == SANDBOX_MAIN ? "main-tmp" : "tmp"));
 }

@@ -77,8 +77,10 @@ static const struct operation operations[] = {
 	{ "POST", "/worktrees/:worktree/commit", op_commit, { { "message" } } },
 	{ "POST", "/worktrees/:worktree/sync", op_sync, { { "fix", FLAG } } },
 	{ "POST", "/worktrees/:worktree/check", op_check, { { "fix", FLAG } } },
+	{ "GET", "/worktrees/:worktree/land", op_landing },
 	{ "POST", "/worktrees/:worktree/land", op_land,
-	    { { "message" }, { "commit" } } },
+	    { { "message" }, { "commit" }, { "tidy", FLAG } } },
+	{ "GET", "/worktrees/:worktree/pr", op_pull_request },
 
 	{ "POST", "/worktrees/:worktree/open", op_visit },
 	{ "GET", "/worktrees/:worktree/servers", op_servers },

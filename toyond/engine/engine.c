@@ -32,6 +32,7 @@ handle_listener(void *arg, struct msg *m)
 		spare_sweep();
 	TAILQ_FOREACH(w, &worktrees, entry) {
 		setup_resume(w);
+		landing_resume(w);
 		if (w->busy)
 			chat_wake(w);
 	}

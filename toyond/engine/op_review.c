@@ -1,4 +1,4 @@
-/* Showing a worktree's work, and landing it. */
+/* Showing a worktree's work. */
 
 #include <errno.h>
 #include <stdlib.h>
@@ -16,7 +16,7 @@
 
 #define PATCH_IN_JSON_MAX (8 * MB)
 
-/* Both jobs name two commits, and then the paths to call out. */
+/* The job names two commits, and then the paths to call out. */
 static json_t *
 callouts(const struct task *t)
 {
@@ -73,43 +73,3 @@ reply_diff(struct task *t)
 
 step_fn *const op_diff[] = { worktree_require_ready, SURVEY_IF_ASLEEP, compare,
 	reply_diff, NULL };
-
-static enum step
-land(struct task *t)
-{
-	const struct worktree *w = t->worktree;
-	const char *message = api_text(t, "message");
-	const char *commit = api_text(t, "commit");
-
-	if (w->busy)
-		return task_fail(t, 409,
-		    "the agent is still at work; run toyonctl wait %s, "
-		    "or toyonctl cancel %s",
-		    w->id, w->id);
-	if (commit != NULL &&
-	    (strlen(commit) < 7 ||
-		commit[strspn(commit, "0123456789abcdef")] != '\0'))
-		return task_fail(t, 400,
-		    "\"%s\" is not a commit's id; toyonctl diff --json gives "
-		    "it",
-		    commit);
-
-	if (message == NULL)
-		message = *w->title != '\0' ? w->title : w->branch;
-	return sandboxd_job(
-	    t, "land", ARGV(message, commit != NULL ? commit : ""));
-}
-
-static enum step
-reply_landed(struct task *t)
-{
-	chat_note(t->worktree, "Landed %.12s on %s.", task_result(t, 0),
-	    t->worktree->base);
-	return client_reply(t,
-	    json_pack("{so ss so so}", "commit", json_text(task_result(t, 0)),
-		"base", t->worktree->base, "head", json_text(task_result(t, 1)),
-		"callouts", callouts(t)));
-}
-
-step_fn *const op_land[] = { worktree_require_ready, SURVEY_IF_ASLEEP, land,
-	reply_landed, NULL };

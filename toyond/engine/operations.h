@@ -52,7 +52,6 @@ extern step_fn *const op_answer[];
 
 /* op_review.c */
 extern step_fn *const op_diff[];
-extern step_fn *const op_land[];
 
 /* op_branch.c */
 extern step_fn *const op_commit[];
@@ -60,6 +59,11 @@ extern step_fn *const op_sync[];
 step_fn branch_require_rest;
 step_fn branch_reply;				   /* the argument "reply" */
 const char *branch_title(const struct worktree *); /* the usual message */
+
+/* op_land.c and landing.c */
+extern step_fn *const op_landing[];
+extern step_fn *const op_land[];
+extern step_fn *const op_pull_request[];
 
 /* check.c */
 extern step_fn *const op_check[];

@@ -58,6 +58,7 @@ void
 task_free(struct task *t)
 {
 	TAILQ_REMOVE(&tasks, t, entry);
+	task_wake(t);
 	if (t->listener->ended != NULL)
 		t->listener->ended(t);
 
@@ -150,15 +151,21 @@ task_result(const struct task *t, size_t index)
 	return index < t->results.n ? t->results.v[index] : "";
 }
 
-bool
-task_exists(uint32_t id)
+const struct task *
+task_by_id(uint32_t id)
 {
 	const struct task *t;
 
 	TAILQ_FOREACH(t, &tasks, entry)
 		if (t->id == id)
 			break;
-	return t != NULL;
+	return t;
+}
+
+bool
+task_exists(uint32_t id)
+{
+	return task_by_id(id) != NULL;
 }
 
 void

@@ -98,6 +98,8 @@ void task_repeat(struct task *);
 /* A result of the last call, or "" if there is no such. */
 const char *task_result(const struct task *, size_t index);
 
+/* NULL once it has ended, which is when task_wake is given it. */
+const struct task *task_by_id(uint32_t id);
 bool task_exists(uint32_t id);
 void task_progress(struct task *, const char *line);
 void task_wake(const void *);

@@ -90,6 +90,7 @@ load(const char *id, json_t *record)
 		return "a field is damaged";
 
 	check_load(&w.check, json_object_get(record, "check"));
+	landing_load(&w.landing, json_object_get(record, "landing"));
 	where_set_secret(w.secret, json_get_string(record, "secret"));
 	setup_load(&w.setup, json_object_get(record, "setup"));
 	if (w.phase == PHASE_PREPARING) {
@@ -111,17 +112,18 @@ worktree_save(struct worktree *w)
 {
 	task_wake(w);
 	return store_save(KIND, w->id,
-	    json_pack(
-		"{ss ss so* so* so so ss so ss ss ss so so ss sI ss sb so so}",
-		"piece", w->piece, "secret", w->secret, "check",
-		check_to_record(&w->check), "setup", setup_to_json(&w->setup),
-		"plan", json_text(w->plan), "effort", json_text(w->effort),
-		"project", w->project->id, "title", json_text(w->title),
-		"branch", w->branch, "base", w->base, "agent", w->agent,
-		"model", json_text(w->model), "session", json_text(w->session),
-		"mode", mode_name(w->mode), "created", (json_int_t)w->created,
-		"phase", phases[w->phase], "busy", w->busy, "error",
-		json_text(w->error), "rules", rules_to_json(&w->rules)));
+	    json_pack("{so* ss ss so* so* so so ss so ss ss ss so so ss sI ss "
+		      "sb so so}",
+		"landing", landing_to_record(&w->landing), "piece", w->piece,
+		"secret", w->secret, "check", check_to_record(&w->check),
+		"setup", setup_to_json(&w->setup), "plan", json_text(w->plan),
+		"effort", json_text(w->effort), "project", w->project->id,
+		"title", json_text(w->title), "branch", w->branch, "base",
+		w->base, "agent", w->agent, "model", json_text(w->model),
+		"session", json_text(w->session), "mode", mode_name(w->mode),
+		"created", (json_int_t)w->created, "phase", phases[w->phase],
+		"busy", w->busy, "error", json_text(w->error), "rules",
+		rules_to_json(&w->rules)));
 }
 
 struct worktree *
@@ -196,6 +198,7 @@ worktree_destroy(struct worktree *w, struct task *survivor)
 	chat_forget(w);
 	sync_forget(w);
 	check_forget(&w->check);
+	landing_forget(&w->landing);
 	refusals_forget(w);
 	supervisor_forget(w);
 	task_worktree_lost(w, survivor);
@@ -277,6 +280,8 @@ worktree_to_json(const struct worktree *w)
 
 	json_object_set_new(value, "effort", unless_empty(w->effort));
 	json_object_set_new(value, "check", check_to_json(&w->check));
+	json_object_set(value, "pr",
+	    w->landing.pull != NULL ? w->landing.pull : json_null());
 	free(preview);
 	free(transcript);
 	free(files);

@@ -7,6 +7,7 @@
 #include "toyond/engine/agent.h"
 #include "toyond/engine/chat.h"
 #include "toyond/engine/check.h"
+#include "toyond/engine/landing.h"
 #include "toyond/engine/project.h"
 #include "toyond/engine/refusals.h"
 #include "toyond/engine/services.h"
@@ -56,9 +57,10 @@ struct worktree {
 	bool busy;   /* in a turn, or with one queued */
 	char *error; /* why it is broken, or why the last turn failed */
 	struct rules rules;
+	struct setup setup; /* in part */
+	struct check check; /* in part */
+	struct landing landing;
 	char secret[SECRET_LEN + 1]; /* in the names of its previews */
-	struct setup setup;	     /* in part */
-	struct check check;	     /* in part */
 
 	bool awake; /* as far as the engine knows */
 	bool removing;
