@@ -108,7 +108,7 @@
 		if (url === undefined) return {};
 
 		// Webpack's modules cannot be fetched, and so neither can their maps.
-		const bundled = url.match(/webpack-internal:\/+(\(.*?\)\/)?(\.\/)?(.*)/);
+		const bundled = url.match(/webpack-internal:\/+(\(.*?\)\/)?(\.\/)?([^?]*)/);
 		if (bundled) return { file: bundled[3] };
 
 		return {
