@@ -144,8 +144,9 @@ send_request(const struct request *request)
 	if (request->id != NULL && !text_is_id(request->id))
 		fatalx("\"%s\" is not an id; toyonctl %s lists them",
 		    request->id,
-		    strcmp(request->collection, "agents") == 0 ? "agents" :
-								 "ls");
+		    strcmp(request->collection, "worktrees") == 0 ?
+			"ls" :
+			request->collection);
 	if ((why = api_connect()) != NULL)
 		fatalx("%s", why);
 
