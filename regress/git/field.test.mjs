@@ -29,9 +29,9 @@ test("looking at a worktree never gets in the way of its rebase", async () => {
 	await w.sees("trunk", await commit(m, repo, { "base.txt": "base\n" }));
 
 	// Halfway, it waits for the third look.
+	const pause = "until test -e /tmp/looked; do sleep 0.02; done";
 	const rebasing = w
-		.try(`git rebase -q trunk --exec 'test ! -e 25.txt ||
-			until test -e /tmp/looked; do sleep 0.02; done'`.replace(/\s+/g, " "))
+		.try(`git rebase -q trunk --exec 'test ! -e 25.txt || ${pause}'`)
 		.then((result) => {
 			rebased = result;
 		});
@@ -54,7 +54,9 @@ test("one of three busy worktrees goes, then gc: all are sound", async () => {
 	for (const each of [gone, ...kept]) {
 		await each.commit("same.txt");
 		await each.commit(`${each.id}.txt`);
-		await each.sh("echo stashed >same.txt; git stash -q; touch new; git add new");
+		await each.sh(
+			"echo stashed >same.txt; git stash -q; touch new; git add new",
+		);
 	}
 	await m.ok("rm", "--force", gone.id);
 	await m.git(repo, "reflog", "expire", "--expire=now", "--all");

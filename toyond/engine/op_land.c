@@ -297,6 +297,14 @@ after_land(struct task *t)
 	return next;
 }
 
+/* What landed may have changed them. */
+static enum step
+review_settings(struct task *t)
+{
+	approval_review_soon(t->worktree->project);
+	return STEP_NEXT;
+}
+
 static enum step
 flush_rows(struct task *t)
 {
@@ -308,7 +316,7 @@ static enum step
 announce(struct task *t)
 {
 	static step_fn *const landed[] = { follow, close_order, after_land,
-		flush_rows, branch_reply, NULL };
+		review_settings, flush_rows, branch_reply, NULL };
 	static step_fn *const proposed[] = { flush_rows, branch_reply, NULL };
 	struct worktree *w = t->worktree;
 	char *const *order = w->landing.order.v;
