@@ -167,6 +167,25 @@ test("a spare is brought up to date when it is claimed", async () => {
 	assert.equal(await inside(w, "git status -s; git log -1 --format=%s"), "On");
 });
 
+test("a claimed spare has the hooks and line ends that were set since", async () => {
+	const repo = await m.project({ a: "line\n" });
+	const hook = "#!/bin/sh\necho hooked\n";
+
+	await m.ok("open", repo);
+	await spareOf(m, repo);
+	await m.write(`${repo}/.git/hooks/pre-commit`, hook, { mode: 0o755 });
+	const commit = "git commit -q --allow-empty -m x 2>&1";
+
+	assert.equal(await inside(await m.fresh(repo), commit), "hooked");
+
+	await spareOf(m, repo);
+	await m.git(repo, "config", "core.autocrlf", "true");
+	const w = await m.fresh(repo);
+
+	assert.equal(read(w, "a"), "line\r\n");
+	assert.equal(await inside(w, commit), "hooked");
+});
+
 test("a spare that a kill left half made is finished, not lost", async () => {
 	const repo = await m.project({ a: "whole" });
 

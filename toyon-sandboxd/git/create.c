@@ -24,8 +24,6 @@ find_start(const struct worktree *w)
 	const struct spec *spec = w->spec;
 	const char *start;
 
-	if (!disk_has(spec->gitdir, "HEAD"))
-		job_fail("%s is no longer a git repository", spec->root);
 	if (git_try(&w->shared, "check-ref-format", w->branch, NULL) == NULL)
 		job_fail("%s cannot be the name of a branch", spec->branch);
 	if (*git_commit(&w->shared, w->branch) != '\0' ||
@@ -113,9 +111,13 @@ enter(const struct spec *spec)
 {
 	struct worktree *w = worktree_open(spec);
 
+	if (!disk_has(spec->gitdir, "HEAD"))
+		job_fail("%s is no longer a git repository", spec->root);
 	disk_mkdirs(w->folder);
 	worktree_lock(w);
 	worktree_confine(w, w->folder);
+	sync_mark_start(w);
+	w->config = config_read(&w->checkout);
 	return w;
 }
 
@@ -139,7 +141,6 @@ job_create(const struct spec *spec, const struct strv *args)
 	struct worktree *w = enter(spec);
 
 	disk_write(worktree_path(w, "project"), spec->root);
-	sync_mark_start(w);
 	if (!spare_claim(w))
 		make_afresh(w);
 	sync_mark_branch(w);
@@ -175,12 +176,6 @@ job_spare(const struct spec *spec, const struct strv *args)
 	make_folders(w);
 	settings_refresh(w);
 	make_private_dir(w);
-
 	check_out(w, start);
-
-	/* The base may have moved between the reading of it and the handing in.
-	 */
-	if (strstr(disk_read(worktree_path(w, "handed")),
-		xasprintf("%s %s", w->base, start)) != NULL)
-		disk_write(worktree_path(w, "spare"), w->branch);
+	spare_finish(w, start);
 }

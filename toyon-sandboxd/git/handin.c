@@ -169,7 +169,7 @@ handin_refs(struct worktree *w)
 		return false;
 
 	plan = compare(w, before, now);
-	if (plan.old_base != NULL) {
+	if (plan.old_base != NULL && w->inner.sandbox != SANDBOX_CHECKOUT) {
 		/* The files would seem to undo all that it gained. */
 		if (strcmp(git_head(&w->inner), w->base) == 0) {
 			w->put_off = true;

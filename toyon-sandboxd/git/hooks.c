@@ -36,7 +36,8 @@ static const char *
 configured(const struct worktree *w)
 {
 	const char *path = config_get(
-	    config_read(&w->checkout), "core.hookspath");
+	    w->config != NULL ? w->config : config_read(&w->checkout),
+	    "core.hookspath");
 
 	if (path != NULL && text_starts(path, "~/"))
 		return xasprintf("%s%s", home_user(), path + 1);

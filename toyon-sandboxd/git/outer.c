@@ -8,6 +8,7 @@
 #include <signal.h>
 #include <stdio.h>
 #include <string.h>
+#include <strings.h>
 #include <unistd.h>
 
 #include "lib/file.h"
@@ -15,6 +16,7 @@
 #include "lib/text.h"
 #include "lib/xmalloc.h"
 #include "toyon-sandboxd/git/changes.h"
+#include "toyon-sandboxd/git/config.h"
 #include "toyon-sandboxd/git/disk.h"
 #include "toyon-sandboxd/git/outer.h"
 #include "toyon-sandboxd/jobs/job.h"
@@ -43,6 +45,11 @@ allow_worktree_config(const struct worktree *w)
 	const struct git *git = &w->shared;
 	bool bare;
 
+	for (const struct setting *s = w->config; s != NULL; s = s->next)
+		if (strcmp(s->scope, "local") == 0 &&
+		    strcasecmp(s->key, on) == 0 &&
+		    strcmp(s->value, "true") == 0)
+			return;
 	if (strcmp(shared_setting(w, "--bool", on), "true") == 0)
 		return;
 	bare = strcmp(shared_setting(w, "--bool", "core.bare"), "true") == 0;

@@ -172,13 +172,32 @@ write_outer(const struct worktree *w)
 void
 settings_refresh(const struct worktree *w)
 {
-	const struct setting *user = config_read(&w->checkout);
+	const struct setting *user = w->config != NULL ?
+	    w->config :
+	    config_read(&w->checkout);
 
 	write_patterns(w, user);
 	write_global(w, user);
 	write_project(w, user);
 	if (!w->spare)
 		write_outer(w);
+}
+
+static const char *
+checkout_settings(const struct worktree *w)
+{
+	return xasprintf("%s%s", disk_read(worktree_path(w, "etc/gitconfig")),
+	    disk_read(worktree_path(w, "etc/attributes")));
+}
+
+bool
+settings_same_checkout(const struct worktree *w)
+{
+	const char *before = checkout_settings(w);
+
+	write_patterns(w, w->config);
+	write_global(w, w->config);
+	return strcmp(before, checkout_settings(w)) == 0;
 }
 
 static char *

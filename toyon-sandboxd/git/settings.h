@@ -20,6 +20,10 @@
  */
 void settings_refresh(const struct worktree *);
 
+/* Whether git would check files out as it did.  The config must have been read.
+ */
+bool settings_same_checkout(const struct worktree *);
+
 /* Has git on both sides ignore these paths from now on. */
 void settings_ignore_copies(const struct worktree *, const struct strv *paths);
 

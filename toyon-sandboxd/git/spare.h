@@ -1,7 +1,8 @@
 /*
  * A spare is a worktree's folder, checked out ahead of need.  The user's
  * repository has no trace of it, and nothing but git has run in it.  Its file
- * "spare" is written last, and names the branch that it has inside.
+ * "spare" is written last, and names the branch that it has inside; "index"
+ * will be that of the linked worktree.
  */
 
 #ifndef SANDBOXD_GIT_SPARE_H
@@ -11,6 +12,9 @@
 
 /* The commit that it is at, if it is whole and nothing has moved; else NULL. */
 const char *spare_commit(const struct worktree *);
+
+/* Once it is checked out at that commit. */
+void spare_finish(const struct worktree *, const char *start);
 
 /* Makes a worktree of it, or returns false if it is not up to date. */
 bool spare_claim(const struct worktree *);

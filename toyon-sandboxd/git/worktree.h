@@ -26,7 +26,7 @@
  *	linked	what protected links lead to
  *	copied	patterns for the untracked files that were copied in
  *	staged/	copies of those that are not in place yet
- *	spare	see spare.h
+ *	spare	and index: see spare.h
  *	noted	what the last sync had to say
  *	unsaid	notes that the user has yet to be given
  *	outer-hooks/	what the user's git runs among the files
@@ -58,7 +58,9 @@ struct worktree {
 
 	struct strv linked; /* as linked.c records them */
 
-	bool spare; /* so the repository must be left as it is */
+	const struct setting
+	    *config; /* the user's, if the job has read it once for all */
+	bool spare;  /* so the repository must be left as it is */
 
 	struct strv notes; /* for the user */
 	bool put_off;	   /* something waits for a later sync */
