@@ -40,11 +40,12 @@ watch_stale(const struct spec *spec)
 		char *path = xasprintf("%s/%s", spec->gitdir, name);
 
 		/*
-		 * File times are coarse, so the same time may be later.  A
-		 * branch with no time is still as sync_mark_branch left it.
+		 * File times are coarse, so the same time may be later.  One
+		 * that is the worktree's own, and has no time, is still as
+		 * sync_mark_branch left it.
 		 */
 		if (!stale && stat(path, &st) == 0 &&
-		    (name != paths.v[0] || st.st_mtim.tv_sec != 0))
+		    (st.st_mtim.tv_sec != 0 || strstr(name, spec->id) == NULL))
 			stale = timespeccmp(&st.st_ctim, &synced.st_mtim, >=);
 		free(path);
 	}

@@ -190,12 +190,15 @@ sync_mark_start(const struct worktree *w)
 	close(fd);
 }
 
-/* Git moves a branch by replacing its file, which then has the present time. */
+/* Git moves a ref by replacing its file, which then has the present time. */
 void
 sync_mark_branch(const struct worktree *w)
 {
+	const struct timespec never[] = { { 0, UTIME_OMIT }, { 0 } };
+
 	utimensat(AT_FDCWD, xasprintf("%s/%s", w->spec->gitdir, w->branch),
-	    (struct timespec[]){ { 0, UTIME_OMIT }, { 0 } },
+	    never, AT_SYMLINK_NOFOLLOW);
+	utimensat(AT_FDCWD, xasprintf("%s/HEAD", w->outer.dir), never,
 	    AT_SYMLINK_NOFOLLOW);
 }
 

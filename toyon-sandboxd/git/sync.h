@@ -14,7 +14,8 @@ void sync_worktree(struct worktree *);
 /* Touches worktrees/ID/synced: what moves from now on needs another sync. */
 void sync_mark_start(const struct worktree *);
 
-/* Notes that the branch, though written since, is the same on both sides. */
+/* Notes that the branch and HEAD, though written since, are the same on both
+ * sides. */
 void sync_mark_branch(const struct worktree *);
 
 #endif
