@@ -42,6 +42,19 @@ test("a restart goes on from the command that was cut short", async () => {
 	assert.equal(read(w, "log"), "one\nthree\n");
 });
 
+test("so does a setup whose sandbox dies with toyon-sandboxd", async () => {
+	const w = await m.worktree(await settings({ setup: [GATE, "touch later"] }));
+	const { pid } = await m.json("status");
+
+	await until(() => has(w, "waiting"));
+	const child = await m.run(["pgrep", "-P", pid, "toyon-sandboxd"]);
+
+	process.kill(Number.parseInt(child.stdout, 10), "SIGKILL");
+	await release(w);
+	await m.ok("wait", w.id);
+	assert.ok(has(w, "later"));
+});
+
 test("setup alone sees the main checkout, read-only, and the tokens", async () => {
 	const look = `cat "$TOYON_ROOT/data" ~/.npmrc; echo $CORP_TOKEN $DB`;
 

@@ -19,16 +19,16 @@ static const char *const texts[] = { "toyon.json", "toyon.local.json",
 	".toyon/settings.json", ".toyon/settings.local.json", "package.json",
 	"apps/web/package.json", "web/package.json", "frontend/package.json",
 	"client/package.json", "Procfile", "Procfile.dev", "pyproject.toml",
-	"requirements.txt", "app.py", "main.py", "server.py", "app/main.py",
-	"app/__init__.py", "src/main.py", "go.mod", "main.go",
-	"cmd/server/main.go", "cmd/web/main.go", "cmd/api/main.go",
+	"requirements.txt", ".venv/pyvenv.cfg", "app.py", "main.py",
+	"server.py", "app/main.py", "app/__init__.py", "src/main.py", "go.mod",
+	"main.go", "cmd/server/main.go", "cmd/web/main.go", "cmd/api/main.go",
 	"Cargo.toml" };
 
 static const char *const signs[] = { "package-lock.json", "pnpm-lock.yaml",
 	"pnpm-workspace.yaml", "yarn.lock", "bun.lock", "bun.lockb",
 	"manage.py", "uv.lock", "poetry.lock", "Pipfile", "venv/pyvenv.cfg",
-	".venv/pyvenv.cfg", "Gemfile", "bin/rails", "config/application.rb",
-	"src/main.rs", "index.html", "public/index.html" };
+	"Gemfile", "bin/rails", "config/application.rb", "src/main.rs",
+	"index.html", "public/index.html" };
 
 static void
 add_file(struct strv *found, const char *root, const char *name)

@@ -13,7 +13,8 @@
 #include "toyon-sandboxd/project/gather.h"
 
 #define TEXT_MAX (256 * KB)
-#define ID_SHOWN 12
+#define CODE_MAX 2000
+#define ID_SHOWN 20
 
 enum use {
 	SETTINGS,
@@ -81,6 +82,13 @@ next_object(const struct buf *out, size_t *at)
 static void
 add_code(struct strv *found, const char *path, const char *id)
 {
+	static size_t count;
+
+	if (++count > CODE_MAX)
+		job_fail(
+		    "the repository has more than %d hooks and plugins for "
+		    "agents, which is too many to show; remove some",
+		    CODE_MAX);
 	findings_add(found, FOUND_PLUGIN, path, xstrndup(id, ID_SHOWN));
 }
 

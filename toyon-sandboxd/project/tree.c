@@ -156,6 +156,8 @@ copy_item(struct tree_copy *c, struct item item)
 		item.type = IFTODT(st.st_mode);
 	}
 
+	if (item.type == DT_DIR && item.depth == 0)
+		job_progress("Copying %s", c->shown);
 	if (item.type == DT_DIR)
 		return copy_folder(c, &item);
 	if (++c->files % FILES_A_REPORT == 0)

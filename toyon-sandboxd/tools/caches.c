@@ -29,6 +29,7 @@ static const struct route variables[] = {
 	{ "CCACHE_DIR", "ccache" },
 	{ "COREPACK_HOME", "corepack" },
 	{ "DENO_DIR", "deno" },
+	{ "GEM_HOME", "gems" },
 	{ "GOBIN", CACHES_BIN },
 	{ "GOCACHE", "go/build" },
 	{ "GOMODCACHE", "go/mod" },

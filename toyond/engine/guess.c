@@ -177,23 +177,26 @@ static const char *
 guess_venv(struct guess *g)
 {
 	bool dotted = has(g, ".venv/pyvenv.cfg") || !has(g, "venv/pyvenv.cfg");
-	const char *bin = dotted ? ".venv/bin/" : "venv/bin/";
-	bool packaged = mentions(g, "pyproject.toml", "[project]");
+	const char *pip = dotted ? ".venv/bin/python3 -m pip" :
+				   "venv/bin/python3 -m pip";
+	bool listed = has(g, "requirements.txt");
 
-	if (has(g, "requirements.txt") || packaged) {
+	/* One that uv made has no pip. */
+	if (mentions(g, ".venv/pyvenv.cfg", "\nuv = "))
+		pip = "uv pip";
+
+	if (listed || mentions(g, "pyproject.toml", "[project]")) {
 		set_up(g, "",
 		    dotted ? "test -d .venv || python3 -m venv .venv" :
 			     "test -d venv || python3 -m venv venv");
-		set_up(g, bin,
-		    has(g, "requirements.txt") ?
-			"python3 -m pip install -r requirements.txt" :
-			"python3 -m pip install -e .");
+		set_up(g, pip,
+		    listed ? " install -r requirements.txt" : " install -e .");
 	} else if (dotted && !has(g, ".venv/pyvenv.cfg"))
 		return "";
 
 	g->activate = dotted ? ". .venv/bin/activate && " :
 			       ". venv/bin/activate && ";
-	return bin;
+	return dotted ? ".venv/bin/" : "venv/bin/";
 }
 
 /* Returns what goes before "python3".  The home is gone at each stop. */

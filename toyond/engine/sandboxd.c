@@ -46,7 +46,7 @@ closed(void *arg)
 	struct worktree *w;
 
 	chan_free(&sandboxd);
-	task_peer_lost(&sandboxd, "toyon-sandboxd stopped; try again");
+	task_peer_lost(&sandboxd, SANDBOXD_LOST);
 	TAILQ_FOREACH(w, &worktrees, entry)
 		w->awake = false;
 }

@@ -6,6 +6,9 @@
 #include "lib/spec.h"
 #include "toyond/engine/task.h"
 
+/* Why a call fails that it never answered. */
+#define SANDBOXD_LOST "toyon-sandboxd stopped; try again"
+
 /* Takes the socket. */
 void sandboxd_meet(int sock);
 

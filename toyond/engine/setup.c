@@ -6,6 +6,7 @@
 #include "lib/buf.h"
 #include "lib/log.h"
 #include "lib/xmalloc.h"
+#include "toyond/engine/api.h"
 #include "toyond/engine/card.h"
 #include "toyond/engine/operations.h"
 #include "toyond/engine/sandboxd.h"
@@ -13,6 +14,8 @@
 #include "toyond/engine/supervisor.h"
 #include "toyond/engine/survey.h"
 #include "toyond/engine/worktree.h"
+
+#define LOSSES_MAX 3
 
 void
 setup_load(struct setup *setup, const json_t *record)
@@ -178,6 +181,14 @@ failed(struct task *t, unsigned status, const char *why)
 
 	if (w == NULL || w->removing)
 		return;
+
+	/* So it goes when the daemon stops, which is no fault of the setup's.
+	 */
+	if (strstr(why, SANDBOXD_LOST) != NULL &&
+	    ++w->setup.losses <= LOSSES_MAX) {
+		json_object_set_new(t->args, "again", json_true());
+		return;
+	}
 	xstrset(&w->setup.failure, why);
 	xstrset(&w->error, why);
 	chat_event(w, "error", json_pack("{so}", "text", json_text(why)));
@@ -188,7 +199,12 @@ ended(struct task *t)
 {
 	if (t->worktree == NULL)
 		return;
+	if (api_flag(t, "again")) {
+		setup_resume(t->worktree);
+		return;
+	}
 	t->worktree->setup.due = false;
+	t->worktree->setup.losses = 0;
 	supervisor_renew(t->worktree);
 	worktree_save(t->worktree);
 }

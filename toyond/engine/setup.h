@@ -10,6 +10,7 @@ struct setup {
 	bool due;    /* or under way */
 	size_t done; /* commands, which a restart does not repeat */
 
+	unsigned losses; /* of toyon-sandboxd, during this one */
 	char *failure; /* of the last setup since the daemon started, or NULL */
 };
 
