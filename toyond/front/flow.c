@@ -14,6 +14,20 @@
 #define BUFFER_SIZE (128 * KB)
 #define HELD_MAX (16 * KB)
 
+/* Most input is passed on at once, so one buffer serves flow after flow. */
+static char *spare;
+
+static void
+release_input(struct flow *f)
+{
+	if (spare == NULL)
+		spare = f->in;
+	else
+		free(f->in);
+	f->in = NULL;
+	f->in_len = f->in_parsed = 0;
+}
+
 static int
 on_target(llhttp_t *parser, const char *at, size_t len)
 {
@@ -168,7 +182,7 @@ flow_free(struct flow *f)
 	buf_free(&f->out);
 	buf_free(&f->held);
 	free(f->tag);
-	free(f->in);
+	release_input(f);
 	flow_init(f, f->parser.type);
 }
 
@@ -203,17 +217,21 @@ flow_has_output(const struct flow *f)
 	return f->out.len > 0 || f->piece_len > 0;
 }
 
-void
+bool
 flow_read(struct flow *f, int sock)
 {
 	ssize_t n;
 
-	if (f->in == NULL)
-		f->in = xreallocarray(NULL, BUFFER_SIZE, 1);
+	if (f->in == NULL) {
+		f->in = spare != NULL ? spare :
+					xreallocarray(NULL, BUFFER_SIZE, 1);
+		spare = NULL;
+	}
 	if ((n = read(sock, f->in + f->in_len, BUFFER_SIZE - f->in_len)) > 0)
 		f->in_len += (size_t)n;
 	else if (n == 0 || (errno != EAGAIN && errno != EINTR))
 		f->ended = true;
+	return f->in_len == BUFFER_SIZE;
 }
 
 /* llhttp joins folded lines and forgives some line ends, and does not tell. */
@@ -298,10 +316,7 @@ flush(struct flow *f, int sock)
 static void
 drained(struct flow *f)
 {
-	free(f->in);
-	f->in = NULL;
-	f->in_len = f->in_parsed = 0;
-
+	release_input(f);
 	if (!f->ended || !wants_bytes(f) || f->state == FLOW_IDLE)
 		return;
 	if (f->state == FLOW_IN_BODY && f->head.framing == FRAMING_UNSTATED)

@@ -49,9 +49,12 @@ struct flow {
 void flow_init(struct flow *, llhttp_type_t);
 void flow_free(struct flow *);
 
-/* Reads once.  Call it only while the flow has room. */
+/*
+ * Reads once, and returns whether that filled the flow.  Call it only while the
+ * flow has room.
+ */
 bool flow_has_room(const struct flow *);
-void flow_read(struct flow *, int sock);
+bool flow_read(struct flow *, int sock);
 
 /* Parses and writes all that it can.  False if the socket takes no more. */
 bool flow_pump(struct flow *, int sock);

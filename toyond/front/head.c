@@ -1,5 +1,6 @@
 /* The head of an HTTP request or response, once parsed. */
 
+#include <ctype.h>
 #include <inttypes.h>
 #include <stdlib.h>
 #include <string.h>
@@ -7,13 +8,24 @@
 
 #include "toyond/front/head.h"
 
+#define USUAL_SIZE 900
+
+/* Each request is searched dozens of times, and the first letter mostly tells.
+ */
+static bool
+is_named(const char *field, const char *name)
+{
+	return (field[0] | 0x20) == (name[0] | 0x20) &&
+	    strcasecmp(field, name) == 0;
+}
+
 size_t
 head_count(const struct head *h, const char *name)
 {
 	size_t count = 0;
 
 	for (size_t i = 0; i + 1 < h->fields.n; i += 2)
-		count += strcasecmp(h->fields.v[i], name) == 0;
+		count += is_named(h->fields.v[i], name);
 	return count;
 }
 
@@ -21,7 +33,7 @@ const char *
 head_get(const struct head *h, const char *name)
 {
 	for (size_t i = 0; i + 1 < h->fields.n; i += 2)
-		if (strcasecmp(h->fields.v[i], name) == 0)
+		if (is_named(h->fields.v[i], name))
 			return h->fields.v[i + 1];
 	return NULL;
 }
@@ -47,7 +59,7 @@ head_remove(struct head *h, const char *name)
 	char **v = h->fields.v;
 
 	for (size_t i = h->fields.n; i >= 2; i -= 2) {
-		if (strcasecmp(v[i - 2], name) != 0)
+		if (!is_named(v[i - 2], name))
 			continue;
 		free(v[i - 2]);
 		free(v[i - 1]);
@@ -59,10 +71,11 @@ head_remove(struct head *h, const char *name)
 static bool
 is_token(const char *s)
 {
-	size_t len = strspn(s,
-	    "abcdefghijklmnopqrstuvwxyz-ABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789"
-	    "!#$%&'*+.^_`|~");
+	size_t len = 0;
 
+	while (isalnum((unsigned char)s[len]) || s[len] == '-' ||
+	    (s[len] != '\0' && strchr("!#$%&'*+.^_`|~", s[len]) != NULL))
+		len++;
 	return len > 0 && s[len] == '\0';
 }
 
@@ -101,7 +114,7 @@ is_about_the_hop(const char *name)
 		"Transfer-Encoding", "Upgrade" };
 
 	for (size_t i = 0; i < nitems(names); i++)
-		if (strcasecmp(names[i], name) == 0)
+		if (is_named(name, names[i]))
 			return true;
 	return false;
 }
@@ -109,6 +122,7 @@ is_about_the_hop(const char *name)
 void
 head_write(const struct head *h, bool closing, struct buf *out)
 {
+	buf_reserve(out, USUAL_SIZE);
 	if (h->method != NULL)
 		buf_addf(out, "%s %s HTTP/1.%u\r\n", h->method,
 		    buf_str(&h->target), h->minor);

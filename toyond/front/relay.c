@@ -15,6 +15,7 @@
 #include "toyond/front/exchange.h"
 #include "toyond/front/relay.h"
 
+#define READS_PER_TURN 8
 #define RELAYS_MAX 1024
 
 /* Of those, how many may come from one worktree, and from all of them. */
@@ -109,6 +110,21 @@ watch(struct relay *r, struct side *s, bool to_read, bool to_write)
 		s->writable = loop_watch(s->sock, EV_WRITE, advance, r);
 }
 
+/* A large body moves faster while it is in the processor's cache. */
+static void
+take_input(struct exchange *x, int sock)
+{
+	struct flow *f = sock == x->client.sock ? &x->request : &x->response;
+	bool more = true;
+
+	for (int i = 0; i < READS_PER_TURN && more; i++) {
+		more = flow_read(f, sock);
+		exchange_advance(x);
+		more = more && x->phase == EXCHANGING &&
+		    f->state == FLOW_IN_BODY && flow_has_room(f);
+	}
+}
+
 /* Every event comes here: do all that can be done, then wait for the rest. */
 static void
 advance(int sock, short what, void *arg)
@@ -118,9 +134,9 @@ advance(int sock, short what, void *arg)
 	unsigned answered = x->answered;
 
 	if (what & EV_READ)
-		flow_read(
-		    sock == x->client.sock ? &x->request : &x->response, sock);
-	exchange_advance(x);
+		take_input(x, sock);
+	else
+		exchange_advance(x);
 	if (x->phase == FINISHED) {
 		relay_free(r);
 		return;
