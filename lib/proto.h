@@ -94,6 +94,10 @@ enum preview_state {
 #define CARD_PLAN_MAX (256 * KB)
 #define QUESTION_CHOICES_MAX 100
 
+/* The most that a DOOR_FILES reads or saves, and one reason not to save. */
+#define EDITED_MAX (4 * MB)
+#define EDITED_STALE "it has changed since it was read; read it again"
+
 /* The types that the engine's replies come in. */
 #define REPLY_JSON "application/json"
 #define REPLY_EVENTS "application/jsonl"
@@ -183,6 +187,10 @@ enum msg_type {
 	/* Through a DOOR_FILES. */
 	MSG_RESOLVE,	/* str path */
 	MSG_RESOLVED,	/* str where a write to it would go, u32 access */
+	MSG_FILE_READ,	/* str path */
+	MSG_FILE_SAVE,	/* str path, bool whether it must exist, bytes that it
+			 * must hold, bytes to put there */
+	MSG_FILE,	/* str what is wrong or "", bool exists, bytes read */
 
 	/*
 	 * Through a DOOR_SERVICES, each answered by MSG_DONE or MSG_FAILED.  A
@@ -247,6 +255,7 @@ enum msg_type {
 	MSG_CARD_ANSWER,	/* str ticket, str kind, str the card's text,
 				 * str option, str text; MSG_DONE follows */
 	MSG_CARD_REFUSED,	/* str ticket, str why it has no card */
+	MSG_CHECKPOINT_DONE,	/* with the id of MSG_CHECKPOINT_WANTED */
 	MSG_AGENT_STREAM,	/* u32 number; fd */
 	MSG_AGENT_STARTED,	/* after the three streams: u32 mode,
 				 * bool trusted, str instructions, as in struct
@@ -266,6 +275,7 @@ enum msg_type {
 	MSG_CARD_RAISE,		/* str ticket, str kind, str text, strv options
 				 * of a question, str detail as JSON */
 	MSG_CARD_WITHDRAW,	/* str ticket, str why */
+	MSG_CHECKPOINT_WANTED,	/* its id is the turn that waits for one */
 	MSG_AGENT_WANTED,	/* answered by _STARTED or _ENDED */
 	MSG_AGENT_UNWANTED	/* end it; answered by _ENDED */
 };

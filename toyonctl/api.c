@@ -53,6 +53,12 @@ api_set(struct request *request, const char *key, const char *value)
 }
 
 void
+api_set_number(struct request *request, const char *key, long value)
+{
+	set(request, key, json_integer(value));
+}
+
+void
 api_flag(struct request *request, const char *key, bool flag)
 {
 	if (flag)

@@ -25,6 +25,8 @@ struct request api_worktree(
 /* Adds a string to the body, unless the value is NULL. */
 void api_set(struct request *, const char *key, const char *value);
 
+void api_set_number(struct request *, const char *key, long value);
+
 /* Adds true to the body if the flag is set. */
 void api_flag(struct request *, const char *key, bool flag);
 

@@ -27,6 +27,11 @@ const struct opt_entry args_options[OPT_COUNT] = {
 	[OPT_TITLE] =	 { "title", 0, "T", "what to call the worktree" },
 	[OPT_VARIANTS] = { "variants", 0, "N",
 			   "make N worktrees with the same task" },
+	[OPT_FROM] =	 { "from", 0, "BRANCH", "start with that branch's commits" },
+	[OPT_CARRY] =	 { "carry", 0, NULL,
+			   "copy in the main checkout's uncommitted work" },
+	[OPT_TURN] =	 { "turn", 0, "N", "only what turn N changed" },
+	[OPT_OF] =	 { "of", 0, "SHA", "only what that commit changed" },
 	[OPT_YES] =	 { "yes", 'y', NULL, "ask no questions" },
 	[OPT_NO_BROWSER] = { "no-browser", 0, NULL, "open no browser" },
 	[OPT_ALL] =	 { "all", 'a', NULL, "leave none out" },
@@ -39,6 +44,8 @@ const struct opt_entry args_options[OPT_COUNT] = {
 	[OPT_COMMIT] =	 { "commit", 0, "SHA",
 			   "refuse if the work is no longer this commit" },
 	[OPT_FIX] =	 { "fix", 0, NULL, "hand what goes wrong to the agent" },
+	[OPT_ARCHIVE_REST] = { "archive-rest", 0, NULL,
+			   "then archive its other variants" },
 	[OPT_FORCE] =	 { "force", 0, NULL,
 			   "even if it holds work that has not landed" },
 	[OPT_JSON] =	 { "json", 0, NULL, "report in JSON" },
@@ -48,7 +55,7 @@ const struct opt_entry args_options[OPT_COUNT] = {
 static bool
 takes(const struct cmd *cmd, enum opt opt)
 {
-	return (cmd->options & 1U << opt) != 0;
+	return (cmd->options & 1ULL << opt) != 0;
 }
 
 char *

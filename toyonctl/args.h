@@ -18,6 +18,10 @@ enum opt {
 	OPT_STEER,
 	OPT_TITLE,
 	OPT_VARIANTS,
+	OPT_FROM,
+	OPT_CARRY,
+	OPT_TURN,
+	OPT_OF,
 	OPT_YES,
 	OPT_NO_BROWSER,
 	OPT_ALL,
@@ -26,13 +30,14 @@ enum opt {
 	OPT_LINES,
 	OPT_MESSAGE,
 	OPT_COMMIT,
+	OPT_ARCHIVE_REST,
 	OPT_FIX,
 	OPT_FORCE,
 	OPT_JSON,
 	OPT_COUNT
 };
 
-#define WITH(name) (1U << OPT_##name)
+#define WITH(name) (1ULL << OPT_##name)
 
 struct opt_entry {
 	const char *name;

@@ -14,9 +14,9 @@ struct cmd {
 	const char *summary;
 	const char *details; /* more lines for its own help, or NULL */
 
-	unsigned options; /* WITH(JSON) | WITH(FORCE) */
-	size_t min, max;  /* operands */
-	bool takes_rest;  /* no option follows the min-th operand */
+	unsigned long long options; /* WITH(JSON) | WITH(FORCE) */
+	size_t min, max;	    /* operands */
+	bool takes_rest;	    /* no option follows the min-th operand */
 
 	int (*run)(const struct args *); /* returns the exit code */
 };
@@ -42,6 +42,10 @@ extern const struct cmd cmd_mode, cmd_model, cmd_commands;
 extern const struct cmd cmd_exec;
 extern const struct cmd cmd_diff;
 extern const struct cmd cmd_commit, cmd_sync, cmd_check, cmd_land, cmd_pr;
+extern const struct cmd cmd_changes, cmd_log, cmd_checkpoints, cmd_rewind;
+extern const struct cmd cmd_comment, cmd_comments;
+extern const struct cmd cmd_files, cmd_grep, cmd_cat, cmd_save;
+extern const struct cmd cmd_compare, cmd_archive, cmd_restore, cmd_search;
 extern const struct cmd cmd_allow, cmd_revoke, cmd_walls;
 extern const struct cmd cmd_agents;
 extern const struct cmd cmd_start, cmd_stop, cmd_restart, cmd_status;

@@ -29,7 +29,7 @@ help_command(const struct cmd *cmd)
 	if (cmd->options != 0)
 		putchar('\n');
 	for (enum opt opt = 0; opt < OPT_COUNT; opt++)
-		if (cmd->options & 1U << opt)
+		if (cmd->options & 1ULL << opt)
 			help_option(&args_options[opt]);
 	free(synopsis);
 }

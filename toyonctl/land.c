@@ -185,6 +185,20 @@ show_pull(json_t *pull)
 }
 
 static void
+show_archived(const json_t *landed)
+{
+	json_t *variant;
+	size_t i;
+
+	json_array_foreach(json_object_get(landed, "archived"), i, variant)
+		print_line("Archived %s.", json_string_value(variant));
+	print_flush();
+	json_array_foreach(json_object_get(landed, "notArchived"), i, variant)
+		log_warnx("%s was not archived: %s", print_field(variant, "id"),
+		    print_field(variant, "error"));
+}
+
+static void
 show_landed(json_t *landed)
 {
 	json_t *pull = json_object_get(landed, "pr");
@@ -202,7 +216,7 @@ show_landed(json_t *landed)
 			", here and on the remote" :
 			"");
 
-	print_flush();
+	show_archived(landed);
 	json_to_strv(json_object_get(landed, "warnings"), &warnings);
 	STRV_FOREACH(warning, &warnings)
 		log_warnx("%.*s", (int)strcspn(warning, "\n"), warning);
@@ -259,6 +273,7 @@ run_land(const struct args *args)
 	api_set(&request, "commit",
 	    shown != NULL ? shown : print_field(plan, "commit"));
 	api_flag(&request, "tidy", shown == NULL);
+	api_flag(&request, "archiveRest", args->opt[OPT_ARCHIVE_REST] != NULL);
 	json_decref(plan);
 	api_report(args, request, show_landed);
 	return 0;
@@ -270,7 +285,8 @@ const struct cmd cmd_land = {
 	.summary = "Put a worktree's changes on the base branch",
 	.details = "What is not yet committed is committed first, and the "
 		   "check must pass.",
-	.options = WITH(YES) | WITH(MESSAGE) | WITH(COMMIT) | WITH(JSON),
+	.options = WITH(YES) | WITH(MESSAGE) | WITH(COMMIT) |
+	    WITH(ARCHIVE_REST) | WITH(JSON),
 	.min = 1,
 	.max = 1,
 	.run = run_land,

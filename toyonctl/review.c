@@ -4,6 +4,7 @@
 
 #include "lib/text.h"
 #include "toyonctl/api.h"
+#include "toyonctl/changes.h"
 #include "toyonctl/cmd.h"
 #include "toyonctl/print.h"
 
@@ -42,6 +43,7 @@ run_diff(const struct args *args)
 	struct request request = api_worktree(args, "GET", "diff");
 	bool in_hunk = false;
 
+	changes_choose(args, &request);
 	api_flag(&request, "summary", args->json);
 	if (args->json)
 		api_report(args, request, NULL);
@@ -55,7 +57,7 @@ const struct cmd cmd_diff = {
 	.name = "diff",
 	.operands = "ID",
 	.summary = "Show a worktree's changes, committed or not",
-	.options = WITH(JSON),
+	.options = WITH(TURN) | WITH(OF) | WITH(JSON),
 	.min = 1,
 	.max = 1,
 	.run = run_diff,

@@ -1,22 +1,41 @@
 /* Worktrees: new, ls, show, sleep and rm. */
 
 #include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
 
 #include "lib/path.h"
 #include "toyonctl/api.h"
 #include "toyonctl/attach.h"
 #include "toyonctl/cards.h"
+#include "toyonctl/changes.h"
 #include "toyonctl/cmd.h"
 #include "toyonctl/print.h"
 #include "toyonctl/terminal.h"
 
 #define VARIANTS_MAX 16
 
+static bool
+wants_variants(const struct args *args)
+{
+	const char *agents = args->opt[OPT_AGENT];
+
+	return args->opt[OPT_VARIANTS] != NULL ||
+	    (agents != NULL && strchr(agents, ',') != NULL);
+}
+
+/* A worktree, or an array of variants. */
 static json_t *
 create(const struct args *args)
 {
-	struct request request = { "POST", "worktrees" };
+	struct request request = { "POST",
+		wants_variants(args) ? "variants" : "worktrees" };
 
+	if (args->opt[OPT_VARIANTS] != NULL)
+		api_set_number(&request, "count",
+		    args_number(args, OPT_VARIANTS, 1, VARIANTS_MAX, 1));
+	api_set(&request, "branch", args->opt[OPT_FROM]);
+	api_flag(&request, "carry", args->opt[OPT_CARRY] != NULL);
 	api_set_path(&request, "project", args->opt[OPT_PROJECT]);
 	api_set(&request, "agent", args->opt[OPT_AGENT]);
 	api_set(&request, "mode", args->opt[OPT_MODE]);
@@ -58,22 +77,24 @@ offer_settings(const struct args *args)
 static int
 run_new(const struct args *args)
 {
-	long count = args_number(args, OPT_VARIANTS, 1, VARIANTS_MAX, 1);
-	json_t *made = json_array(), *worktree = NULL;
+	json_t *made, *worktree;
+	const char *id = NULL;
+	size_t i;
 
 	if (!args->json && terminal_is_ours())
 		offer_settings(args);
-	for (long i = 0; i < count; i++) {
-		json_array_append_new(made, worktree = create(args));
-		if (!args->json)
-			print_line("%s", print_field(worktree, "id"));
+	made = create(args);
+	if (args->json) {
+		print_json(made);
+		return 0;
 	}
 
-	if (args->json)
-		print_json(json_incref(
-		    args->opt[OPT_VARIANTS] != NULL ? made : worktree));
-	else if (print_to_terminal())
-		suggest_next(args, print_field(worktree, "id"));
+	if (!json_is_array(made))
+		made = json_pack("[o]", made);
+	json_array_foreach(made, i, worktree)
+		print_line("%s", id = print_field(worktree, "id"));
+	if (id != NULL && print_to_terminal())
+		suggest_next(args, id);
 	json_decref(made);
 	return 0;
 }
@@ -83,10 +104,11 @@ const struct cmd cmd_new = {
 	.operands = "[TEXT]",
 	.summary = "Make a worktree, and give its agent a task",
 	.details =
-	    "Prints the id of each new worktree once its files are there.",
+	    "Prints the id of each new worktree once its files are there.\n"
+	    "With --agent A,B the variants take those agents in turn.",
 	.options = WITH(PROJECT) | WITH(AGENT) | WITH(MODE) | WITH(MODEL) |
 	    WITH(EFFORT) | WITH(ATTACH) | WITH(TITLE) | WITH(VARIANTS) |
-	    WITH(JSON),
+	    WITH(FROM) | WITH(CARRY) | WITH(JSON),
 	.max = 1,
 	.run = run_new,
 };
@@ -94,7 +116,7 @@ const struct cmd cmd_new = {
 static void
 show_list(json_t *worktrees)
 {
-	struct table table = { .columns = 6, .headed = true };
+	struct table table = { .columns = 7, .headed = true };
 	json_t *w;
 	size_t i;
 
@@ -103,14 +125,19 @@ show_list(json_t *worktrees)
 		return;
 	}
 
-	table_add(
-	    &table, ARGV("ID", "STATE", "AGENT", "MODE", "PROJECT", "TITLE"));
-	json_array_foreach(worktrees, i, w)
+	table_add(&table,
+	    ARGV(
+		"ID", "STATE", "AGENT", "MODE", "PROJECT", "CHANGES", "TITLE"));
+	json_array_foreach(worktrees, i, w) {
+		char *changes = changes_summary(w);
+
 		table_add(&table,
 		    ARGV(print_field(w, "id"), print_field(w, "state"),
 			print_field(w, "agent"), print_field(w, "mode"),
-			path_name(print_field(w, "project")),
+			path_name(print_field(w, "project")), changes,
 			print_field(w, "title")));
+		free(changes);
+	}
 	table_print(&table);
 }
 
@@ -138,11 +165,15 @@ show_one(json_t *worktree)
 		"agent", "model", "effort", "mode", "project", "base", "branch",
 		"path", "transcript", "preview", "plan" };
 	struct table table = { .columns = 2 };
+	char *changes = changes_summary(worktree);
 
 	for (size_t i = 0; i < nitems(keys); i++)
 		if (*print_field(worktree, keys[i]) != '\0')
 			table_add(&table,
 			    ARGV(keys[i], print_field(worktree, keys[i])));
+	if (*changes != '\0')
+		table_add(&table, ARGV("changes", changes));
+	free(changes);
 	table_print(&table);
 }
 

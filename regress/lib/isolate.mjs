@@ -47,6 +47,8 @@ export async function isolated(command, seconds) {
 				HOME: `${place}/home`,
 				PATH: [...new Set([nodeDir, ...SYSTEM_PATH])].join(":"),
 				REGRESS_ISOLATED: "1",
+				SEED: process.env.SEED,
+				STEPS: process.env.STEPS,
 				TMPDIR: place,
 			},
 		},

@@ -13,9 +13,8 @@
 static const char *const settings_files[] = { "toyon.json", "toyon.local.json",
 	".toyon", ".toyon/settings.json", ".toyon/settings.local.json" };
 
-/* The head is ":MODE MODE ID ID STATUS". */
-static struct change *
-parse(const char *head, const char *path)
+struct change *
+change_parse(const char *head, const char *path)
 {
 	struct change *change = xcalloc(1, sizeof(*change));
 	struct strv words = { 0 };
@@ -43,7 +42,7 @@ changes_between(const struct git *git, const char *from, const char *to)
 	const char *head;
 
 	for (size_t at = 0; (head = git_field(&out, &at)) != NULL;) {
-		*end = parse(head, git_field(&out, &at));
+		*end = change_parse(head, git_field(&out, &at));
 		end = &(*end)->next;
 	}
 	return first;

@@ -24,6 +24,9 @@ struct change {
 	struct change *next;
 };
 
+/* The head is diff-tree's ":MODE MODE ID ID STATUS". */
+struct change *change_parse(const char *head, const char *path);
+
 /* NULL if there is none.  git must be outside. */
 struct change *changes_between(
     const struct git *, const char *from, const char *to);

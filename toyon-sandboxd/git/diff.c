@@ -4,33 +4,8 @@
 
 #include "toyon-sandboxd/git/disk.h"
 #include "toyon-sandboxd/git/guarded.h"
-#include "toyon-sandboxd/git/history.h"
-#include "toyon-sandboxd/git/snapshot.h"
-#include "toyon-sandboxd/git/sync.h"
+#include "toyon-sandboxd/git/range.h"
 #include "toyon-sandboxd/jobs/job.h"
-
-struct range {
-	const char *from, *to;
-};
-
-/*
- * A history can be made to fork from the base in two places, so that comparing
- * with either hides changes.  Then the merge itself is what is shown.
- */
-static struct range
-choose_range(const struct worktree *w, const char *work)
-{
-	const char *base = git_commit(&w->shared, w->base);
-	struct strv forks = { 0 };
-
-	history_forks(&w->shared, base, work, &forks);
-	if (forks.n == 0)
-		return (struct range){ git_empty_tree(&w->shared), work };
-	if (forks.n == 1)
-		return (struct range){ forks.v[0], work };
-	return (
-	    struct range){ base, history_merge(&w->shared, base, work).tree };
-}
 
 /* From the main checkout, so that the attributes that count are the user's. */
 static int
@@ -53,17 +28,12 @@ job_diff(const struct spec *spec, const struct strv *args)
 	struct worktree *w = worktree_open(spec);
 	struct strv results = { 0 };
 	struct range range;
-	const char *work;
 
-	worktree_lock(w);
 	worktree_confine(w, w->folder);
-	sync_worktree(w);
+	range = range_choose(w, args);
 
-	work = snapshot_take(w);
-	git_ask(&w->shared, "update-ref", worktree_ref(w, "shown"), work, NULL);
-	range = choose_range(w, work);
-
-	strv_extend(&results, ARGV(work, range.from));
+	strv_extend(&results,
+	    ARGV(*range.work != '\0' ? range.work : range.to, range.from));
 	guarded_call_out(
 	    w, changes_between(&w->shared, range.from, range.to), &results);
 	job_done(strv_list(&results), write_patch(w, &range));

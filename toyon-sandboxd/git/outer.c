@@ -121,8 +121,8 @@ inode(const char *path)
 }
 
 /* Git status enters any other, and obeys the config that it finds there. */
-static void
-flag_gitlinks(const struct git *git)
+void
+outer_flag_gitlinks(const struct git *git)
 {
 	struct buf entries = git_pipe(
 	    git, NULL, "ls-files", "-z", "--stage", NULL);
@@ -188,7 +188,7 @@ prepare_index(const struct git *draft, const char *index, const char *seen,
 		job_fail("cannot link %s: %s", index, strerror(errno));
 
 	changes_stage(draft, changes);
-	flag_gitlinks(draft);
+	outer_flag_gitlinks(draft);
 }
 
 static bool

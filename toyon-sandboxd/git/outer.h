@@ -21,4 +21,7 @@ bool outer_move(const struct worktree *, const char *from, const char *to);
  */
 const char *outer_hooks(const struct worktree *);
 
+/* Keeps git status out of each gitlink in this git's index. */
+void outer_flag_gitlinks(const struct git *);
+
 #endif

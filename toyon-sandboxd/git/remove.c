@@ -8,6 +8,8 @@
 #include "toyon-sandboxd/git/base.h"
 #include "toyon-sandboxd/git/disk.h"
 #include "toyon-sandboxd/git/modules.h"
+#include "toyon-sandboxd/git/remove.h"
+#include "toyon-sandboxd/git/shelf.h"
 #include "toyon-sandboxd/git/snapshot.h"
 #include "toyon-sandboxd/git/sync.h"
 #include "toyon-sandboxd/jobs/job.h"
@@ -63,21 +65,41 @@ has_uncommitted(const struct worktree *w)
 		   "--ignore-submodules=none", NULL) != '\0';
 }
 
+const char *
+remove_find_unlanded(const struct worktree *w)
+{
+	const char *tip = git_commit(&w->shared, w->branch);
+
+	if (has_uncommitted(w))
+		return "uncommitted changes";
+	if (has_unlanded(w, &w->inner, ARGV("refs/stash")))
+		return "a stash";
+	if (has_unlanded(w, &w->inner,
+		ARGV("HEAD", "--branches", "--not", "--remotes",
+		    *tip != '\0' ? tip : NULL)) ||
+	    has_unlanded(w, &w->outer,
+		ARGV("HEAD", "--not", "--branches", "--remotes", "--tags")))
+		return "commits off its branch";
+	return NULL;
+}
+
+/* In an archive only the branch can land, so the rest was judged beforehand. */
 static void
 require_all_landed(struct worktree *w)
 {
-	sync_worktree(w);
-	if (has_unlanded(w, &w->outer, ARGV(w->branch)))
+	struct strv judged = { 0 };
+	const char *what;
+
+	if (!shelf_holds(w))
+		sync_worktree(w);
+	if (has_unlanded(
+		w, &w->shared, ARGV(w->branch, worktree_ref(w, "last"))))
 		refuse("commits on its branch");
-	if (has_uncommitted(w))
-		refuse("uncommitted changes");
-	if (has_unlanded(w, &w->inner, ARGV("refs/stash")))
-		refuse("a stash");
-	if (has_unlanded(w, &w->inner,
-		ARGV("HEAD", "--branches", "--not", "--remotes")) ||
-	    has_unlanded(w, &w->outer,
-		ARGV("HEAD", "--not", "--branches", "--remotes", "--tags")))
-		refuse("commits off its branch");
+
+	strv_split(&judged, disk_read(worktree_path(w, "archived")), "\n");
+	what = shelf_holds(w) ? strv_list(&judged)[0] : remove_find_unlanded(w);
+	if (what != NULL)
+		refuse(what);
 }
 
 static struct buf

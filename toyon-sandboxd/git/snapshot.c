@@ -29,19 +29,25 @@ snapshot_scratch_index(const struct worktree *w)
 	return git;
 }
 
-void
-snapshot_add_all(const struct git *git)
+static void
+add_all(const struct git *git, const char *on_errors)
 {
 	struct command add = { 0 };
 
 	/* 1 is for a placeholder that a .gitignore reveals: it is left out. */
-	if (git_run(git, &add, ARGV("add", "--all")) > 1)
+	if (git_run(git, &add, ARGV("add", "--all", on_errors)) > 1)
 		job_fail("git cannot add the worktree's files: %s",
 		    buf_str(&add.err));
 }
 
-const char *
-snapshot_take(const struct worktree *w)
+void
+snapshot_add_all(const struct git *git)
+{
+	add_all(git, "--no-ignore-errors");
+}
+
+static const char *
+take(const struct worktree *w, const char *on_errors)
 {
 	struct git git = snapshot_scratch_index(w);
 	const char *commit = git_commit(&w->inner, "HEAD"), *tree;
@@ -51,7 +57,7 @@ snapshot_take(const struct worktree *w)
 		run(w,
 		    ARGV("cp", "-p", xasprintf("%s/index", w->private_dir),
 			git.index));
-	snapshot_add_all(&git);
+	add_all(&git, on_errors);
 	tree = git_id(git_ask(&git, "write-tree", NULL));
 
 	if (*commit == '\0' || strcmp(tree, git_tree(&w->inner, commit)) != 0)
@@ -59,4 +65,16 @@ snapshot_take(const struct worktree *w)
 	import_commit(&w->bulk, &w->shared, commit,
 	    git_commit(&w->shared, worktree_ref(w, "last")));
 	return commit;
+}
+
+const char *
+snapshot_take(const struct worktree *w)
+{
+	return take(w, "--no-ignore-errors");
+}
+
+const char *
+snapshot_take_most(const struct worktree *w)
+{
+	return take(w, "--ignore-errors");
 }

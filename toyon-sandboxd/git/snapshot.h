@@ -11,6 +11,9 @@
  */
 const char *snapshot_take(const struct worktree *);
 
+/* The same, less what git cannot add, such as a repository with no commit. */
+const char *snapshot_take_most(const struct worktree *);
+
 /* Stages every change but those to protected paths. */
 void snapshot_add_all(const struct git *);
 

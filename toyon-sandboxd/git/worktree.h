@@ -12,6 +12,9 @@
  *	landing	the work, as a landing last called it out
  *	pushed	what was last pushed for a pull request
  *	keep/	whatever the private directory may borrow, safe from git gc
+ *	measured	the work, as last measured
+ *	archive, staged	the work and the user's index, as last archived
+ *	before/, after/	as checkpoint.h says
  *
  * Besides what lib/home.h lists, worktrees/ID/ holds, out of every sandbox's
  * sight:
@@ -27,6 +30,7 @@
  *	copied	patterns for the untracked files that were copied in
  *	staged/	copies of those that are not in place yet
  *	spare	and index: see spare.h
+ *	listing	the changes that were last counted
  *	noted	what the last sync had to say
  *	unsaid	notes that the user has yet to be given
  *	outer-hooks/	what the user's git runs among the files

@@ -81,7 +81,7 @@ job_fn	job_serve;	/* a server's name,	its exit code, its last lines
 job_fn	job_server_log;	/* the first two	the log's length; fd: the log */
 job_fn	job_create;	/*						*/
 job_fn	job_sync;	/*			notes for the user, if any */
-job_fn	job_diff;	/*			the commit shown, the one it is
+job_fn	job_diff;	/* RANGE		the commit shown, the one it is
 			 *			compared with, paths to call
 			 *			out...; fd: the patch */
 job_fn	job_commit;	/* message		the branch's commit; "made" or "" */
@@ -105,6 +105,32 @@ job_fn	job_after_land;	/* command;		exit code, output
 			 * "unsandboxed" or ""				*/
 job_fn	job_pull_request; /*			gh's JSON */
 job_fn	job_remove;	/* "force", "", or "check" to stop short of it	*/
+
+/*
+ * RANGE is as git/range.h has it, PAGE is an offset and a limit, MEASURES are
+ * listing_measure's, and JSON is the API's answer, as the fd.
+ */
+job_fn	job_changes;	/* RANGE, PAGE		MEASURES; JSON */
+job_fn	job_hunks;	/* RANGE, PAGE, a file's	JSON
+			 * index or "", its path			*/
+job_fn	job_commits;	/* PAGE			JSON */
+job_fn	job_files;	/* text in paths, PAGE	JSON */
+job_fn	job_grep;	/* text			JSON */
+job_fn	job_read;	/* path, "raw" or ""	fd: the bytes; or JSON */
+job_fn	job_save;	/* path, version, text	JSON */
+job_fn	job_checkpoint;	/* the turn					*/
+job_fn	job_measure;	/* turn just over or ""	MEASURES */
+job_fn	job_checkpoints; /*			JSON */
+job_fn	job_rewind;	/* checkpoint or "undo"	MEASURES, the checkpoint that
+			 *			undoes it, where HEAD went or
+			 *			"", notes... */
+job_fn	job_bring;	/* a branch, or "" for	MEASURES, notes...
+			 * the main checkout				*/
+job_fn	job_pack;	/*			MEASURES */
+job_fn	job_shelve;	/*						*/
+job_fn	job_restore;	/*			notes... */
+job_fn	job_search;	/* text, PROJECT/ID...	worktree, seq, type and excerpt,
+			 *			for each match */
 /* clang-format on */
 
 #endif

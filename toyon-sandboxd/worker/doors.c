@@ -12,6 +12,7 @@
 #include "lib/process.h"
 #include "lib/xmalloc.h"
 #include "toyon-sandboxd/worker/doors.h"
+#include "toyon-sandboxd/worker/files.h"
 #include "toyon-sandboxd/worker/resolve.h"
 #include "toyon-sandboxd/worker/services.h"
 #include "toyon-sandboxd/worker/spawn.h"
@@ -170,6 +171,12 @@ handle_resolve(void *arg, struct msg *m)
 	return true;
 }
 
+static bool
+handle_file(void *arg, struct msg *m)
+{
+	return files_answer(plan, ((struct door *)arg)->chan, m);
+}
+
 static const struct msg_rule through_run_door[] = {
 	{ MSG_RUN, MSG_NO_FD, handle_run },
 	{ MSG_SIGNAL, MSG_NO_FD, handle_signal },
@@ -178,6 +185,8 @@ static const struct msg_rule through_run_door[] = {
 
 static const struct msg_rule through_files_door[] = {
 	{ MSG_RESOLVE, MSG_NO_FD, handle_resolve },
+	{ MSG_FILE_READ, MSG_NO_FD, handle_file },
+	{ MSG_FILE_SAVE, MSG_NO_FD, handle_file },
 	{ MSG_NONE },
 };
 

@@ -195,6 +195,15 @@ handle_file(void *arg, struct msg *m)
 }
 
 static bool
+handle_checkpoint(void *arg, struct msg *m)
+{
+	if (!is_in_order(m))
+		return false;
+	turn_checkpointed(m->id);
+	return true;
+}
+
+static bool
 handle_stream(void *arg, struct msg *m)
 {
 	uint32_t number = msg_get_u32(m);
@@ -235,6 +244,7 @@ static const struct msg_rule from_engine[] = {
 	{ MSG_CHAT_FILE, MSG_MAY_HAVE_FD, handle_file },
 	{ MSG_CARD_ANSWER, MSG_NO_FD, handle_answer },
 	{ MSG_CARD_REFUSED, MSG_NO_FD, handle_no_card },
+	{ MSG_CHECKPOINT_DONE, MSG_NO_FD, handle_checkpoint },
 	{ MSG_AGENT_STREAM, MSG_NEEDS_FD, handle_stream },
 	{ MSG_AGENT_STARTED, MSG_NEEDS_FD, handle_started },
 	{ MSG_AGENT_ENDED, MSG_NO_FD, handle_ended },

@@ -21,6 +21,7 @@ static json_t *current;	   /* the message of this turn, or NULL */
 static json_t *answer;	   /* the note that starts the next, or NULL */
 static struct strv grants; /* digests, for this turn */
 static char *failure;
+static json_int_t turns; /* that have started */
 
 struct recovery {
 	bool past_turn;	 /* the last turn's row has been seen */
@@ -52,6 +53,7 @@ recover_turn(struct recovery *r, const json_t *event)
 {
 	recover_counts(r, event);
 	r->past_turn = true;
+	turns = number_of(event, "turn");
 	if (decode_is(event, "type", "turn_start"))
 		current = json_pack(
 		    "{s:I}", "seq", number_of(event, "message"));
@@ -130,6 +132,12 @@ bool
 queue_in_turn(void)
 {
 	return current != NULL;
+}
+
+uint32_t
+queue_next_turn(void)
+{
+	return (uint32_t)turns + 1;
 }
 
 const char *
@@ -216,7 +224,10 @@ counts_for(json_int_t message)
 static json_t *
 turn_fields(void)
 {
-	return counts_for(number_of(current, "seq"));
+	json_t *fields = counts_for(number_of(current, "seq"));
+
+	json_object_set_new(fields, "turn", json_integer(turns));
+	return fields;
 }
 
 const json_t *
@@ -274,6 +285,7 @@ queue_start_turn(json_t *blocks)
 	answer = NULL;
 	if (has_message)
 		json_array_remove(waiting, 0);
+	turns++;
 	xstrset(&failure, NULL);
 
 	if (blocks != NULL && !prompt_is_command(current))

@@ -7,6 +7,8 @@
 #ifndef TOYOND_CHAT_QUEUE_H
 #define TOYOND_CHAT_QUEUE_H
 
+#include <stdint.h>
+
 #include "lib/json.h"
 
 /* Finds out from the transcript where things stand. */
@@ -17,6 +19,9 @@ bool queue_in_turn(void);
 
 /* Whether there is a message or an answer to start a turn with. */
 bool queue_has_work(void);
+
+/* Turns count from 1. */
+uint32_t queue_next_turn(void);
 
 /* Why the last turn failed, or "". */
 const char *queue_failure(void);

@@ -42,6 +42,10 @@ static struct turn {
 	char *paused; /* while its agent is replaced: why */
 } turn;
 
+/* The turn whose checkpoint was last asked for, and whether it is taken. */
+static uint32_t checkpoint_turn;
+static bool checkpoint_taken;
+
 /* A card whose agent has gone holds up the chat as its agent would have. */
 static bool
 can_start(void)
@@ -142,11 +146,26 @@ carry_on(void)
 	free(note);
 }
 
+/* Asks for the next turn's checkpoint, unless it has been asked for. */
+static bool
+has_checkpoint(void)
+{
+	struct msg m = msg_new(MSG_CHECKPOINT_WANTED, queue_next_turn());
+
+	if (checkpoint_turn != m.id) {
+		checkpoint_turn = m.id;
+		checkpoint_taken = false;
+		report_send(&m);
+	}
+	return checkpoint_taken;
+}
+
 static bool
 all_is_ready(void)
 {
 	return !steer_undecided() && session_want() &&
-	    (!session_takes_pictures() || picture_gather(queue_next()));
+	    (!session_takes_pictures() || picture_gather(queue_next())) &&
+	    has_checkpoint();
 }
 
 static void
@@ -282,6 +301,15 @@ turn_send(uint32_t id, json_t *fields)
 		advance();
 	}
 	json_decref(fields);
+}
+
+void
+turn_checkpointed(uint32_t number)
+{
+	if (number == checkpoint_turn) {
+		checkpoint_taken = true;
+		advance();
+	}
 }
 
 void

@@ -15,4 +15,7 @@ void turn_cancel(uint32_t id);
 /* For when a card, or something else that held up the next turn, has gone. */
 void turn_proceed(void);
 
+/* The engine has taken the checkpoint that a turn waits for, or given up. */
+void turn_checkpointed(uint32_t number);
+
 #endif

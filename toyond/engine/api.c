@@ -33,6 +33,11 @@ struct operation {
 /* clang-format off */
 #define RULE { { "kind", TEXT, true }, { "value", TEXT, true }, \
 	{ "project" }, { "worktree" } }
+#define RANGE { "turn", NUMBER }, { "of" }, { "range" }
+#define PAGE { "offset", NUMBER }, { "limit", NUMBER }
+#define NEW { "project", TEXT, true }, { "agent" }, { "mode" }, { "model" }, \
+	{ "title" }, { "text" }, { "effort" }, { "attachments", LIST }, \
+	{ "branch" }, { "carry", FLAG }
 
 static const struct operation operations[] = {
 	{ "GET", "/status", op_status },
@@ -45,9 +50,8 @@ static const struct operation operations[] = {
 	    { "approve", FLAG }, { "again", FLAG } } },
 
 	{ "GET", "/worktrees", op_worktrees, { { "all", FLAG } } },
-	{ "POST", "/worktrees", op_create, { { "project", TEXT, true },
-	    { "agent" }, { "mode" }, { "model" }, { "title" }, { "text" },
-	    { "effort" }, { "attachments", LIST } } },
+	{ "POST", "/worktrees", op_create, { NEW } },
+	{ "POST", "/variants", op_make_variants, { NEW, { "count", NUMBER } } },
 	{ "GET", "/worktrees/:worktree", op_show },
 	{ "DELETE", "/worktrees/:worktree", op_remove, { { "force", FLAG } } },
 	{ "GET", "/worktrees/:worktree/wait", op_wait },
@@ -73,15 +77,45 @@ static const struct operation operations[] = {
 	{ "POST", "/cards/:card/answer", op_answer,
 	    { { "option", TEXT, true }, { "text" } } },
 
-	{ "GET", "/worktrees/:worktree/diff", op_diff, { { "summary", FLAG } } },
+	{ "GET", "/worktrees/:worktree/diff", op_diff,
+	    { { "summary", FLAG }, RANGE } },
 	{ "POST", "/worktrees/:worktree/commit", op_commit, { { "message" } } },
 	{ "POST", "/worktrees/:worktree/sync", op_sync, { { "fix", FLAG } } },
 	{ "POST", "/worktrees/:worktree/check", op_check, { { "fix", FLAG } } },
 	{ "GET", "/worktrees/:worktree/land", op_landing },
 	{ "POST", "/worktrees/:worktree/land", op_land,
-	    { { "message" }, { "commit" }, { "tidy", FLAG } } },
+	    { { "message" }, { "commit" }, { "tidy", FLAG },
+	    { "archiveRest", FLAG } } },
 	{ "GET", "/worktrees/:worktree/pr", op_pull_request },
 
+	{ "GET", "/worktrees/:worktree/changes", op_changes, { RANGE, PAGE } },
+	{ "GET", "/worktrees/:worktree/hunks", op_hunks,
+	    { { "path" }, { "index", NUMBER }, RANGE, PAGE } },
+	{ "GET", "/worktrees/:worktree/commits", op_commits, { PAGE } },
+	{ "GET", "/worktrees/:worktree/files", op_files, { { "query" }, PAGE } },
+	{ "GET", "/worktrees/:worktree/grep", op_grep,
+	    { { "query", TEXT, true } } },
+	{ "GET", "/worktrees/:worktree/file", op_read,
+	    { { "path", TEXT, true }, { "raw", FLAG } } },
+	{ "PUT", "/worktrees/:worktree/file", op_save,
+	    { { "path", TEXT, true }, { "text" }, { "version" } } },
+
+	{ "GET", "/worktrees/:worktree/comments", op_comments },
+	{ "POST", "/worktrees/:worktree/comments", op_comment,
+	    { { "path", TEXT, true }, { "line", NUMBER }, { "old", FLAG },
+	    { "quote" }, { "text", TEXT, true } } },
+	{ "POST", "/worktrees/:worktree/comments/send", op_send_comments,
+	    { { "text" } } },
+	{ "DELETE", "/worktrees/:worktree/comments/:comment", op_uncomment },
+
+	{ "GET", "/worktrees/:worktree/checkpoints", op_checkpoints },
+	{ "POST", "/worktrees/:worktree/rewind", op_rewind,
+	    { { "to", TEXT, true } } },
+	{ "GET", "/worktrees/:worktree/variants", op_variants },
+	{ "POST", "/worktrees/:worktree/archive", op_archive,
+	    { { "cancel", FLAG } } },
+	{ "POST", "/worktrees/:worktree/restore", op_restore },
+	{ "GET", "/search", op_search, { { "query", TEXT, true } } },
 	{ "POST", "/worktrees/:worktree/open", op_visit },
 	{ "GET", "/worktrees/:worktree/servers", op_servers },
 	{ "GET", "/worktrees/:worktree/servers/:name/log", op_server_log },

@@ -167,7 +167,7 @@ type_of(const struct buf *bytes)
 
 /* A copy, as Landlock lets no file move between folders.  NULL sets errno. */
 static json_t *
-copy_in(const struct worktree *w, const char *id)
+copy_in(const struct worktree *w, const char *id, bool keep)
 {
 	char *from = home_path("state/uploads/%s", id);
 	char *folder = attachment_path(w, ""), *to = attachment_path(w, id);
@@ -177,7 +177,7 @@ copy_in(const struct worktree *w, const char *id)
 	if (file_read(from, &bytes, ATTACHMENT_MAX) == 0 &&
 	    file_mkdirs(folder) == 0 &&
 	    file_replace(to, buf_str(&bytes), bytes.len, 0600) == 0 &&
-	    unlink(from) == 0)
+	    (keep || unlink(from) == 0))
 		described = json_pack("{ss so ss sI}", "name", id + RANDOM_LEN,
 		    "path", json_text(to), "type", type_of(&bytes), "size",
 		    (json_int_t)bytes.len);
@@ -197,8 +197,9 @@ attachment_adopt(struct task *t, json_t *fields)
 
 	json_array_foreach(json_object_get(t->args, "attachments"), i, id)
 		fine = fine &&
-		    json_array_append_new(
-			list, copy_in(t->worktree, json_string_value(id))) == 0;
+		    json_array_append_new(list,
+			copy_in(t->worktree, json_string_value(id),
+			    api_flag(t, "keepUploads"))) == 0;
 
 	if (!fine)
 		task_fail(

@@ -81,6 +81,7 @@ handle_state(void *arg, struct msg *m)
 		supervisor_renew(w);
 		if (w->awake)
 			sync_after_turn(w);
+		review_after_turn(w);
 		check_after_turn(w);
 	}
 
@@ -127,6 +128,13 @@ handle_wanted(void *arg, struct msg *m)
 }
 
 static bool
+handle_checkpoint(void *arg, struct msg *m)
+{
+	review_checkpoint(arg, m->id);
+	return msg_end(m);
+}
+
+static bool
 handle_unwanted(void *arg, struct msg *m)
 {
 	agent_end(arg, "the agent was stopped");
@@ -156,6 +164,7 @@ static const struct msg_rule from_chat[] = {
 	{ MSG_CHAT_FILE_WANTED, MSG_NO_FD, attachment_lend },
 	{ MSG_CARD_RAISE, MSG_NO_FD, inquiry_raise },
 	{ MSG_CARD_WITHDRAW, MSG_NO_FD, inquiry_withdraw },
+	{ MSG_CHECKPOINT_WANTED, MSG_NO_FD, handle_checkpoint },
 	{ MSG_AGENT_WANTED, MSG_NO_FD, handle_wanted },
 	{ MSG_AGENT_UNWANTED, MSG_NO_FD, handle_unwanted },
 	{ MSG_NONE },

@@ -114,4 +114,5 @@ branch_reply(struct task *t)
 }
 
 step_fn *const op_sync[] = { worktree_require_ready, SURVEY_IF_ASLEEP,
-	branch_require_rest, catch_up, report, branch_reply, NULL };
+	branch_require_rest, catch_up, report, review_measure, branch_reply,
+	NULL };

@@ -316,8 +316,10 @@ static enum step
 announce(struct task *t)
 {
 	static step_fn *const landed[] = { follow, close_order, after_land,
-		review_settings, flush_rows, branch_reply, NULL };
-	static step_fn *const proposed[] = { flush_rows, branch_reply, NULL };
+		review_settings, review_measure, variants_archive_rest,
+		flush_rows, branch_reply, NULL };
+	static step_fn *const proposed[] = { variants_archive_rest, flush_rows,
+		branch_reply, NULL };
 	struct worktree *w = t->worktree;
 	char *const *order = w->landing.order.v;
 	json_t *reply = json_pack("{so ss so so so s[] sn}", "commit",

@@ -30,7 +30,13 @@ callouts(const struct task *t)
 static enum step
 compare(struct task *t)
 {
-	return sandboxd_job(t, "diff", NULL);
+	struct strv args = { 0 };
+	enum step next = STEP_END;
+
+	if (review_range(t, &args))
+		next = sandboxd_job(t, "diff", strv_list(&args));
+	strv_free(&args);
+	return next;
 }
 
 /* The patch as a string, or null if it is too long for one. */
@@ -71,5 +77,5 @@ reply_diff(struct task *t)
 	return client_reply_file(t, REPLY_TEXT, fd, 0, (uint64_t)size);
 }
 
-step_fn *const op_diff[] = { worktree_require_ready, SURVEY_IF_ASLEEP, compare,
+step_fn *const op_diff[] = { worktree_require_made, SURVEY_IF_ASLEEP, compare,
 	reply_diff, NULL };

@@ -66,7 +66,7 @@ await_rest(struct task *t)
 
 	if (state == STATE_PREPARING || state == STATE_WORKING ||
 	    task_calls(&w->chat.chan) || w->sync.turn_unsynced ||
-	    check_pending(&w->check))
+	    check_pending(&w->check) || w->review.measuring > 0)
 		return task_wait(t, w);
 	return STEP_NEXT;
 }

@@ -84,6 +84,35 @@ extern step_fn *const op_terminal_output[];
 extern step_fn *const op_terminal_attach[];
 extern step_fn *const op_terminal_close[];
 
+/* op_changes.c */
+extern step_fn *const op_changes[];
+extern step_fn *const op_hunks[];
+extern step_fn *const op_commits[];
+extern step_fn *const op_files[];
+extern step_fn *const op_grep[];
+extern step_fn *const op_read[];
+extern step_fn *const op_save[];
+
+/* op_comments.c */
+extern step_fn *const op_comments[];
+extern step_fn *const op_comment[];
+extern step_fn *const op_uncomment[];
+extern step_fn *const op_send_comments[];
+
+/* op_rewind.c */
+extern step_fn *const op_checkpoints[];
+extern step_fn *const op_rewind[];
+
+/* op_variants.c */
+extern step_fn *const op_make_variants[];
+extern step_fn *const op_variants[];
+step_fn variants_archive_rest; /* if "archiveRest"; adds to "reply" */
+
+/* op_archive.c, op_search.c */
+extern step_fn *const op_archive[];
+extern step_fn *const op_restore[];
+extern step_fn *const op_search[];
+
 /* op_walls.c */
 extern step_fn *const op_walls[];
 extern step_fn *const op_allow[];
@@ -93,6 +122,7 @@ extern step_fn *const op_revoke[];
 step_fn project_inspect;
 step_fn project_adopt;
 step_fn worktree_require_ready;
+step_fn worktree_require_made; /* ready or archived */
 step_fn worktree_reply;
 step_fn message_check;
 step_fn message_store; /* the argument "text", if any, and "from" */

@@ -89,6 +89,7 @@ load(const char *id, json_t *record)
 	    !spec_is_branch(w.base) || !rules_from_json(&w.rules, rules))
 		return "a field is damaged";
 
+	review_load(&w.review, json_object_get(record, "review"));
 	check_load(&w.check, json_object_get(record, "check"));
 	landing_load(&w.landing, json_object_get(record, "landing"));
 	where_set_secret(w.secret, json_get_string(record, "secret"));
@@ -112,17 +113,19 @@ worktree_save(struct worktree *w)
 {
 	task_wake(w);
 	return store_save(KIND, w->id,
-	    json_pack("{so* ss ss so* so* so so ss so ss ss ss so so ss sI ss "
-		      "sb so so}",
-		"landing", landing_to_record(&w->landing), "piece", w->piece,
-		"secret", w->secret, "check", check_to_record(&w->check),
-		"setup", setup_to_json(&w->setup), "plan", json_text(w->plan),
-		"effort", json_text(w->effort), "project", w->project->id,
-		"title", json_text(w->title), "branch", w->branch, "base",
-		w->base, "agent", w->agent, "model", json_text(w->model),
-		"session", json_text(w->session), "mode", mode_name(w->mode),
-		"created", (json_int_t)w->created, "phase", phases[w->phase],
-		"busy", w->busy, "error", json_text(w->error), "rules",
+	    json_pack(
+		"{so* so* ss ss so* so* so so ss so ss ss ss so so ss sI ss "
+		"sb so so}",
+		"review", review_to_record(&w->review), "landing",
+		landing_to_record(&w->landing), "piece", w->piece, "secret",
+		w->secret, "check", check_to_record(&w->check), "setup",
+		setup_to_json(&w->setup), "plan", json_text(w->plan), "effort",
+		json_text(w->effort), "project", w->project->id, "title",
+		json_text(w->title), "branch", w->branch, "base", w->base,
+		"agent", w->agent, "model", json_text(w->model), "session",
+		json_text(w->session), "mode", mode_name(w->mode), "created",
+		(json_int_t)w->created, "phase", phases[w->phase], "busy",
+		w->busy, "error", json_text(w->error), "rules",
 		rules_to_json(&w->rules)));
 }
 
@@ -197,6 +200,7 @@ worktree_destroy(struct worktree *w, struct task *survivor)
 	agent_end(w, "the worktree was removed");
 	chat_forget(w);
 	sync_forget(w);
+	review_forget(&w->review);
 	check_forget(&w->check);
 	landing_forget(&w->landing);
 	refusals_forget(w);
@@ -279,6 +283,7 @@ worktree_to_json(const struct worktree *w)
 	    "plan", unless_empty(w->plan), "created", (json_int_t)w->created);
 
 	json_object_set_new(value, "effort", unless_empty(w->effort));
+	review_describe(&w->review, value);
 	json_object_set_new(value, "check", check_to_json(&w->check));
 	json_object_set(value, "pr",
 	    w->landing.pull != NULL ? w->landing.pull : json_null());

@@ -10,6 +10,7 @@
 #include "toyond/engine/landing.h"
 #include "toyond/engine/project.h"
 #include "toyond/engine/refusals.h"
+#include "toyond/engine/review.h"
 #include "toyond/engine/services.h"
 #include "toyond/engine/setup.h"
 #include "toyond/engine/sync.h"
@@ -57,13 +58,14 @@ struct worktree {
 	bool busy;   /* in a turn, or with one queued */
 	char *error; /* why it is broken, or why the last turn failed */
 	struct rules rules;
-	struct setup setup; /* in part */
-	struct check check; /* in part */
+	struct setup setup;   /* in part */
+	struct review review; /* in part */
+	struct check check;   /* in part */
 	struct landing landing;
 	char secret[SECRET_LEN + 1]; /* in the names of its previews */
 
-	bool awake; /* as far as the engine knows */
-	bool removing;
+	bool awake;	     /* as far as the engine knows */
+	bool removing;	     /* or being archived or restored */
 	bool hooks_approved; /* when its agent was last started */
 	struct chat_link chat;
 	struct agent_run run;

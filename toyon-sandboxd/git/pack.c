@@ -1,0 +1,166 @@
+/*
+ * The job that readies a worktree for the archive: it saves the work as a
+ * commit, and lists what may be deleted.  It deletes nothing.
+ */
+
+#include <errno.h>
+#include <string.h>
+
+#include "lib/file.h"
+#include "lib/path.h"
+#include "lib/text.h"
+#include "lib/xmalloc.h"
+#include "toyon-sandboxd/git/disk.h"
+#include "toyon-sandboxd/git/history.h"
+#include "toyon-sandboxd/git/linked.h"
+#include "toyon-sandboxd/git/listing.h"
+#include "toyon-sandboxd/git/remove.h"
+#include "toyon-sandboxd/git/shelf.h"
+#include "toyon-sandboxd/git/snapshot.h"
+#include "toyon-sandboxd/git/sync.h"
+#include "toyon-sandboxd/jobs/job.h"
+#include "toyon-sandboxd/walls/protected.h"
+
+#define WHOLE "-c", "core.sparseCheckout=false"
+
+/* Ignored folders that only tools write.  A dist or a data may be anyone's. */
+static const char *const tool_folders[] = { "node_modules", "bower_components",
+	".pnpm-store", ".angular", ".astro", ".next", ".nuxt", ".parcel-cache",
+	".svelte-kit", ".turbo", ".vite", "__pycache__", ".tox", ".nox",
+	".dart_tool", ".gradle", ".zig-cache", ".stack-work", "Pods" };
+
+/* What marks a cache, Cargo's target for one; a virtualenv; fetched code. */
+static const char *const tool_marks[] = { "CACHEDIR.TAG", "pyvenv.cfg",
+	"composer/installed.json", "modules.txt" };
+
+/* The linked worktree goes, so it must hold nothing but its index. */
+static void
+require_outer_at_rest(const struct worktree *w)
+{
+	if (worktree_midway(w->outer.dir) ||
+	    disk_has(w->outer.dir, "BISECT_LOG"))
+		job_fail("your own git has a merge or a rebase half done in "
+			 "%s; finish it or abort it first",
+		    w->files);
+	if (strcmp(git_head(&w->outer), w->branch) != 0)
+		job_fail("your own git has switched %s away from %s; switch "
+			 "back first",
+		    w->files, w->spec->branch);
+}
+
+/* Without the linked worktree, git gc would take what is staged in it. */
+static void
+keep_staged(const struct worktree *w)
+{
+	const char *tree = git_id(git_ask(&w->outer, "write-tree", NULL));
+
+	git_ask(&w->shared, "update-ref", worktree_ref(w, "staged"),
+	    history_stand_in(&w->shared, tree, ""), NULL);
+}
+
+static void
+add_packed(
+    const struct worktree *w, struct buf *list, char kind, const char *path)
+{
+	if (protected_path(path) || linked_has(w, path))
+		return;
+	buf_add(list, &kind, 1);
+	buf_add(list, path, strlen(path) + 1);
+}
+
+/*
+ * A new index trusts no time and no flag, so git reads each file.  It lists
+ * them in order, one that differs twice.  A line is "H i/EOL w/EOL attr/...",
+ * a tab and the path; the second has C for H.  Git may not give back a
+ * carriage return, so files that have one stay.
+ */
+static void
+list_files(const struct worktree *w, const struct git *git, struct buf *list)
+{
+	struct buf out = git_pipe(git, NULL, WHOLE, "ls-files", "-z", "-t",
+	    "--eol", "--cached", "--modified", NULL);
+	const char *line, *tab, *eol;
+
+	for (size_t at = 0; (line = git_field(&out, &at)) != NULL;)
+		if (*line == 'H' && out.data[at] != 'C' &&
+		    (tab = strchr(line, '\t')) != NULL &&
+		    (eol = strstr(line, " w/")) != NULL &&
+		    !text_starts(eol, " w/crlf") &&
+		    !text_starts(eol, " w/mixed"))
+			add_packed(w, list, PACKED_FILE, tab + 1);
+}
+
+static bool
+is_tool_folder(const struct worktree *w, const char *path)
+{
+	const char *whole = xasprintf("%s/%s", w->files, path);
+
+	if (disk_has(whole, ".git"))
+		return false;
+	for (size_t i = 0; i < nitems(tool_folders); i++)
+		if (strcmp(path_name(path), tool_folders[i]) == 0)
+			return true;
+	for (size_t i = 0; i < nitems(tool_marks); i++)
+		if (disk_has(whole, tool_marks[i]))
+			return true;
+	return false;
+}
+
+/* Git names a folder, with a slash, if all that it holds is ignored. */
+static void
+list_dependencies(
+    const struct worktree *w, const struct git *git, struct buf *list)
+{
+	struct buf out = git_pipe(git, NULL, WHOLE, "ls-files", "-z",
+	    "--others", "--ignored", "--exclude-standard", "--directory", NULL);
+	const char *line;
+
+	for (size_t at = 0; (line = git_field(&out, &at)) != NULL;) {
+		const char *path;
+
+		if (!text_ends(line, "/"))
+			continue;
+		path = xstrndup(line, strlen(line) - 1);
+		if (is_tool_folder(w, path))
+			add_packed(w, list, PACKED_DEPENDENCIES, path);
+	}
+}
+
+void
+job_pack(const struct spec *spec, const struct strv *args)
+{
+	struct worktree *w = worktree_open(spec);
+	const char *path = worktree_path(w, "packed"), *work, *unlanded;
+	struct strv results = { 0 };
+	struct buf list = { 0 };
+	struct git git;
+
+	/* Another job may hold the lock while it waits for a command. */
+	require_outer_at_rest(w);
+	job_stop_sandboxes();
+	worktree_lock(w);
+	worktree_confine(w, w->folder);
+
+	sync_worktree(w);
+	keep_staged(w);
+
+	/* A file that changes after this one is written will not be deleted. */
+	disk_remove(worktree_path(w, "unlanded"));
+	unlanded = remove_find_unlanded(w);
+	disk_write(worktree_path(w, "unlanded"),
+	    xasprintf("%s\n", unlanded != NULL ? unlanded : ""));
+
+	work = snapshot_take_most(w);
+	git_ask(
+	    &w->shared, "update-ref", worktree_ref(w, "archive"), work, NULL);
+
+	git = snapshot_scratch_index(w);
+	git_ask(&git, WHOLE, "read-tree", work, NULL);
+	list_files(w, &git, &list);
+	list_dependencies(w, &git, &list);
+	if (file_replace(path, buf_str(&list), list.len, 0600) == -1)
+		job_fail("cannot write %s: %s", path, strerror(errno));
+
+	listing_measure(w, work, &results);
+	job_done(strv_list(&results), -1);
+}

@@ -1,0 +1,194 @@
+/* Giving a worktree the files, or the HEAD, of a commit. */
+
+#include <sys/stat.h>
+
+#include <stdlib.h>
+#include <string.h>
+
+#include "lib/text.h"
+#include "lib/xmalloc.h"
+#include "toyon-sandboxd/git/guarded.h"
+#include "toyon-sandboxd/git/linked.h"
+#include "toyon-sandboxd/git/place.h"
+#include "toyon-sandboxd/git/snapshot.h"
+#include "toyon-sandboxd/jobs/job.h"
+#include "toyon-sandboxd/walls/protected.h"
+
+#define NOTES_MAX 20
+#define WHOLE "-c", "core.sparseCheckout=false"
+
+static void
+add_path(struct buf *paths, const char *path)
+{
+	buf_add(paths, path, strlen(path) + 1);
+}
+
+static void
+leave(struct worktree *w, const char *path, const char *why)
+{
+	if (w->notes.n < NOTES_MAX)
+		strv_addf(&w->notes, "%s was left as it is: %s.", path, why);
+}
+
+void
+place_paths(
+    const struct worktree *w, const char *commit, const struct buf *paths)
+{
+	struct git git;
+
+	if (paths->len == 0)
+		return;
+
+	/* The whole commit is read, for its attributes. */
+	git = snapshot_scratch_index(w);
+	git_ask(&git, WHOLE, "read-tree", commit, NULL);
+	git_pipe(&git, paths, WHOLE, "checkout-index", "--force", "-z",
+	    "--stdin", NULL);
+}
+
+/* A checkout that would overwrite anything in there is refused by git. */
+static void
+move_nested(struct worktree *w, const struct change *c)
+{
+	const char *folder = xasprintf("%s/%s", w->files, c->path);
+
+	if (c->from.mode != c->to.mode ||
+	    git_try(&w->bulk, "-C", folder, "--git-dir=.git", "checkout",
+		"--quiet", "--no-overwrite-ignore", "--detach", c->to.id,
+		NULL) == NULL)
+		leave(w, c->path, "it is a repository of its own");
+}
+
+/* The changes that are to plain files and links, and free to make. */
+static struct change *
+sift(struct worktree *w, struct change *changes)
+{
+	struct change *first = NULL, **end = &first;
+
+	for (struct change *c = changes; c != NULL; c = c->next) {
+		if (protected_path(c->path) || linked_has(w, c->path))
+			leave(w, c->path, "it configures an agent");
+		else if (c->from.mode == ENTRY_GITLINK ||
+		    c->to.mode == ENTRY_GITLINK)
+			move_nested(w, c);
+		else {
+			*end = c;
+			end = &c->next;
+		}
+	}
+	*end = NULL;
+	return first;
+}
+
+/* Git removes what its index has and the empty tree lacks, folders too. */
+static struct buf
+remove_absent(const struct worktree *w, const struct change *changes)
+{
+	struct change *doomed = NULL;
+	struct buf paths = { 0 };
+	struct git git;
+
+	for (const struct change *c = changes; c != NULL; c = c->next) {
+		struct change *next = doomed;
+
+		if (c->to.mode != ENTRY_ABSENT)
+			continue;
+		doomed = xcalloc(1, sizeof(*doomed));
+		*doomed = (struct change){ c->path, c->to, c->from, next };
+		add_path(&paths, c->path);
+	}
+	if (doomed == NULL)
+		return paths;
+
+	git = snapshot_scratch_index(w);
+	changes_stage(&git, doomed);
+	git_ask(&git, WHOLE, "read-tree", "--reset", "-u",
+	    git_empty_tree(&w->shared), NULL);
+	return paths;
+}
+
+/* Whether something has this name, or stands where a folder of it must. */
+static bool
+is_taken(const struct worktree *w, const char *path)
+{
+	char *whole = xasprintf("%s/%s", w->files, path);
+	char *end = whole + strlen(w->files);
+	bool there, last;
+	struct stat st;
+
+	do {
+		end += 1 + strcspn(end + 1, "/");
+		last = *end == '\0';
+		*end = '\0';
+		there = lstat(whole, &st) == 0;
+		*end = '/';
+	} while (there && !last && S_ISDIR(st.st_mode));
+	free(whole);
+	return there;
+}
+
+static struct buf
+choose_writes(struct worktree *w, const struct change *changes)
+{
+	struct buf paths = { 0 };
+
+	for (const struct change *c = changes; c != NULL; c = c->next)
+		if (c->from.mode == ENTRY_ABSENT && is_taken(w, c->path))
+			leave(w, c->path, "something ignored is in its place");
+		else if (c->to.mode != ENTRY_ABSENT)
+			add_path(&paths, c->path);
+	return paths;
+}
+
+/*
+ * A commit lacks the files that were ignored when it was made, and only its own
+ * rules can tell which those are.
+ */
+static struct buf
+find_ignored(const struct worktree *w, const struct buf *removed)
+{
+	struct buf asked = { 0 }, paths = { 0 };
+	struct command check = { .input = &asked };
+	const char *path;
+
+	/* A name that starts with a colon would be taken for a pattern. */
+	for (size_t at = 0; (path = git_field(removed, &at)) != NULL;)
+		if (!is_taken(w, path)) {
+			buf_adds(&asked, "./");
+			add_path(&asked, path);
+		}
+	if (asked.len > 0 &&
+	    git_run(&w->bulk, &check, ARGV("check-ignore", "-z", "--stdin")) >
+		1)
+		job_fail("git cannot tell which files are ignored: %s",
+		    buf_str(&check.err));
+
+	for (size_t at = 0; (path = git_field(&check.out, &at)) != NULL;)
+		if (text_starts(path, "./"))
+			add_path(&paths, path + strlen("./"));
+	return paths;
+}
+
+void
+place_files(struct worktree *w, const char *from, const char *to)
+{
+	const struct change *changes = sift(
+	    w, changes_between(&w->shared, from, to));
+	struct buf removed = remove_absent(w, changes);
+	struct buf written = choose_writes(w, changes), ignored;
+
+	place_paths(w, to, &written);
+	ignored = find_ignored(w, &removed);
+	place_paths(w, from, &ignored);
+}
+
+void
+place_head(const struct worktree *w, const char *from, const char *to)
+{
+	const struct change *changes = changes_between(&w->shared, from, to);
+
+	changes_stage(&w->inner, changes);
+	guarded_skip(w, changes);
+	git_ask(&w->inner, "update-ref", "-m", "toyon: move", "HEAD", to, from,
+	    NULL);
+}

@@ -1,0 +1,242 @@
+/*
+ * The jobs that free an archived worktree's disk, and bring it back.  Restoring
+ * mends whatever state either of them was killed in.
+ */
+
+#include <sys/stat.h>
+#include <sys/time.h>
+
+#include <errno.h>
+#include <fcntl.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
+
+#include "lib/file.h"
+#include "lib/path.h"
+#include "lib/xmalloc.h"
+#include "toyon-sandboxd/git/base.h"
+#include "toyon-sandboxd/git/changes.h"
+#include "toyon-sandboxd/git/disk.h"
+#include "toyon-sandboxd/git/outer.h"
+#include "toyon-sandboxd/git/place.h"
+#include "toyon-sandboxd/git/settings.h"
+#include "toyon-sandboxd/git/shelf.h"
+#include "toyon-sandboxd/git/sync.h"
+#include "toyon-sandboxd/jobs/job.h"
+#include "toyon-sandboxd/walls/protected.h"
+
+bool
+shelf_holds(const struct worktree *w)
+{
+	return disk_has(w->folder, "archived");
+}
+
+static void
+move(const char *from, const char *to)
+{
+	if (rename(from, to) == -1 || file_sync_folder(path_parent(to)) == -1)
+		job_fail("cannot move %s to %s: %s", from, to, strerror(errno));
+}
+
+/* Empty if there is no such file. */
+static struct buf
+read_bytes(const char *path)
+{
+	struct buf bytes = { 0 };
+
+	if (file_read(path, &bytes, COMMAND_OUTPUT_MAX) == -1 &&
+	    errno != ENOENT)
+		job_fail("cannot read %s: %s", path, strerror(errno));
+	return bytes;
+}
+
+static void
+write_bytes(const char *path, const struct buf *bytes)
+{
+	if (file_replace(path, buf_str(bytes), bytes->len, 0644) == -1)
+		job_fail("cannot write %s: %s", path, strerror(errno));
+}
+
+static void
+leave_repository(const struct worktree *w, const char *kept)
+{
+	struct buf index = read_bytes(xasprintf("%s/index", w->outer.dir));
+	int lock = worktree_lock_project(w);
+
+	write_bytes(worktree_path(w, "outer-index"), &index);
+	move(w->files, kept);
+	disk_remove(w->outer.dir);
+	close(lock);
+}
+
+/*
+ * The list came out of the sandbox, so a path must be shown to lie in kept/ by
+ * no link.  Nothing that could change that is running.
+ */
+static bool
+look_up(const char *kept, const char *path, struct stat *st)
+{
+	char *whole = xasprintf("%s/%s", kept, path);
+	char *real = realpath(whole, NULL);
+	bool found = real != NULL && strcmp(real, whole) == 0 &&
+	    lstat(whole, st) == 0;
+
+	free(real);
+	free(whole);
+	return found;
+}
+
+/* Whether a checkout gives this file back, its mode too. */
+static bool
+can_drop(const struct stat *st, const struct timespec *packed)
+{
+	mode_t mode = st->st_mode & ~(mode_t)S_IWGRP;
+
+	return (mode == (S_IFREG | 0644) || mode == (S_IFREG | 0755)) &&
+	    timespeccmp(&st->st_ctim, packed, <);
+}
+
+/* Removes the dependencies, and returns the files that may go. */
+static struct buf
+sort_packed(const struct worktree *w, const char *kept)
+{
+	struct buf packed = read_bytes(worktree_path(w, "packed"));
+	struct buf files = { 0 };
+	struct stat mark, st;
+	const char *entry;
+
+	if (stat(worktree_path(w, "archived"), &mark) == -1)
+		job_fail("cannot tell when the worktree was packed");
+
+	for (size_t at = 0; (entry = git_field(&packed, &at)) != NULL;) {
+		if (!look_up(kept, entry + 1, &st))
+			continue;
+		if (*entry == PACKED_DEPENDENCIES && S_ISDIR(st.st_mode))
+			disk_remove(xasprintf("%s/%s", kept, entry + 1));
+		if (*entry == PACKED_FILE && can_drop(&st, &mark.st_mtim))
+			buf_add(&files, entry + 1, strlen(entry));
+	}
+	return files;
+}
+
+/* With the folders that it leaves empty, but for those that walls stand on. */
+static void
+drop(const struct worktree *w, const char *kept, const char *path)
+{
+	char *whole = xasprintf("%s/%s", kept, path), *slash;
+	const char *rest = whole + strlen(kept) + 1;
+
+	unlink(whole);
+	while ((slash = strrchr(rest, '/')) != NULL) {
+		*slash = '\0';
+		if (protected_path(rest) || w->linked.n > 0 ||
+		    rmdir(whole) == -1)
+			break;
+	}
+	free(whole);
+}
+
+void
+job_shelve(const struct spec *spec, const struct strv *args)
+{
+	struct worktree *w = worktree_open(spec);
+	const char *kept = worktree_path(w, "kept"), *path;
+	struct buf dropped;
+
+	worktree_lock(w);
+	worktree_confine(w, w->folder);
+	job_stop_sandboxes();
+
+	move(worktree_path(w, "unlanded"), worktree_path(w, "archived"));
+	leave_repository(w, kept);
+
+	/* The commit is about to be the only copy, and git syncs little. */
+	sync();
+	dropped = sort_packed(w, kept);
+	write_bytes(worktree_path(w, "dropped"), &dropped);
+	for (size_t at = 0; (path = git_field(&dropped, &at)) != NULL;)
+		drop(w, kept, path);
+
+	disk_remove(worktree_path(w, "packed"));
+	disk_remove(worktree_path(w, "listing"));
+	disk_remove(worktree_path(w, "tmp"));
+	disk_remove(xasprintf("%s/toyon-index", w->private_dir));
+}
+
+/* The files come last: the user's git must not see them with no index. */
+static void
+rejoin_repository(const struct worktree *w)
+{
+	struct buf index = read_bytes(worktree_path(w, "outer-index"));
+	const char *elsewhere;
+
+	disk_remove(w->outer.dir);
+	if ((elsewhere = base_find_checkout(w, w->branch)) != NULL)
+		job_fail("%s is checked out in %s; switch to another branch "
+			 "there first",
+		    w->spec->branch, elsewhere);
+
+	outer_create(w);
+	settings_refresh(w);
+	if (index.len > 0)
+		write_bytes(xasprintf("%s/index", w->outer.dir), &index);
+	move(worktree_path(w, "kept"), w->files);
+	disk_remove(worktree_path(w, "outer-index"));
+}
+
+/* The user may have committed on the branch meanwhile, somewhere else. */
+static void
+catch_up(struct worktree *w)
+{
+	const char *last = git_commit(&w->shared, worktree_ref(w, "last"));
+	const char *tip = git_commit(&w->shared, w->branch);
+
+	if (*tip == '\0' || *last == '\0' || strcmp(tip, last) == 0)
+		return;
+
+	changes_stage(&w->outer, changes_between(&w->shared, last, tip));
+	outer_flag_gitlinks(&w->outer);
+	if (git_try(&w->bulk, "read-tree", "-m", "-u", last, tip, NULL) == NULL)
+		strv_addf(&w->notes,
+		    "%s moved while it was archived, in files that had "
+		    "uncommitted changes. The files are as they were "
+		    "archived; git diff shows what they lack.",
+		    w->spec->branch);
+}
+
+void
+job_restore(const struct spec *spec, const struct strv *args)
+{
+	struct worktree *w = worktree_open(spec);
+	const char *ref = worktree_ref(w, "archive"), *archive;
+	struct buf dropped;
+	struct strv notes;
+
+	worktree_lock(w);
+	worktree_confine(w, w->folder);
+	if (!shelf_holds(w))
+		return;
+	if (!disk_has(spec->gitdir, "HEAD") ||
+	    *(archive = git_commit(&w->shared, ref)) == '\0')
+		job_fail("the repository at %s no longer has %s; what else was "
+			 "kept is in %s",
+		    spec->root, ref, w->folder);
+
+	disk_mkdirs(worktree_path(w, "tmp"));
+	if (disk_has(w->folder, "kept"))
+		rejoin_repository(w);
+	dropped = read_bytes(worktree_path(w, "dropped"));
+	place_paths(w, archive, &dropped);
+	disk_remove(worktree_path(w, "dropped"));
+
+	git_try(
+	    &w->bulk, "update-index", "-q", "--unmerged", "--refresh", NULL);
+	catch_up(w);
+	notes = w->notes;
+	w->notes = (struct strv){ 0 };
+	disk_remove(worktree_path(w, "archived"));
+	sync_worktree(w);
+	job_done(strv_list(&notes), -1);
+}

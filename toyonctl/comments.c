@@ -1,0 +1,96 @@
+/* Comments on lines: comment and comments. */
+
+#include <limits.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "lib/xmalloc.h"
+#include "toyonctl/api.h"
+#include "toyonctl/cmd.h"
+#include "toyonctl/print.h"
+
+static int
+run_comment(const struct args *args)
+{
+	struct request request = api_worktree(args, "POST", "comments");
+	const char *place = args_operand(args, 1), *colon = strrchr(place, ':');
+	long line = colon != NULL ?
+	    (long)strtonum(colon + 1, 1, INT_MAX, NULL) :
+	    0;
+	char *path;
+
+	if (line == 0 || colon == place)
+		args_refuse(args, "name the place as in src/app.js:12");
+
+	api_set(
+	    &request, "path", path = xstrndup(place, (size_t)(colon - place)));
+	api_set_number(&request, "line", line);
+	api_set(&request, "text", args_operand(args, 2));
+	api_report(args, request, NULL);
+	if (!args->json && print_to_terminal())
+		print_line("To send all comments: toyonctl comments %s send",
+		    args_operand(args, 0));
+	free(path);
+	return 0;
+}
+
+const struct cmd cmd_comment = {
+	.name = "comment",
+	.operands = "ID PATH:LINE TEXT",
+	.summary = "Add a comment on a line, to send with the others",
+	.options = WITH(JSON),
+	.min = 3,
+	.max = 3,
+	.run = run_comment,
+};
+
+static void
+show_comments(json_t *comments)
+{
+	json_t *c;
+	size_t i;
+
+	json_array_foreach(comments, i, c)
+		print_line("%lld  %s:%lld  %s",
+		    json_integer_value(json_object_get(c, "id")),
+		    print_field(c, "path"),
+		    json_integer_value(json_object_get(c, "line")),
+		    print_field(c, "text"));
+	if (i == 0)
+		fputs("No comments are waiting.\n", stderr);
+}
+
+static int
+run_comments(const struct args *args)
+{
+	const char *verb = args_operand(args, 1), *word = args_operand(args, 2);
+	struct request request = api_worktree(args, "POST", "comments/send");
+	char *action;
+
+	if (verb == NULL)
+		api_report(
+		    args, api_worktree(args, "GET", "comments"), show_comments);
+	else if (strcmp(verb, "send") == 0) {
+		api_set(&request, "text", word);
+		api_report(args, request, NULL);
+	} else if (strcmp(verb, "drop") == 0 && word != NULL &&
+	    strtonum(word, 1, INT_MAX, NULL) != 0) {
+		action = xasprintf("comments/%s", word);
+		api_report(args, api_worktree(args, "DELETE", action), NULL);
+		free(action);
+	} else
+		args_refuse(args, "say send, or drop and a comment's number");
+	return 0;
+}
+
+const struct cmd cmd_comments = {
+	.name = "comments",
+	.operands = "ID [send [TEXT] | drop N]",
+	.summary =
+	    "List the comments, or send them to the agent as one message",
+	.options = WITH(JSON),
+	.min = 1,
+	.max = 3,
+	.run = run_comments,
+};

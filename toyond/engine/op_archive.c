@@ -1,0 +1,202 @@
+/* Archiving a worktree, and restoring it. */
+
+#include "toyond/engine/api.h"
+#include "toyond/engine/card.h"
+#include "toyond/engine/operations.h"
+#include "toyond/engine/sandboxd.h"
+#include "toyond/engine/supervisor.h"
+#include "toyond/engine/survey.h"
+#include "toyond/engine/worktree.h"
+
+/* Lets in the requests that have waited. */
+static void
+release(struct worktree *w)
+{
+	w->removing = false;
+	task_wake(w);
+}
+
+static enum step
+give_up(struct task *t, const char *why)
+{
+	release(t->worktree);
+	return task_fail(t, 409, "%s", why);
+}
+
+/* Runs again for each message that waits. */
+static enum step
+cancel_turns(struct task *t)
+{
+	struct msg m = msg_new(MSG_CHAT_CANCEL, 0);
+	enum step next;
+
+	if (!t->worktree->busy || !api_flag(t, "cancel"))
+		return STEP_NEXT;
+	if ((next = chat_call(t, &m)) == STEP_WAIT && t->calling)
+		task_repeat(t);
+	return next;
+}
+
+/* A message on its way would start an agent among files that are leaving. */
+static enum step
+claim(struct task *t)
+{
+	struct worktree *w = t->worktree;
+	enum step next = worktree_require_ready(t);
+
+	if (next != STEP_NEXT)
+		return next;
+	if (task_calls(&w->chat.chan) || w->sync.running ||
+	    w->review.measuring > 0)
+		return task_wait(t, w);
+	if (w->landing.order.n > 0 || task_exists(w->landing.task))
+		return task_fail(t, 409,
+		    "%s is being landed; toyonctl land %s finishes that", w->id,
+		    w->id);
+	if (branch_require_rest(t) != STEP_NEXT)
+		return STEP_END;
+
+	w->removing = true;
+	supervisor_rest(w);
+	agent_end(w, "the worktree is being archived");
+	return STEP_NEXT;
+}
+
+static enum step
+pack(struct task *t)
+{
+	task_tolerate(t);
+	return sandboxd_job(t, "pack", NULL);
+}
+
+static enum step
+require_packed(struct task *t)
+{
+	if (t->error != NULL)
+		return give_up(t, t->error);
+	review_record(t);
+	return STEP_NEXT;
+}
+
+/* Before anything is deleted, so that after a crash restore will mend it. */
+static enum step
+mark_archived(struct task *t)
+{
+	struct worktree *w = t->worktree;
+	struct card *card;
+	const char *why;
+
+	w->phase = PHASE_ARCHIVED;
+	w->setup.due = false;
+	if ((why = worktree_save(w)) != NULL) {
+		w->phase = PHASE_READY;
+		return give_up(t, why);
+	}
+
+	while ((card = card_first(w->project, w, NULL)) != NULL)
+		card_withdraw(card, "the worktree was archived");
+	return STEP_NEXT;
+}
+
+static enum step
+shelve(struct task *t)
+{
+	task_tolerate(t);
+	return sandboxd_job(t, "shelve", NULL);
+}
+
+static enum step
+finish_archive(struct task *t)
+{
+	release(t->worktree);
+	if (t->error != NULL)
+		return task_fail(t, 500,
+		    "%s is archived, but its disk is not all freed: %s",
+		    t->worktree->id, t->error);
+	return STEP_NEXT;
+}
+
+step_fn *const op_archive[] = {
+	SURVEY,
+	cancel_turns,
+	claim,
+	pack,
+	require_packed,
+	teardown_run,
+	mark_archived,
+	shelve,
+	finish_archive,
+	worktree_reply,
+	NULL,
+};
+
+static enum step
+choose_project(struct task *t)
+{
+	t->project = t->worktree->project;
+	return STEP_NEXT;
+}
+
+static enum step
+claim_archived(struct task *t)
+{
+	struct worktree *w = t->worktree;
+
+	if (w->removing)
+		return task_wait(t, w);
+	if (w->phase != PHASE_ARCHIVED)
+		return task_fail(t, 409, "%s is not archived", w->id);
+	w->removing = true;
+	return STEP_NEXT;
+}
+
+static enum step
+unpack(struct task *t)
+{
+	task_tolerate(t);
+	return sandboxd_job(t, "restore", NULL);
+}
+
+static enum step
+require_unpacked(struct task *t)
+{
+	if (t->error != NULL)
+		return give_up(t, t->error);
+	review_tell(t, 0);
+	return STEP_NEXT;
+}
+
+static enum step
+mark_restored(struct task *t)
+{
+	struct worktree *w = t->worktree;
+	const char *why;
+
+	if (t->error != NULL)
+		chat_note(w, "Dependencies were not copied: %s", t->error);
+
+	w->phase = PHASE_READY;
+	setup_plan(w);
+	if ((why = worktree_save(w)) != NULL) {
+		w->phase = PHASE_ARCHIVED;
+		w->setup.due = false;
+		return give_up(t, why);
+	}
+	release(w);
+	return STEP_NEXT;
+}
+
+step_fn *const op_restore[] = {
+	SURVEY,
+	choose_project,
+	SETTINGS_REVIEW,
+	claim_archived,
+	unpack,
+	require_unpacked,
+	setup_copy,
+	setup_copied,
+	mark_restored,
+	setup_begin,
+	worktree_reply,
+	NULL,
+};

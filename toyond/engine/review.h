@@ -1,0 +1,57 @@
+/* What the engine keeps for reviewing a worktree, and its checkpoints. */
+
+#ifndef ENGINE_REVIEW_H
+#define ENGINE_REVIEW_H
+
+#include "toyond/engine/task.h"
+
+struct review {
+	/* Stored.  The pointers are NULL until there is something to say. */
+	char *group;  /* shared by variants: the id of the first */
+	char *commit; /* the last snapshot, and how far it is from the base */
+	json_int_t files, added, removed;
+	json_t *comments; /* an array, as the API shows it */
+
+	uint32_t turn; /* the last to have a checkpoint, since Toyon started */
+	struct task *checkpoint; /* that the chat is waiting for */
+	unsigned measuring;	 /* snapshots that are due or under way */
+	uint32_t sending;	 /* the task that is sending the comments */
+};
+
+/* For the worktree's record; NULL if there is nothing to store. */
+void review_load(struct review *, json_t *);
+json_t *review_to_record(const struct review *);
+
+/* Adds "group", "changes" and "comments" to a worktree as the API shows it. */
+void review_describe(const struct review *, json_t *worktree);
+
+/* Takes a turn's checkpoint, and answers the chat however that goes. */
+void review_checkpoint(struct worktree *, uint32_t turn);
+
+/* Each has a snapshot taken shortly, to measure it.  The step does not wait. */
+void review_after_turn(struct worktree *);
+step_fn review_measure;
+
+/*
+ * Stores the measures that some jobs' results start with, if they have a
+ * commit.  The second also makes notes of the results from first on.
+ */
+#define REVIEW_MEASURES 4
+void review_record(struct task *);
+void review_tell(struct task *, size_t first);
+
+/* Steps of making a worktree: the arguments "branch" and "carry". */
+step_fn review_check_source, review_bring, review_brought;
+
+/* A step: replies with the JSON that the last job wrote. */
+step_fn review_relay;
+
+/*
+ * Adds a job's two arguments for a range, from "turn", "of" or "range".
+ * Returns false if it has failed the task.
+ */
+bool review_range(struct task *, struct strv *args);
+
+void review_forget(struct review *);
+
+#endif
