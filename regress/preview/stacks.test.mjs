@@ -155,6 +155,7 @@ async function startPostgres(t) {
 
 const DJANGO = {
 	".gitignore": ".venv\n__pycache__\n",
+	".env": "DATABASE_URL=postgres://app@localhost:5432/postgres\n",
 	"settings.py": `import os
 DEBUG, SECRET_KEY, ROOT_URLCONF = True, "test", "urls"
 INSTALLED_APPS = ["django.contrib.sessions"]
@@ -197,7 +198,6 @@ test("Django in a venv uses the machine's Postgres after one approval", async (t
 				".venv/bin/python -m django migrate",
 			],
 			run: ".venv/bin/python -m django runserver",
-			allow: { hosts: ["localhost:5432"] },
 		},
 		DJANGO,
 	);
