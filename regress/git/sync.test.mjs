@@ -1,6 +1,7 @@
 // Commits and refs cross the wall in both directions, and none is lost.
 
 import assert from "node:assert/strict";
+import { once } from "node:events";
 import { existsSync } from "node:fs";
 import { after, test } from "node:test";
 import { machine, succeeded, until } from "../lib/machine.mjs";
@@ -158,7 +159,14 @@ test("a folder switched to another branch gets one note", async () => {
 	await until(async () => (await w.notes(/switched away/)).length);
 	assert.equal((await w.notes(/switched away/)).length, 1);
 
+	// With the worktree awake, switching back is enough.
+	const head = await w.sh("git rev-parse HEAD");
+	const awake = m.spawn(["exec", w.id, "--", "sh", "-c", "echo; exec cat"]);
+
+	await once(awake.stdout, "data");
 	await w.git("switch", "-q", w.branch);
+	await until(async () => (await w.tip()) === head);
+	awake.stdin.end();
 	await w.settled();
 });
 

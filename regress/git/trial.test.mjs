@@ -101,6 +101,23 @@ test("an interrupted land lands nothing", async () => {
 	assert.equal(await base(), before);
 });
 
+test("cancel stops a check that hangs, and its landing", async () => {
+	const before = await base();
+	const { result } = await heldLanding();
+
+	await m.ok("cancel", w.id);
+	assert.equal((await result).code, 1);
+	assert.equal(await base(), before);
+
+	await fs.rm(`${temp}/held`);
+	const checking = m.ctl(["check", w.id]);
+
+	await until(() => existsSync(`${temp}/held`));
+	assert.equal((await m.json("show", w.id)).check.state, "running");
+	await m.ok("cancel", w.id);
+	assert.match((await checking).stderr, /did not run to its end/);
+});
+
 test("new files and settings come first, and a terminal is asked", async () => {
 	const before = await base();
 	const ask = async (answer) => {
@@ -111,6 +128,7 @@ test("new files and settings come first, and a terminal is asked", async () => {
 		return (await terminal.ended).screen;
 	};
 
+	await check("echo checked");
 	await w.sh("mkdir pkg; echo {} >pkg/.mcp.json");
 	assert.match(
 		await ask("n\n"),

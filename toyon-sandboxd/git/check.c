@@ -24,7 +24,7 @@ take_line(const char *line)
 	if (shown < PROGRESS_MAX) {
 		job_progress("  %s", line);
 		if ((shown += strlen(line) + 32) >= PROGRESS_MAX)
-			job_progress("  (the rest is not shown)");
+			job_progress("  ...");
 	}
 	buf_addf(&tail, "%s\n", line);
 	while (tail.len > OUTPUT_KEPT)
@@ -40,18 +40,29 @@ watched(const char *line)
 		.output_fd = open("/dev/null", O_WRONLY | O_CLOEXEC) };
 }
 
+/* Where the output was too long to show, its end says the most. */
+static struct outcome
+conclude(int code)
+{
+	struct strv lines = { 0 };
+
+	if (shown >= PROGRESS_MAX)
+		strv_split(&lines, buf_str(&tail), "\n");
+	STRV_FOREACH(line, &lines)
+		job_progress("  %s", line);
+	return (struct outcome){ code, buf_take(&tail) };
+}
+
 struct outcome
 check_run(const struct spec *spec, enum sandbox_kind sandbox, const char *line)
 {
 	struct command command = watched(line);
-	int code;
 
 	command.argv = ARGV("/bin/sh", "-c", line);
 	command.env = strv_list(&spec->env);
 	command.inside = true;
 	command.sandbox = sandbox;
-	code = command_run(&command);
-	return (struct outcome){ code, buf_take(&tail) };
+	return conclude(command_run(&command));
 }
 
 void
@@ -88,8 +99,7 @@ job_after_land(const struct spec *spec, const struct strv *args)
 
 	if (strcmp(args->v[1], "unsandboxed") == 0) {
 		command = watched(line);
-		outcome.code = unsandboxed_run(spec, line, &command);
-		outcome.output = buf_str(&tail);
+		outcome = conclude(unsandboxed_run(spec, line, &command));
 	} else {
 		outcome = check_run(spec, SANDBOX_MAIN, line);
 		job_stop_sandbox(SANDBOX_MAIN);

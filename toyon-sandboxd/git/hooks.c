@@ -132,7 +132,7 @@ install(const struct worktree *w, const struct strv *old, const char *ours)
 void
 hooks_hand_in(const struct worktree *w)
 {
-	const char *source = configured(w);
+	const char *source = configured(w), *real;
 	const char *ours = worktree_path(w, "etc/hooks");
 	const char *record = worktree_path(w, "hooked");
 	struct strv paths = { 0 }, old = { 0 };
@@ -141,8 +141,8 @@ hooks_hand_in(const struct worktree *w)
 	if (source == NULL)
 		source = xasprintf("%s/hooks", w->spec->gitdir);
 	if (*source == '/' && has_any(source) &&
-	    (source = realpath(source, NULL)) != NULL)
-		list(w, source, 0, &paths, &stamp);
+	    (real = realpath(source, NULL)) != NULL)
+		list(w, source = real, 0, &paths, &stamp);
 	if (strcmp(buf_str(&stamp), disk_read(record)) == 0)
 		return;
 

@@ -11,7 +11,6 @@
 #include <unistd.h>
 
 #include "lib/fd.h"
-#include "lib/file.h"
 #include "lib/path.h"
 #include "lib/text.h"
 #include "lib/xmalloc.h"
@@ -20,6 +19,7 @@
 #include "toyon-sandboxd/git/linked.h"
 #include "toyon-sandboxd/git/provided.h"
 #include "toyon-sandboxd/jobs/job.h"
+#include "toyon-sandboxd/project/tree.h"
 #include "toyon-sandboxd/walls/protected.h"
 #include "toyon-sandboxd/walls/table.h"
 
@@ -88,23 +88,20 @@ provided_record(const struct spec *spec)
 static int
 copy_file(int from, int to, const char *name, const struct stat *st)
 {
-	static char chunk[128 * KB];
 	const struct timespec times[] = { st->st_atim, st->st_mtim };
 	int in = openat(
 	    from, name, O_RDONLY | O_NOFOLLOW | O_NONBLOCK | O_CLOEXEC);
 	int out = openat(to, name, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC,
 	    st->st_mode & 0777);
-	ssize_t n = -1;
+	int result = in != -1 && out != -1 ?
+	    tree_copy_bytes(in, out, st->st_size) :
+	    -1;
 
-	while (in != -1 && out != -1 &&
-	    (n = read(in, chunk, sizeof(chunk))) > 0 &&
-	    file_write_fd(out, chunk, (size_t)n) == 0)
-		continue;
-	if (n == 0)
+	if (result == 0)
 		futimens(out, times);
 	fd_close(&in);
 	fd_close(&out);
-	return n == 0 ? 0 : -1;
+	return result;
 }
 
 static int

@@ -17,7 +17,7 @@ struct job {
 	job_fn *run;
 	size_t min_args;
 	size_t max_args;
-	bool lasting; /* it goes on until it is sent SIGTERM */
+	bool lasting; /* it may go on until it is sent SIGTERM */
 };
 
 /* NULL if the table has no such job. */

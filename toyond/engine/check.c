@@ -79,6 +79,18 @@ check_pending(const struct check *c)
 	return c->due > 0 || c->runner != 0;
 }
 
+enum step
+check_cancel(struct task *t)
+{
+	const struct worktree *w = t->worktree;
+
+	if (w->check.runner != 0)
+		sandboxd_end_job(w->check.runner);
+	if (task_exists(w->landing.task))
+		sandboxd_end_job(w->landing.task);
+	return STEP_NEXT;
+}
+
 void
 check_record(struct task *t, size_t first, const char *command, bool landing)
 {

@@ -29,6 +29,9 @@ json_t *check_to_json(const struct check *);
 /* Runs it unless the files are as they were last time. */
 void check_after_turn(struct worktree *);
 
+/* A step: stops one that runs, and a landing that has not passed its own. */
+step_fn check_cancel;
+
 /* Whether one runs or is due. */
 bool check_pending(const struct check *);
 

@@ -80,8 +80,8 @@ cancel(struct task *t)
 	    STEP_NEXT;
 }
 
-step_fn *const op_cancel[] = { cancel, agent_await_swept, worktree_reply,
-	NULL };
+step_fn *const op_cancel[] = { check_cancel, cancel, agent_await_swept,
+	worktree_reply, NULL };
 
 /* Where the last whole line ends, or -1 with errno set. */
 static off_t

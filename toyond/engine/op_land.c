@@ -88,7 +88,12 @@ await_turn(struct task *t)
 	TAILQ_FOREACH(other, &worktrees, entry)
 		if (other->project == w->project &&
 		    (ahead = task_by_id(other->landing.task)) != NULL) {
-			task_progress(t, "Waiting for another landing");
+			char *line = xasprintf("Waiting for %s to land; "
+					       "toyonctl cancel %s stops that",
+			    other->id, other->id);
+
+			task_progress(t, line);
+			free(line);
 			return task_wait(t, ahead);
 		}
 
