@@ -3,7 +3,7 @@
 import fs from "node:fs";
 import { setTimeout as pause } from "node:timers/promises";
 import {
-	alternate,
+	median,
 	report,
 	rounds,
 	timed,
@@ -57,36 +57,61 @@ async function rest(m, staged) {
 	await m.run(["sync"]);
 }
 
-async function contest(m, dependencies) {
-	const repo = await m.repo({ files: sources() });
-	const sh = (script) => timed(m, ["sh", "-c", script], { cwd: repo });
-	const copy = dependencies ? ' && cp -a node_modules "$d"' : "";
-	const theirs = `d=$(mktemp -d ../peer.XXXXXX) && git worktree add -q "$d"${copy}`;
-	const ours = `d=$("${toyonctl}" new) && "${toyonctl}" wait "$d"`;
-	const rested = (script) => async () => {
-		await rest(m, dependencies);
-		return sh(script);
+// One round makes three in a row, of which only the first finds a spare, and
+// runs a test in a fourth.  Each figure is added to a list of its own.
+function contestant(m, repo, dependencies, make, test) {
+	const figures = {
+		ready: [],
+		"no spare": [],
+		"three in a row": [],
+		"first test": [],
 	};
-	const thrice = (script) => rested(`${script} && ${script} && ${script}`);
+	const sh = (script) => timed(m, ["sh", "-c", script], { cwd: repo });
+	const round = async () => {
+		await rest(m, dependencies);
+		const [first, second, third] = [
+			await sh(make),
+			await sh(make),
+			await sh(make),
+		];
+
+		await rest(m, dependencies);
+		figures["first test"].push(await sh(`${make} && ${test}`));
+		figures.ready.push(first);
+		figures["no spare"].push(second);
+		figures["three in a row"].push(first + second + third);
+	};
+
+	return { figures, round };
+}
+
+async function contest(m, dependencies, count) {
+	const repo = await m.repo({ files: sources() });
+	const copy = dependencies ? ' && cp -a node_modules "$d"' : "";
+	const ours = contestant(
+		m,
+		repo,
+		dependencies,
+		`d=$("${toyonctl}" new) && "${toyonctl}" wait "$d"`,
+		`"${toyonctl}" exec "$d" -- node test.js`,
+	);
+	const theirs = contestant(
+		m,
+		repo,
+		dependencies,
+		`d=$(mktemp -d ../peer.XXXXXX) && git worktree add -q "$d"${copy}`,
+		'cd "$d" && node test.js',
+	);
 
 	if (dependencies) await install(m, repo);
 	await m.ok("open", "--yes", "--no-browser", repo);
-
-	return {
-		ready: {
-			ours: rested(ours),
-			theirs: rested(theirs),
-		},
-		"no spare": {
-			ours: () => rested(ours)().then(() => sh(ours)),
-			theirs: rested(theirs),
-		},
-		"three in a row": { ours: thrice(ours), theirs: thrice(theirs) },
-		"first test": {
-			ours: rested(`${ours} && "${toyonctl}" exec "$d" -- node test.js`),
-			theirs: rested(`${theirs} && cd "$d" && node test.js`),
-		},
-	};
+	for (let i = 0; i < count; i++)
+		for (const side of i % 2 ? [theirs, ours] : [ours, theirs])
+			await side.round();
+	return (name) => ({
+		ours: median(ours.figures[name]),
+		theirs: median(theirs.figures[name]),
+	});
 }
 
 const ROWS = [
@@ -104,7 +129,8 @@ const ROWS = [
 		size: "50,000 dependencies",
 		peer: "git worktree add, cp -a",
 		dependencies: true,
-		count: Math.min(rounds, 2),
+		// A round fills nearly 2 GB of disk.
+		count: Math.min(rounds, 3),
 		targets: {
 			ready: { better: 20 },
 			"no spare": { within: 1.2 },
@@ -116,7 +142,7 @@ const ROWS = [
 
 for (const { size, peer, dependencies, count, targets } of ROWS)
 	await withMachines(async (m) => {
-		const cases = await contest(m, dependencies);
+		const figuresOf = await contest(m, dependencies, count);
 
 		for (const [name, target] of Object.entries(targets))
 			report({
@@ -124,6 +150,6 @@ for (const { size, peer, dependencies, count, targets } of ROWS)
 				unit: "ms",
 				peer,
 				target,
-				...(await alternate(cases[name], count)),
+				...figuresOf(name),
 			});
 	});
