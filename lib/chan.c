@@ -137,24 +137,33 @@ receive(struct chan *c)
 	return true;
 }
 
-static void
-readable(int sock, short what, void *arg)
+/* Returns false if that was the end of the channel. */
+static bool
+receive_batch(struct chan *c)
 {
-	struct chan *c = arg;
-
 	c->dispatching = true;
 	for (int i = 0; i < BATCH && !c->failed && !c->freed; i++)
 		if (!receive(c))
 			break;
 	c->dispatching = false;
 
+	if (!c->freed && !c->failed)
+		return true;
+
 	if (c->freed)
 		free(c);
-	else if (c->failed) {
+	else {
 		stop_writing(c);
 		loop_free(&c->readable);
 		c->closed(c->arg);
 	}
+	return false;
+}
+
+static void
+readable(int sock, short what, void *arg)
+{
+	receive_batch(arg);
 }
 
 void
@@ -163,7 +172,8 @@ chan_drain(struct chan **chan)
 	char byte;
 
 	while (*chan != NULL && recv((*chan)->sock, &byte, 1, MSG_PEEK) > 0)
-		readable((*chan)->sock, EV_READ, *chan);
+		if (!receive_batch(*chan))
+			break;
 }
 
 struct chan *

@@ -76,12 +76,12 @@ notify_add(const char *folder, notify_fn *tell, void *arg)
 }
 
 static bool
-shared(const struct interest *mine)
+wanted_by_another(const struct interest *mine)
 {
 	const struct interest *i;
 
 	LIST_FOREACH(i, &interests, entry)
-		if (i != mine && i->watch == mine->watch)
+		if (i->arg != mine->arg && i->watch == mine->watch)
 			return true;
 	return false;
 }
@@ -91,12 +91,13 @@ notify_remove(const void *arg)
 {
 	struct interest *i, *next;
 
-	LIST_FOREACH_SAFE(i, &interests, entry, next) {
-		if (i->arg != arg)
-			continue;
-		if (!shared(i))
+	LIST_FOREACH(i, &interests, entry)
+		if (i->arg == arg && !wanted_by_another(i))
 			inotify_rm_watch(inotify, i->watch);
-		LIST_REMOVE(i, entry);
-		free(i);
-	}
+
+	LIST_FOREACH_SAFE(i, &interests, entry, next)
+		if (i->arg == arg) {
+			LIST_REMOVE(i, entry);
+			free(i);
+		}
 }
