@@ -2,7 +2,30 @@
 
 #include <sys/wait.h>
 
+#include <signal.h>
+#include <unistd.h>
+
 #include "lib/process.h"
+
+/* Until the child has reset them, a signal would reach the loop's handlers. */
+pid_t
+process_fork(int signal)
+{
+	pid_t parent = getpid(), pid;
+	sigset_t all, usual;
+
+	sigfillset(&all);
+	sigprocmask(SIG_SETMASK, &all, &usual);
+	if ((pid = fork()) != 0) {
+		sigprocmask(SIG_SETMASK, &usual, NULL);
+		return pid;
+	}
+
+	setsid();
+	process_reset_signals();
+	process_follow_parent(parent, signal);
+	return 0;
+}
 
 int
 process_exit_code(int status)

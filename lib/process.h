@@ -14,6 +14,12 @@ void process_name(const char *);
 /* Has the kernel send this signal when parent dies; exits if it has already. */
 void process_follow_parent(pid_t parent, int signal);
 
+/*
+ * As fork(2), for a process with a loop.  The child leads a session, has every
+ * signal as usual, and is sent this one when its parent dies.
+ */
+pid_t process_fork(int signal);
+
 /* Makes orphans among the descendants this process's children. */
 void process_adopt_orphans(void);
 

@@ -72,34 +72,19 @@ spawn_init(void)
 	loop_signal(SIGCHLD, reap, NULL);
 }
 
-static _Noreturn void
-become(const struct spawn *child, int sock, pid_t dispatcher)
+static pid_t
+start(const struct spawn *child, int sock)
 {
 	const struct spawn_plan *plan = &child->plan;
 	int fds[] = { -1, -1, child->errors, sock, plan->extra[0],
 		plan->extra[1] };
+	pid_t pid = process_fork(SIGTERM);
 
-	setsid();
-	process_reset_signals();
-	process_follow_parent(dispatcher, SIGTERM);
+	if (pid != 0)
+		return pid;
 	fd_arrange(fds, PROTO_FD + 1 + plan->extra_count);
 	plan->run(plan->arg);
 	_exit(1);
-}
-
-/* Until the child has reset them, a signal would reach the loop's handlers. */
-static pid_t
-fork_quietly(const struct spawn *child, int sock)
-{
-	pid_t dispatcher = getpid(), pid;
-	sigset_t all, usual;
-
-	sigfillset(&all);
-	sigprocmask(SIG_SETMASK, &all, &usual);
-	if ((pid = fork()) == 0)
-		become(child, sock, dispatcher);
-	sigprocmask(SIG_SETMASK, &usual, NULL);
-	return pid;
 }
 
 struct spawn *
@@ -118,7 +103,7 @@ spawn(const struct spawn_plan *plan, int *sock)
 	child = xcalloc(1, sizeof(*child));
 	child->plan = *plan;
 	if ((child->errors = fd_memory_file()) == -1 ||
-	    (child->pid = fork_quietly(child, pair[1])) == -1) {
+	    (child->pid = start(child, pair[1])) == -1) {
 		fd_close(&child->errors);
 		fd_close(&pair[0]);
 		fd_close(&pair[1]);

@@ -14,9 +14,7 @@
 #include "toyond/spawn.h"
 
 #define OWN "TOYON_HOME TOYON_PORT "
-#define PROXY                                                              \
-	"HTTPS_PROXY https_proxy HTTP_PROXY http_proxy NO_PROXY no_proxy " \
-	"ALL_PROXY all_proxy"
+#define PROXY "HTTPS_PROXY https_proxy HTTP_PROXY http_proxy NO_PROXY no_proxy"
 #define ALL NULL
 
 static const struct {
@@ -49,37 +47,22 @@ environment(const char *variables)
 	return kept.v;
 }
 
-static _Noreturn void
-become(enum role role, int sock, int log, pid_t parent)
-{
-	const int fds[] = { -1, -1, log, [PROTO_FD] = sock };
-	char *path = home_program(roles[role].program);
-
-	fd_arrange(fds, nitems(fds));
-	process_reset_signals();
-	setsid();
-
-	/* toyon-sandboxd has sandboxes to end before it goes. */
-	process_follow_parent(
-	    parent, role == ROLE_SANDBOXD ? SIGTERM : SIGKILL);
-	execve(path, (char *const *)ARGV(roles[role].name),
-	    environment(roles[role].variables));
-	fatal("cannot run %s", path);
-}
-
 pid_t
 spawn_role(enum role role, int sock, int log)
 {
-	pid_t parent = getpid(), pid;
-	sigset_t all, before;
+	const int fds[] = { -1, -1, log, [PROTO_FD] = sock };
+	char *path;
 
-	/* Until it is reset, a handler in the child would wake our own loop. */
-	sigfillset(&all);
-	sigprocmask(SIG_SETMASK, &all, &before);
-	if ((pid = fork()) == 0)
-		become(role, sock, log, parent);
-	sigprocmask(SIG_SETMASK, &before, NULL);
-	return pid;
+	/* toyon-sandboxd has sandboxes to end before it goes. */
+	pid_t pid = process_fork(role == ROLE_SANDBOXD ? SIGTERM : SIGKILL);
+
+	if (pid != 0)
+		return pid;
+	path = home_program(roles[role].program);
+	fd_arrange(fds, nitems(fds));
+	execve(path, (char *const *)ARGV(roles[role].name),
+	    environment(roles[role].variables));
+	fatal("cannot run %s", path);
 }
 
 void
