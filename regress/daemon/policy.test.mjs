@@ -84,6 +84,7 @@ test("a file that cannot be understood turns all off", async () => {
 	]) {
 		deploy(text);
 		await refused("claude", why);
+		assert.match((await m.ctl(["agents"])).stderr, why);
 	}
 });
 

@@ -41,6 +41,10 @@ list_agents(struct task *t)
 
 	if (survey.catalog_fault != NULL)
 		return task_fail(t, 409, "%s", survey.catalog_fault);
+	if (survey.policy.fault != NULL)
+		return task_fail(t, 409,
+		    "the managed policy turns all agents off: %s",
+		    survey.policy.fault);
 
 	all = json_array();
 	for (size_t i = 0; i < survey.catalog.count; i++) {
