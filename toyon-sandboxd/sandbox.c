@@ -180,7 +180,7 @@ run(void *arg)
 	const struct sandbox *box = arg;
 
 	log_init("toyon", false);
-	launch(&box->site->spec, box->kind);
+	launch(&box->site->spec, box->kind, box->first);
 }
 
 static void
@@ -191,6 +191,8 @@ start(struct sandbox *box)
 		{ namespaces[0], namespaces[1] }, 2 };
 	char *why = NULL;
 	int sock;
+
+	box->first = !site_any(box->site, sandbox_exists);
 
 	/* The guard comes first, so that no change can slip in before it. */
 	if (box->kind <= SANDBOX_SETUP)
@@ -207,6 +209,14 @@ start(struct sandbox *box)
 	free(why);
 }
 
+/* The first clears up after those before it, and must have the site alone. */
+static bool
+delays_others(const struct sandbox *box)
+{
+	return sandbox_stopping(box) ||
+	    (sandbox_exists(box) && box->first && !box->ready);
+}
+
 void
 sandbox_advance(struct sandbox *box)
 {
@@ -215,7 +225,7 @@ sandbox_advance(struct sandbox *box)
 	if (!sandbox_wanted(box) || !network_exists(net))
 		return;
 
-	if (box->process == NULL)
+	if (box->process == NULL && !site_any(box->site, delays_others))
 		start(box);
 	else if (box->ready && box->worker != NULL && net->made &&
 	    network_settled(net))

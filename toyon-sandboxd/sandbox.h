@@ -15,6 +15,7 @@ struct sandbox {
 	struct spawn *process; /* NULL unless it exists */
 	struct chan *worker;
 	bool ready;
+	bool first;	/* the site had no other when it was launched */
 	bool dismissed; /* by us, so its end is no failure */
 
 	TAILQ_HEAD(, knock) knocks; /* doors that wait for it */

@@ -15,8 +15,8 @@ struct waiter {
 
 struct site_list sites;
 
-static bool
-any_sandbox(const struct site *site, bool (*is)(const struct sandbox *))
+bool
+site_any(const struct site *site, bool (*is)(const struct sandbox *))
 {
 	for (int kind = 0; kind < SANDBOX_KINDS; kind++)
 		if (is(&site->sandboxes[kind]))
@@ -57,17 +57,17 @@ review(int fd, short what, void *arg)
 {
 	struct site *site = arg;
 
-	if (any_sandbox(site, sandbox_wanted))
+	if (site_any(site, sandbox_wanted))
 		network_start(site);
 	for (int kind = 0; kind < SANDBOX_KINDS; kind++)
 		sandbox_advance(&site->sandboxes[kind]);
 
-	if (!any_sandbox(site, sandbox_stopping) &&
+	if (!site_any(site, sandbox_stopping) &&
 	    network_settled(&site->network))
 		answer_waiters(site);
 
-	if (site->jobs == 0 && !any_sandbox(site, sandbox_exists) &&
-	    !any_sandbox(site, sandbox_wanted) && site->network.helper == NULL)
+	if (site->jobs == 0 && !site_any(site, sandbox_exists) &&
+	    !site_any(site, sandbox_wanted) && site->network.helper == NULL)
 		retire(site);
 }
 

@@ -28,6 +28,9 @@ extern struct site_list sites;
 
 struct site *site_find(const char *id);
 
+/* Whether that holds for any of its sandboxes. */
+bool site_any(const struct site *, bool (*)(const struct sandbox *));
+
 /* Takes the spec, and puts it in force.  Makes the site if there is none. */
 struct site *site_update(struct spec *);
 

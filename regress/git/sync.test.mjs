@@ -3,6 +3,7 @@
 import assert from "node:assert/strict";
 import { once } from "node:events";
 import { existsSync } from "node:fs";
+import { rm } from "node:fs/promises";
 import { after, test } from "node:test";
 import { machine, succeeded, until } from "../lib/machine.mjs";
 import { commit, read, worktree } from "./repo.mjs";
@@ -192,4 +193,29 @@ test("gc --prune=now takes nothing that a sandbox borrows", async () => {
 	await m.git(repo, "fsck", "--strict");
 	await other.sh("git fsck");
 	assert.equal(await w.sh("git fsck >&2; git show side:gone.txt"), "soon gone");
+});
+
+test("the locks of a git that was killed go at the next start", async () => {
+	const tree = await worktree(m, repo);
+	const locks = ["index", "HEAD", `refs/heads/${tree.branch}`]
+		.map((name) => `"$(git rev-parse --git-path ${name}.lock)"`)
+		.join(" ");
+
+	await tree.sh(`touch ${locks}`);
+	succeeded(await m.sh(tree.id, `ls ${locks}`, { agent: true }));
+	await m.ok("restart");
+	await tree.commit("after.txt");
+});
+
+test("an exchange that failed is tried again, unasked", async () => {
+	const tree = await worktree(m, repo);
+	const lock = `${await tree.git("rev-parse", "--absolute-git-dir")}/index.lock`;
+
+	await m.write(lock, "");
+	const head = await tree.sh(
+		"git commit -q --allow-empty -m late; git rev-parse HEAD",
+	);
+	await until(async () => (await tree.notes(/not up to date/)).length > 0);
+	await rm(lock);
+	await until(async () => (await tree.tip()) === head);
 });

@@ -87,6 +87,16 @@ test("no placeholder shows in git, or gets in its way", async () => {
 	assert.equal(await m.git(w.path, "status", "--porcelain"), "");
 });
 
+test("git stash -u works after the skills are cleaned away or removed", async () => {
+	const w = await worktreeWith({ ".claude/skills/only": "x" });
+
+	for (const box of both(m, w)) {
+		await box.can("echo x >new && (git clean -fdx; test ! -e new)");
+		await box.can("git rm -qr --ignore-unmatch .claude/skills");
+		await box.can("echo x >new && git stash -u && git clean -fd");
+	}
+});
+
 test("links are pinned, with their way and their targets", async () => {
 	const w = await worktreeWith(
 		{

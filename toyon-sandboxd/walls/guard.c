@@ -198,6 +198,20 @@ is_free(const struct guard *g, const char *top, const char *path)
 	return true;
 }
 
+/* Once the folder was empty, git stash -u would fail to remove it. */
+static void
+open_exception(struct boundary *b, const char *path)
+{
+	char *keep = xasprintf("%s/" PROTECTED_KEEP, path);
+
+	table_add(b,
+	    (struct row){ path, ROW_MACHINE, ACCESS_WRITE,
+		"an agent's skills, commands or prompts" });
+	if (look_type(keep) == S_IFREG)
+		table_add(b, (struct row){ keep, ROW_MACHINE, ACCESS_READ });
+	free(keep);
+}
+
 /* An exception that is a link gets no row: it leads where it leads. */
 static void
 open_exceptions(struct guard *g, const char *top)
@@ -207,9 +221,7 @@ open_exceptions(struct guard *g, const char *top)
 		char *path = xasprintf("%s/%s", top, *name);
 
 		if (look_type(path) == S_IFDIR && is_free(g, top, path))
-			table_add(g->b,
-			    (struct row){ path, ROW_MACHINE, ACCESS_WRITE,
-				"an agent's skills, commands or prompts" });
+			open_exception(g->b, path);
 		free(path);
 	}
 }

@@ -14,9 +14,10 @@
 /*
  * For a child of the dispatcher that holds those descriptors: enters the
  * worktree's namespaces and becomes a sandbox with toyon-worker as process 1.
- * Whatever goes wrong is said on standard error.
+ * Whatever goes wrong is said on standard error.  alone means that nothing
+ * else runs in the worktree until the worker is ready.
  */
-_Noreturn void launch(const struct spec *, enum sandbox_kind);
+_Noreturn void launch(const struct spec *, enum sandbox_kind, bool alone);
 
 /*
  * Turns what a launch or toyon-net said as it failed into a message that tells

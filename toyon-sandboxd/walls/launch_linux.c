@@ -160,7 +160,7 @@ become_bwrap(const char *bwrap, struct buf plan, int rules)
 }
 
 void
-launch(const struct spec *spec, enum sandbox_kind kind)
+launch(const struct spec *spec, enum sandbox_kind kind, bool alone)
 {
 	char *bwrap = launch_find(spec, "bwrap");
 	struct boundary *b;
@@ -172,6 +172,8 @@ launch(const struct spec *spec, enum sandbox_kind kind)
 		fatalx(LAUNCH_NO_BWRAP);
 
 	prepare(spec, kind);
+	if (alone)
+		prepare_unlock(spec);
 	b = boundary_new(spec, kind);
 	guard_remember(b);
 	if ((rules = sockets_ruleset(b)) == -1)

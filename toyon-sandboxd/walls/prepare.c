@@ -52,33 +52,19 @@ place_folder(int parent, const char *name)
 	return openat(parent, name, OPEN_FOLDER);
 }
 
-static bool
-is_empty(const char *files, const char *folder, const char *name)
-{
-	char *path = xasprintf("%s/%s/%s", files, folder, name);
-	struct strv entries = { 0 };
-	bool empty = look_list(path, &entries) && entries.n == 0;
-
-	strv_free(&entries);
-	free(path);
-	return empty;
-}
-
 /* An agent may have taken its own right to write to an exception away. */
 static void
-place_exception(
-    const char *files, int top, const char *folder, const char *name)
+place_exception(int top, const char *name)
 {
 	int fd = place_folder(top, name);
 
-	if (fd != -1 && faccessat(fd, ".", W_OK, 0) == 0 &&
-	    is_empty(files, folder, name))
+	if (fd != -1 && faccessat(fd, ".", W_OK | X_OK, 0) == 0)
 		place_file(fd, PROTECTED_KEEP, "");
 	fd_close(&fd);
 }
 
 static void
-place_protected(const char *files, int worktree)
+place_protected(int worktree)
 {
 	for (const char *const *name = protected_files; *name != NULL; name++)
 		place_file(worktree, *name, PROTECTED_EMPTY);
@@ -89,11 +75,9 @@ place_protected(const char *files, int worktree)
 
 		if (top == -1)
 			continue;
-		if (is_empty(files, *name, "."))
-			place_file(top, PROTECTED_KEEP, "");
 		for (const char *const *inner = protected_exceptions;
 		     *inner != NULL; inner++)
-			place_exception(files, top, *name, *inner);
+			place_exception(top, *inner);
 
 		/* OpenCode will not start if it has to write this itself. */
 		if (strcmp(*name, ".opencode") == 0)
@@ -161,7 +145,7 @@ prepare_worktree(const struct spec *spec, enum sandbox_kind kind)
 	}
 	restore_gitfile(spec, files, worktree);
 	if (kind != SANDBOX_CHECKOUT)
-		place_protected(files, worktree);
+		place_protected(worktree);
 	close(worktree);
 	free(files);
 }
@@ -179,4 +163,25 @@ prepare(const struct spec *spec, enum sandbox_kind kind)
 		fittings_prepare(spec);
 	make_own(home_path("worktrees/%s/%s", spec->id,
 	    kind == SANDBOX_MAIN ? "main-tmp" : "tmp"));
+}
+
+void
+prepare_unlock(const struct spec *spec)
+{
+	struct strv names = { 0 };
+
+	strv_split(&names, "index HEAD ORIG_HEAD config packed-refs", " ");
+	strv_addf(&names, "refs/heads/%s", spec->branch);
+	strv_addf(&names, "refs/heads/%s", spec->base);
+	STRV_FOREACH(name, &names) {
+		char *lock = home_path(
+		    "worktrees/%s/git/%s.lock", spec->id, name);
+		char *real = look_resolve(lock, NULL);
+
+		if (real != NULL && strcmp(real, lock) == 0)
+			unlink(lock);
+		free(real);
+		free(lock);
+	}
+	strv_free(&names);
 }

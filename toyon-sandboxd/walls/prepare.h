@@ -8,4 +8,7 @@
 /* Makes the folders and placeholders, and mends .git.  Failure is fatal. */
 void prepare(const struct spec *, enum sandbox_kind);
 
+/* Removes the locks of a git that was killed.  No sandbox may be running. */
+void prepare_unlock(const struct spec *);
+
 #endif

@@ -14,8 +14,8 @@ extern const char *const protected_exceptions[];
 
 /*
  * A mount needs something to stand on, so where a protected path is absent the
- * launcher makes a placeholder.  A file holds PROTECTED_EMPTY.  A folder holds
- * a file named PROTECTED_KEEP, without which git clean would try to remove it.
+ * launcher makes a placeholder.  A file holds PROTECTED_EMPTY.  Each exception
+ * holds a file named PROTECTED_KEEP, or git clean would try to remove it.
  */
 #define PROTECTED_EMPTY "{}\n"
 #define PROTECTED_KEEP ".toyon-keep"

@@ -44,6 +44,10 @@ sync_report(struct task *t)
 		hooks_check_again(w);
 	STRV_FOREACH(note, &t->results)
 		chat_note(w, "%s", note);
+
+	/* The cause may have passed, as when new walls stopped the sandbox. */
+	if (t->error != NULL && w->sync.said == NULL)
+		sync_soon(w);
 	if (t->error != NULL &&
 	    (w->sync.said == NULL || strcmp(w->sync.said, t->error) != 0))
 		chat_note(w, "%s is not up to date in your repository: %s",
