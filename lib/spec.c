@@ -18,6 +18,7 @@ spec_put(struct msg *m, const struct spec *spec)
 	msg_put_str(m, spec->gitdir);
 	msg_put_str(m, spec->branch);
 	msg_put_str(m, spec->base);
+	msg_put_strv(m, &spec->others);
 	msg_put_strv(m, &spec->read);
 	msg_put_strv(m, &spec->write);
 	msg_put_strv(m, &spec->sockets);
@@ -66,6 +67,7 @@ spec_get(struct msg *m, struct spec *spec)
 	spec->gitdir = get_optional(m, path_is_clean);
 	spec->branch = get_optional(m, spec_is_branch);
 	spec->base = get_optional(m, spec_is_branch);
+	get_paths(m, &spec->others);
 	get_paths(m, &spec->read);
 	get_paths(m, &spec->write);
 	get_paths(m, &spec->sockets);
@@ -106,6 +108,7 @@ spec_free(struct spec *spec)
 	free(spec->gitdir);
 	free(spec->branch);
 	free(spec->base);
+	strv_free(&spec->others);
 	strv_free(&spec->read);
 	strv_free(&spec->write);
 	strv_free(&spec->sockets);

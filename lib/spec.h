@@ -16,6 +16,10 @@ struct spec {
 	char *branch;  /* both without refs/heads/ */
 	char *base;
 
+	/* Other projects' folders.  A change waits for a sandbox's next start.
+	 */
+	struct strv others;
+
 	/* The user's rules, as clean paths. */
 	struct strv read;
 	struct strv write;

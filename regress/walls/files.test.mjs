@@ -131,7 +131,10 @@ test("the agent's state and the chats are for the agent alone", async () => {
 test("/etc is shown, less what may hold secrets", async () => {
 	await fs.writeFile("/etc/decoy.conf", "plain\n");
 	await fs.writeFile("/etc/decoy.keytab", "secret\n");
+	await fs.rm("/etc/gitconfig", { force: true });
+	await fs.writeFile("/etc/gitconfig", "[http]\nextraHeader = secret\n");
 	await m.ok("restart");
+	await work.cannot("git config http.extraHeader");
 	await work.can("cat /etc/decoy.conf /etc/passwd");
 	await work.cannot("cat /etc/decoy.keytab", "ls /etc/ssl/private");
 	await work.can('getent hosts "$(uname -n)"');
@@ -170,18 +173,19 @@ test("a home that is a link, a long TOYON_HOME and odd names work", async (t) =>
 	}
 });
 
-test("TOYON_HOME and a checkout under a shown folder stay hidden", async (t) => {
+test("TOYON_HOME and projects under a shown folder stay hidden", async (t) => {
 	const inner = await machine(t);
 
 	await inner.write(`${inner.dir}/opt/tool`, "x");
 	await graft(t, `${inner.dir}/opt`, "/opt");
 	await fs.chmod("/opt", 0o755);
 	inner.env.TOYON_HOME = "/opt/toyon";
+	await inner.worktree(await inner.repo({ name: "/opt/another" }));
 	const tree = await inner.worktree(await inner.repo({ name: "/opt/project" }));
 
 	for (const box of both(inner, tree)) {
 		await box.can("cat /opt/tool && git log");
-		await box.cannot("ls /opt/toyon/token", "cat /opt/project/README.md");
+		await box.cannot("ls /opt/toyon/token", "cat /opt/project/README.md", "cat /opt/another/README.md");
 	}
 	await inner.ok("stop");
 });

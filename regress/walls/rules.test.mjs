@@ -81,6 +81,18 @@ test("allow env passes one variable, until revoked", async () => {
 	for (const box of boxes) await box.cannot("printenv DECOY_KEY");
 });
 
+test("revoke says when another rule still opens the same", async () => {
+	const words = ["env", "DECOY_KEY"];
+
+	await rule("allow", ...words);
+	await m.ok("allow", "--project", repo, ...words);
+	assert.match(await rule("revoke", ...words), /Another rule/);
+	assert.doesNotMatch(
+		await m.ok("revoke", "--project", repo, ...words),
+		/Another rule/,
+	);
+});
+
 test("walls says which sandbox sees what", async () => {
 	const expected = [
 		[w.path, "write", "both"],
@@ -180,4 +192,48 @@ test("a rule whose folder has become a link opens nothing", async (t) => {
 	await fs.rm(`${m.dir}/shared/inner`, { recursive: true });
 	await fs.symlink(`${m.home}/.ssh`, `${m.dir}/shared/inner`);
 	await work.cannot(`cat ${m.dir}/shared/inner/key`, `cat ${secret}`);
+});
+
+test("another project in an allowed folder is hidden until it is named", async (t) => {
+	const another = await m.repo({ name: `${m.dir}/code/another` });
+
+	await m.write(`${m.dir}/code/plain`, "x");
+	await m.ok("open", "--yes", "--no-browser", another);
+	await allow(t, "write", `${m.dir}/code`);
+	await work.can(`cat ${m.dir}/code/plain`);
+	await work.cannot(
+		`cat ${another}/README.md`,
+		`touch ${another}/.git/hooks/new`,
+		`mv ${another} ${another}.moved`,
+	);
+	await allow(t, "read", another);
+	await work.can(`cat ${another}/README.md`);
+});
+
+test("an agents.json that is a link stays closed where it leads", async (t) => {
+	const real = await m.write("dotfiles/agents.json", "{}");
+
+	await m.write("dotfiles/plain", "x");
+	await fs.rm(`${m.toyonHome}/agents.json`);
+	await fs.symlink(real, `${m.toyonHome}/agents.json`);
+	await allow(t, "write", `${m.home}/dotfiles`);
+	await agent.can("cat ~/dotfiles/plain");
+	await agent.cannot(`grep { ${real}`, `echo x >${real}`, `rm ${real}`);
+
+	const named = await m.ctl(["allow", "--worktree", w.id, "read", real]);
+	assert.match(named.stderr, /agents\.json.* is a link to it/);
+});
+
+test("a variable is not passed on once it holds the token", async () => {
+	const unset = await m.ctl(["allow", "--worktree", w.id, "env", "LATER"]);
+
+	assert.match(unset.stdout + unset.stderr, /no such variable.*restart/);
+	await rule("allow", "env", "DECOY_KEY");
+	m.env.LATER = `Bearer ${await m.token()}`;
+	await m.ok("restart");
+	await work.can("printenv DECOY_KEY");
+	await work.cannot("printenv LATER");
+
+	const set = await m.ctl(["allow", "--project", repo, "env", "LATER"]);
+	assert.match(set.stderr, /holds Toyon's token/);
 });

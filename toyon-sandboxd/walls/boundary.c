@@ -228,6 +228,23 @@ add_main_checkout(struct boundary *b)
 		add_own(b, xstrdup(root), ACCESS_READ, "the main checkout");
 }
 
+/* A project that holds the home directory is hidden by the home's stand-in. */
+static void
+hide_other_projects(struct boundary *b)
+{
+	STRV_FOREACH(path, &b->spec->others) {
+		char *real = look_resolve(path, NULL);
+
+		if (real != NULL && strcmp(real, path) == 0 &&
+		    !path_within(b->home, path) &&
+		    (table_find(b, path)->flags & (ROW_SYSTEM | ROW_RULE)))
+			table_add(b,
+			    (struct row){ path, ROW_COVER, ACCESS_HIDDEN,
+				"another project; a rule must name it" });
+		free(real);
+	}
+}
+
 static void
 fill_install(struct boundary *b)
 {
@@ -303,6 +320,7 @@ fill_worktree(struct boundary *b)
 		add_main_for_writing(b);
 	hide_folder(b, spec->root, "the main checkout");
 	hide_folder(b, spec->gitdir, "the shared .git");
+	hide_other_projects(b);
 	rules_guard_programs(b);
 	objects_add(b);
 
@@ -337,6 +355,7 @@ boundary_new(const struct spec *spec, enum sandbox_kind kind)
 		fill_worktree(b);
 	if (kind == SANDBOX_AGENT || kind == SANDBOX_LOGIN)
 		fittings_add(b);
+	rules_guard_secrets(b);
 	table_settle(b);
 	return b;
 }
@@ -356,6 +375,17 @@ boundary_show(struct boundary *b, const char *path, const char *why)
 {
 	return table_show(
 	    b, (struct row){ path, ROW_MACHINE, ACCESS_READ, why }, may_show);
+}
+
+bool
+boundary_opens(const struct boundary *b, const char *name)
+{
+	char *path = xasprintf("%s/%s", b->home, name);
+	const struct row *row = table_find(b, path);
+	bool opens = (row->flags & ROW_RULE) && strcmp(row->path, path) == 0;
+
+	free(path);
+	return opens;
 }
 
 /* What the user asked for by name is left as it is. */

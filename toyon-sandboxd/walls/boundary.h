@@ -23,6 +23,9 @@ struct boundary *boundary_new(const struct spec *, enum sandbox_kind);
  */
 bool boundary_show(struct boundary *, const char *path, const char *why);
 
+/* Whether a rule of the user's opens this name in the home. */
+bool boundary_opens(const struct boundary *, const char *name);
+
 /* Hides a file or folder inside one that is shown. */
 void boundary_hide(struct boundary *, const char *path, const char *why);
 

@@ -68,12 +68,47 @@ write_refusal(const struct spec *spec, const char *path)
 	return why;
 }
 
+/* People keep such a file among their dotfiles, and link to it. */
+static char *
+real_agents_file(void)
+{
+	char *path = home_path("agents.json");
+	char *real = look_resolve(path, NULL);
+
+	free(path);
+	return real;
+}
+
+static bool
+is_agents_file(const char *path)
+{
+	char *real = real_agents_file();
+	bool same = real != NULL && strcmp(real, path) == 0;
+
+	free(real);
+	return same;
+}
+
+void
+rules_guard_secrets(struct boundary *b)
+{
+	char *real = real_agents_file();
+
+	if (real != NULL && table_find(b, real)->kind == ROW_MACHINE)
+		table_set(b,
+		    (struct row){ real, ROW_COVER, ACCESS_HIDDEN,
+			"where agents.json leads", NULL, ROW_SEALED });
+	free(real);
+}
+
 const char *
 rules_refusal(const struct spec *spec, enum rule_kind kind, const char *path)
 {
 	if (path_within(path, home_dir()))
 		return "it is in Toyon's own folder, with the token and the "
 		       "other worktrees";
+	if (is_agents_file(path))
+		return "agents.json, with the agents' keys, is a link to it";
 	if (within(path, spec->gitdir))
 		return "it is in the shared .git, with the repository's hooks, "
 		       "settings and other branches";

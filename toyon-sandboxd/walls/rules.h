@@ -20,4 +20,7 @@ void rules_add(struct boundary *);
 /* Keeps the programs that Toyon runs read-only beneath a writable folder. */
 void rules_guard_programs(struct boundary *);
 
+/* Covers agents.json, if it is a link into a folder that is shown. */
+void rules_guard_secrets(struct boundary *);
+
 #endif

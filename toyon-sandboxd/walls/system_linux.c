@@ -29,9 +29,10 @@ static const char *const devices[] = { "/dev/null", "/dev/zero", "/dev/full",
 
 /* A group of the user's, or a careless mode, may make these readable. */
 static const char *const secret_names[] = { "*shadow*", "sudoers*", "ssh",
-	"environment*", "netrc", "git-credentials", "*.keytab", "credstore*",
-	"NetworkManager", "netplan", "wpa_supplicant", "wireguard", "openvpn",
-	"ipsec.*", "ppp", "docker", "kubernetes", "rancher", "letsencrypt" };
+	"environment*", "netrc", "gitconfig", "git-credentials", "*.keytab",
+	"credstore*", "NetworkManager", "netplan", "wpa_supplicant",
+	"wireguard", "openvpn", "ipsec.*", "ppp", "docker", "kubernetes",
+	"rancher", "letsencrypt" };
 static const char *const secret_paths[] = { "/etc/ssl/private",
 	"/etc/pki/tls/private", "/etc/apt/auth.conf", "/etc/apt/auth.conf.d",
 	"/etc/security/opasswd", "/etc/mysql/debian.cnf" };

@@ -41,6 +41,12 @@ client_set_token(const char *text)
 	return strlcpy(token, text, sizeof(token)) == TOKEN_LEN;
 }
 
+bool
+client_token_in(const char *text)
+{
+	return strstr(text, token) != NULL;
+}
+
 static bool
 token_matches(const char *offered)
 {

@@ -8,6 +8,9 @@
 /* Returns false if it is no token. */
 bool client_set_token(const char *);
 
+/* Whether the token is somewhere in a text of the daemon's own. */
+bool client_token_in(const char *);
+
 /* These take the socket. */
 void client_listen(int listener);
 void client_meet_front(int sock);

@@ -183,6 +183,10 @@ add_rule(struct task *t)
 	if (kind_of(t) == RULE_HOST && is_own_port(value))
 		return task_fail(t, 409,
 		    "%s is Toyon's own API, which no rule opens", value);
+	if (kind_of(t) == RULE_ENV && getenv(value) != NULL &&
+	    client_token_in(getenv(value)))
+		return task_fail(t, 409,
+		    "%s holds Toyon's token, which no rule passes on", value);
 	if (values_of(t)->n >= RULES_MAX)
 		return task_fail(t, 409,
 		    "there are %d such rules already; revoke one", RULES_MAX);
@@ -246,13 +250,31 @@ enforce(struct task *t)
 	return next;
 }
 
+static bool
+still_in_force(const struct task *t)
+{
+	const struct worktree *w;
+	struct strv values = { 0 };
+	bool found;
+
+	TAILQ_FOREACH(w, &worktrees, entry)
+		if (in_scope(t, w))
+			walls_rules(w, kind_of(t), &values);
+	found = strv_has(&values, api_text(t, "value"));
+	strv_free(&values);
+	return found;
+}
+
 static const char *
 advice(const struct task *t)
 {
 	const char *value = api_text(t, "value");
 
 	if (!strv_has(values_of(t), value))
-		return NULL;
+		return still_in_force(t) ?
+		    "Another rule still says the same; toyonctl walls shows "
+		    "which." :
+		    NULL;
 	if (kind_of(t) == RULE_HOST && text_starts(value, "localhost:"))
 		return "A worktree's own server on that port comes first; "
 		       "while there is none, connections reach this machine's.";

@@ -2,8 +2,10 @@
 
 #include <stdlib.h>
 
+#include "lib/path.h"
 #include "lib/spec.h"
 #include "toyond/engine/briefing.h"
+#include "toyond/engine/client.h"
 #include "toyond/engine/survey.h"
 #include "toyond/engine/walls.h"
 #include "toyond/engine/worktree.h"
@@ -65,7 +67,7 @@ walls_env(const struct worktree *w, struct strv *env)
 
 	walls_rules(w, RULE_ENV, &names);
 	STRV_FOREACH(name, &names)
-		if ((value = getenv(name)) != NULL)
+		if ((value = getenv(name)) != NULL && !client_token_in(value))
 			strv_setenv(env, name, value);
 	strv_free(&names);
 
@@ -92,6 +94,20 @@ agent_of(const struct worktree *w)
 	return agent;
 }
 
+static void
+add_other_projects(const struct project *own, struct strv *folders)
+{
+	const struct project *p;
+
+	TAILQ_FOREACH(p, &projects, entry) {
+		if (p == own)
+			continue;
+		strv_add(folders, p->root);
+		if (!path_within(p->gitdir, p->root))
+			strv_add(folders, p->gitdir);
+	}
+}
+
 void
 walls_put_spec(struct msg *m, const struct worktree *w)
 {
@@ -109,6 +125,7 @@ walls_put_spec(struct msg *m, const struct worktree *w)
 		.agent_read = agent->read,
 	};
 
+	add_other_projects(w->project, &spec.others);
 	walls_rules(w, RULE_READ, &spec.read);
 	walls_rules(w, RULE_WRITE, &spec.write);
 	walls_rules(w, RULE_SOCKET, &spec.sockets);
@@ -122,6 +139,7 @@ walls_put_spec(struct msg *m, const struct worktree *w)
 	where_add_hosts(w->project, &spec.hosts);
 	spec_put(m, &spec);
 
+	strv_free(&spec.others);
 	strv_free(&spec.read);
 	strv_free(&spec.write);
 	strv_free(&spec.sockets);
