@@ -14,6 +14,9 @@ static const struct sieve_rule rules[] = {
 	{ "", "registry", SIEVE_REGISTRY },
 	{ "", "@*:registry", SIEVE_REGISTRY },
 	{ "scopes", "*", SIEVE_REGISTRY },
+	{ "scopes.*", "url", SIEVE_REGISTRY },
+	{ "index", "url", SIEVE_REGISTRY },
+	{ "index", "default", SIEVE_PLAIN },
 	{ "yaml", "registry", SIEVE_REGISTRY },
 	{ "tools", "*", SIEVE_PLAIN },
 	{ NULL },
@@ -106,7 +109,7 @@ only_named_settings_get_through(void **state)
 		{ SIEVE_TOML, "[tools]\ngo = [{ env = 'SECRET' }]", "", "" },
 		{ SIEVE_TOML,
 		    "[scopes]\nx = { token = 'SECRET', url = 'http://a.test' }",
-		    "[scopes]\nx = \"http://a.test\"\n", "a.test:80" },
+		    "[scopes]\nx = { url = 'http://a.test' }\n", "a.test:80" },
 		{ SIEVE_YAML,
 		    "yaml:\n  x:\n    token: SECRET\n  y:\n"
 		    "    registry: http://a.test\ntoken: SECRET",
@@ -133,6 +136,66 @@ a_value_may_span_lines(void **state)
 	check(rows, nitems(rows));
 }
 
+static void
+any_spelling_of_a_table_gets_through(void **state)
+{
+	static const struct row rows[] = {
+		{ SIEVE_TOML,
+		    "index = [\n { url = 'http://a.test', key = 'SECRET,}' },\n"
+		    " { default = true, url = \"http://SECRET@b.test\" },\n]\n",
+		    "index = [ { url = 'http://a.test' }, "
+		    "{ default = true, url = \"http://b.test\" } ]\n",
+		    "a.test:80 b.test:80" },
+		{ SIEVE_TOML, "scopes={x={url='http://a.test',key='SECRET'}}",
+		    "scopes={ x={ url='http://a.test' } }\n", "a.test:80" },
+		{ SIEVE_TOML,
+		    "scopes.\"x.y\".url = 'http://a.test'\nscopes.x.key = "
+		    "'SECRET'",
+		    "scopes.\"x.y\".url = 'http://a.test'\n", "a.test:80" },
+		{ SIEVE_TOML, "[[ \"index\" ]]\nurl = 'http://a.test'",
+		    "[[ \"index\" ]]\nurl = 'http://a.test'\n", "a.test:80" },
+		{ SIEVE_YAML,
+		    "yaml: { x: { token: SECRET,\n registry: 'http://a.test' } "
+		    "}",
+		    "yaml: { x: { registry: 'http://a.test' } }\n",
+		    "a.test:80" },
+		{ SIEVE_LINES, "\xef\xbb\xbfregistry=http://a.test",
+		    "registry=http://a.test\n", "a.test:80" },
+		{ SIEVE_TOML, "scopes = { , }", "", "" },
+		{ SIEVE_TOML, "index = [{{{{{{{{{{{ url = 'SECRET", "", "" },
+	};
+
+	check(rows, nitems(rows));
+}
+
+static void
+a_token_in_a_path_stays_out(void **state)
+{
+#define WITHHELD(path)                                           \
+	{                                                        \
+		SIEVE_LINES, "registry=http://a.test/" path,     \
+		    "registry=" SIEVE_WITHHELD "\n", "a.test:80" \
+	}
+#define KEPT(path)                                                   \
+	{                                                            \
+		SIEVE_LINES, "registry=http://a.test/" path,         \
+		    "registry=http://a.test/" path "\n", "a.test:80" \
+	}
+	static const struct row rows[] = {
+		WITHHELD("x7KqPz2mWbT9aLcE/org/repo/npm/"),
+		WITHHELD("priv/3f9a0c7e5b1d48a6c2e97f04b8d1a35c/simple"),
+		WITHHELD(
+		    "F/feed/auth/1b4e28ba-2fa1-11d2-883f-0016d3cca427/npm"),
+		KEPT(
+		    "org/1b4e28ba-2fa1-11d2-883f-0016d3cca427/_packaging/npm/"),
+		KEPT("artifactory/api/npm/MyCompanyNpmMirror/"),
+		KEPT("repository/python3-releases-2024/simple"),
+		KEPT("api/v4/projects/12345678/packages/npm/"),
+	};
+
+	check(rows, nitems(rows));
+}
+
 int
 main(void)
 {
@@ -141,6 +204,8 @@ main(void)
 		cmocka_unit_test(a_url_that_cannot_be_read_leads_nowhere),
 		cmocka_unit_test(only_named_settings_get_through),
 		cmocka_unit_test(a_value_may_span_lines),
+		cmocka_unit_test(any_spelling_of_a_table_gets_through),
+		cmocka_unit_test(a_token_in_a_path_stays_out),
 	};
 
 	return cmocka_run_group_tests(tests, NULL, NULL);

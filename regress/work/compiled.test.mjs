@@ -60,11 +60,9 @@ const { m, repo, inside, leaks } = await desk(
 	async (m) => {
 		await m.write(
 			".cargo/config.toml",
-			`[source.crates-io]
-replace-with = "corp"
-[registries.corp]
-index = "sparse+${crates.url}/"
-token = "${SECRET}"
+			`source.crates-io.replace-with = "corp"
+[registries]
+corp = { index = "sparse+${crates.url}/", token = "${SECRET}" }
 `,
 		);
 		await m.write(".cargo/bin/installed", "");

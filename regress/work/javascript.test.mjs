@@ -179,3 +179,13 @@ test("a global install cannot take the place of the user's own program", async (
 	await inside('cp /bin/true "$(npm prefix -g)/bin/git"');
 	assert.equal(await inside("command -v git"), before);
 });
+
+test("npm obeys the real .npmrc once a rule opens it", async () => {
+	const prefix = await inside("npm prefix -g");
+
+	fs.appendFileSync(`${m.home}/.npmrc`, "init-license=ISC-of-mine\n");
+	assert.notEqual(await inside("npm config get init-license"), "ISC-of-mine");
+	await m.ok("allow", "--project", repo, "read", `${m.home}/.npmrc`);
+	assert.equal(await inside("npm config get init-license"), "ISC-of-mine");
+	assert.equal(await inside("npm prefix -g"), prefix);
+});

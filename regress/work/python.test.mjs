@@ -34,7 +34,7 @@ const { inside, leaks } = await desk(async (m) => {
 	);
 	await m.write(
 		".config/uv/uv.toml",
-		`[[index]]\nurl = "${url}"\ndefault = true\n`,
+		`index = [\n  { url = "${url}", default = true },\n]\n`,
 	);
 	fs.rmSync("/etc/pip.conf", { force: true });
 	await m.write("/etc/pip.conf", `[global]\nindex-url = ${url}\n`);

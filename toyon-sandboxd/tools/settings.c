@@ -30,6 +30,8 @@ static const struct sieve_rule variables[] = {
 	{ "", "YARN_NPM_REGISTRY_SERVER", SIEVE_REGISTRY },
 	{ "", "PIP_INDEX_URL", SIEVE_REGISTRY },
 	{ "", "PIP_EXTRA_INDEX_URL", SIEVE_REGISTRY },
+	{ "", "PIP_FIND_LINKS", SIEVE_REGISTRY },
+	{ "", "PIP_NO_INDEX", SIEVE_PLAIN },
 	{ "", "PIP_TRUSTED_HOST", SIEVE_PLAIN },
 	{ "", "UV_INDEX", SIEVE_REGISTRY },
 	{ "", "UV_INDEX_URL", SIEVE_REGISTRY },
@@ -91,6 +93,7 @@ static const struct sieve_rule bun[] = {
 	{ "install", "registry", SIEVE_REGISTRY },
 	{ "install.registry", "url", SIEVE_REGISTRY },
 	{ "install.scopes", "*", SIEVE_REGISTRY },
+	{ "install.scopes.*", "url", SIEVE_REGISTRY },
 	{ "install", "cafile", SIEVE_CERTIFICATE },
 	{ NULL },
 };
@@ -98,6 +101,8 @@ static const struct sieve_rule bun[] = {
 static const struct sieve_rule pip[] = {
 	{ "*", "index?url", SIEVE_REGISTRY },
 	{ "*", "extra?index?url", SIEVE_REGISTRY },
+	{ "*", "find?links", SIEVE_REGISTRY },
+	{ "*", "no?index", SIEVE_PLAIN },
 	{ "*", "trusted?host", SIEVE_PLAIN },
 	{ "*", "cert", SIEVE_CERTIFICATE },
 	{ NULL },
@@ -106,6 +111,8 @@ static const struct sieve_rule pip[] = {
 static const struct sieve_rule uv[] = {
 	{ "*", "index-url", SIEVE_REGISTRY },
 	{ "*", "extra-index-url", SIEVE_REGISTRY },
+	{ "*", "find-links", SIEVE_REGISTRY },
+	{ "*", "no-index", SIEVE_PLAIN },
 	{ "index", "url", SIEVE_REGISTRY },
 	{ "index", "name", SIEVE_PLAIN },
 	{ "index", "default", SIEVE_PLAIN },
@@ -126,6 +133,7 @@ static const struct sieve_rule cargo[] = {
 /* mise's shims need the versions, but the same file may set secrets. */
 static const struct sieve_rule mise[] = {
 	{ "tools", "*", SIEVE_PLAIN },
+	{ "tools.*", "version", SIEVE_PLAIN },
 	{ NULL },
 };
 
@@ -149,6 +157,7 @@ static const struct source {
 	{ NULL, ".yarnrc", "", ".yarnrc", SIEVE_LINES, npm },
 	{ NULL, ".yarnrc.yml", "", ".yarnrc.yml", SIEVE_YAML, yarn },
 	{ NULL, ".bunfig.toml", "", ".bunfig.toml", SIEVE_TOML, bun },
+	{ NULL, "/etc/xdg/pip/pip.conf", "", NULL, SIEVE_INI, pip },
 	{ NULL, "/etc/pip.conf", "", NULL, SIEVE_INI, pip },
 	{ NULL, ".pip/pip.conf", "", ".pip/pip.conf", SIEVE_INI, pip },
 	{ "PIP_CONFIG_FILE", ".config/pip/pip.conf", "", ".config/pip/pip.conf",
@@ -244,9 +253,12 @@ show_bundle(struct boundary *boundary, const char *path)
 	buf_free(&text);
 }
 
-/* nvm refuses to work if it sees a prefix in a variable or in ~/.npmrc. */
+/*
+ * nvm refuses to work if it sees a prefix in a variable or in ~/.npmrc.  Where
+ * a rule opens the real ~/.npmrc, ours must not take its place.
+ */
 static void
-set_npm_prefix(struct settings *settings, const char *prefix)
+set_npm_prefix(struct settings *settings, const char *prefix, bool opened)
 {
 	const char *name = ".config/npm/npmrc";
 	const char *usual = strv_getenv(&settings->files, ".npmrc");
@@ -254,7 +266,8 @@ set_npm_prefix(struct settings *settings, const char *prefix)
 	char *path = place_in_home(name);
 
 	strv_setenv(&settings->files, name, text);
-	strv_setenv(&settings->env, "npm_config_userconfig", path);
+	strv_setenv(&settings->env,
+	    opened ? "npm_config_globalconfig" : "npm_config_userconfig", path);
 	free(path);
 	free(text);
 }
@@ -278,7 +291,7 @@ settings_furnish(struct boundary *boundary, const char *prefix)
 	struct settings settings = { 0 };
 
 	gather(&settings);
-	set_npm_prefix(&settings, prefix);
+	set_npm_prefix(&settings, prefix, boundary_opens(boundary, ".npmrc"));
 
 	strv_extend(boundary_env(boundary), strv_list(&settings.env));
 	STRV_FOREACH(entry, &settings.files)

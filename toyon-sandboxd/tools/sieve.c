@@ -1,5 +1,6 @@
 /* Taking the harmless settings out of a package manager's configuration. */
 
+#include <ctype.h>
 #include <fnmatch.h>
 #include <stdlib.h>
 #include <string.h>
@@ -12,13 +13,18 @@
 #define BLANKS " \t"
 #define QUOTES "\"'"
 #define BETWEEN_WORDS BLANKS QUOTES ",|"
+#define BYTE_ORDER_MARK "\xef\xbb\xbf"
+
+#define TOKEN_MIN 16 /* the shortest that a registry is known to issue */
+#define UUID_LEN 36
+#define DEPTH_MAX 8 /* of tables in tables */
 
 struct reader {
 	enum sieve_syntax syntax;
 	const struct sieve_rule *rules;
 	struct sieve_needs *needs;
 	struct buf *out;
-	char *section;
+	struct buf section;
 
 	/* Held back until a setting under them gets through. */
 	struct buf heading;
@@ -48,6 +54,47 @@ is_ambiguous(const char *authority, const char *host)
 	    (at != NULL && at[-1] != '/' && strchr(host, ':') != NULL);
 }
 
+/* In words, few letters are next to a digit, or a capital after a small one. */
+static bool
+looks_random(const char *part)
+{
+	size_t len = strlen(part), jumps = 0;
+
+	for (size_t i = 1; i < len; i++) {
+		unsigned char a = part[i - 1], b = part[i];
+
+		jumps += (islower(a) && isupper(b)) ||
+		    (isalpha(a) && isdigit(b)) || (isdigit(a) && isalpha(b));
+	}
+	return len >= TOKEN_MIN && jumps * 4 >= len;
+}
+
+static bool
+is_uuid(const char *part)
+{
+	return strlen(part) == UUID_LEN && part[8] == '-' &&
+	    strspn(part, "0123456789abcdefABCDEF-") == UUID_LEN;
+}
+
+/* Some registries name a feed by a UUID; others put one after /auth/. */
+static bool
+has_token(const char *host)
+{
+	char *path = xstrndup(host, strcspn(host, "?#"));
+	struct strv parts = { 0 };
+	bool found = false;
+
+	strv_split(&parts, path, "/");
+	for (size_t i = 1; i < parts.n && !found; i++)
+		if (is_uuid(parts.v[i]))
+			found = strcmp(parts.v[i - 1], "auth") == 0;
+		else
+			found = looks_random(parts.v[i]);
+	strv_free(&parts);
+	free(path);
+	return found;
+}
+
 /* The scheme may have something before it: sparse+https, or name=https. */
 static void
 add_url(struct buf *out, const char *word, struct strv *hosts)
@@ -63,15 +110,15 @@ add_url(struct buf *out, const char *word, struct strv *hosts)
 		web--;
 
 	rule = is_ambiguous(authority, host) ? NULL : host_rule_of_url(web);
-	if (rule == NULL && !text_starts(web, "file:")) {
+	if (rule == NULL ? !text_starts(web, "file:") : has_token(host)) {
 		/* Dropping it would send private names to a public registry. */
 		buf_add(out, word, (size_t)(web - word));
-		buf_adds(out, SIEVE_NOWHERE);
-		return;
+		buf_adds(out, rule == NULL ? SIEVE_NOWHERE : SIEVE_WITHHELD);
+	} else {
+		buf_add(out, word, (size_t)(authority - word));
+		buf_add(out, host, strcspn(host, "?#"));
 	}
 
-	buf_add(out, word, (size_t)(authority - word));
-	buf_add(out, host, strcspn(host, "?#"));
 	if (rule != NULL && hosts != NULL)
 		strv_add_once(hosts, rule);
 	free(rule);
@@ -113,24 +160,6 @@ sieve_value(struct buf *out, const char *value, enum sieve_kind kind,
 	}
 }
 
-/* Of a table such as { url = "...", token = "..." }, only the URL is kept. */
-static void
-add_url_of_table(struct reader *reader, const char *table)
-{
-	struct strv words = { 0 };
-
-	strv_split(&words, table, BETWEEN_WORDS);
-	buf_adds(reader->out, "\"");
-	STRV_FOREACH(word, &words) {
-		if (strstr(word, "://") != NULL) {
-			add_url(reader->out, word, &reader->needs->hosts);
-			break;
-		}
-	}
-	buf_adds(reader->out, "\"");
-	strv_free(&words);
-}
-
 static void
 move(struct buf *to, struct buf *from)
 {
@@ -145,72 +174,200 @@ hold(struct buf *held, const char *line)
 	buf_addf(held, "%s\n", line);
 }
 
-static void
-read_setting(
-    struct reader *reader, const char *line, const char *key, const char *value)
+/*
+ * The length of text up to the first of ends that is in no string or bracket.
+ * If unclosed is not NULL, it is set to whether a bracket is open there.
+ */
+static size_t
+span(const char *text, const char *ends, bool *unclosed)
 {
-	const struct sieve_rule *rule = sieve_match(
-	    reader->rules, reader->section, key);
-	const char *brace = strchr(value, '{');
-	bool is_table = brace != NULL && (brace == value || brace[-1] != '$');
+	size_t len = 0, depth = 0;
+	char quote = '\0', c;
 
-	if (rule == NULL || (is_table && rule->kind != SIEVE_REGISTRY))
-		return;
+	for (; (c = text[len]) != '\0'; len++)
+		if (quote == '"' && c == '\\' && text[len + 1] != '\0')
+			len++;
+		else if (quote != '\0')
+			quote = c == quote ? '\0' : quote;
+		else if (depth == 0 && strchr(ends, c) != NULL)
+			break;
+		else if (strchr(QUOTES, c) != NULL)
+			quote = c;
+		else if (c == '[' || c == '{')
+			depth++;
+		else if ((c == ']' || c == '}') && depth > 0)
+			depth--;
 
-	move(reader->out, &reader->heading);
-	move(reader->out, &reader->subheading);
-	buf_add(reader->out, line, (size_t)(value - line));
-	if (is_table)
-		add_url_of_table(reader, value);
-	else
-		sieve_value(reader->out, value, rule->kind, reader->needs);
-	buf_adds(reader->out, "\n");
+	if (unclosed != NULL)
+		*unclosed = depth > 0;
+	return len;
+}
+
+static void
+add_bare(struct buf *to, const char *text, size_t len)
+{
+	for (size_t i = 0; i < len; i++)
+		if (strchr(BLANKS QUOTES, text[i]) == NULL)
+			buf_add(to, &text[i], 1);
 }
 
 /* Returns the key, which the caller frees, and points at the value. */
 static char *
-split_line(const char *line, enum sieve_syntax syntax, const char **value)
+split_setting(const char *setting, enum sieve_syntax syntax, const char **value)
 {
-	const char *ends = syntax == SIEVE_INI || syntax == SIEVE_YAML ?
-	    BLANKS "=:" :
-	    BLANKS "=";
-	const char *key = line + strspn(line, BLANKS);
-	bool quoted = strspn(key, QUOTES) > 0;
-	size_t len = strcspn(key + quoted, quoted ? QUOTES : ends);
+	static const char *const signs[] = { [SIEVE_LINES] = BLANKS "=",
+		[SIEVE_INI] = "=:",
+		[SIEVE_TOML] = "=",
+		[SIEVE_YAML] = BLANKS ":" };
+	const char *key = setting + strspn(setting, BLANKS);
+	size_t len = span(key, signs[syntax], NULL);
 
-	*value = key + quoted + len;
-	*value += strspn(*value, QUOTES);
-	*value += strspn(*value, ends);
-	return xstrndup(key + quoted, len);
+	*value = key + len + strspn(key + len, signs[syntax]);
+	*value += strspn(*value, BLANKS);
+	return xstrndup(key, len);
+}
+
+static void
+enter(struct buf *section, const char *name, size_t len)
+{
+	if (section->len > 0)
+		buf_adds(section, ".");
+	add_bare(section, name, len);
+}
+
+static bool
+has_table(const char *value)
+{
+	return value[0] == '{' ||
+	    (value[0] == '[' && value[1 + span(value + 1, "{", NULL)] == '{');
+}
+
+static bool add_setting(const struct reader *, struct buf *out,
+    const char *section, const char *setting, unsigned depth);
+
+/* For { key = value, ... }, or a list of those.  Returns whether any is left.
+ */
+static bool
+add_table(const struct reader *reader, struct buf *out, const char *section,
+    const char *table, unsigned depth)
+{
+	const char *ends = table[0] == '[' ? ",]" : ",}";
+	struct strv kept = { 0 };
+	char *text;
+	bool any;
+
+	for (const char *at = table + 1; depth < DEPTH_MAX; at++) {
+		struct buf clean = { 0 };
+
+		at += strspn(at, BLANKS);
+		text = xstrndup(at, span(at, ends, NULL));
+		if (text[0] == '{' ?
+			add_table(reader, &clean, section, text, depth + 1) :
+			add_setting(reader, &clean, section, text, depth + 1)) {
+			buf_trim(&clean);
+			strv_add(&kept, clean.data);
+		}
+		at += strlen(text);
+		buf_free(&clean);
+		free(text);
+		if (*at != ',')
+			break;
+	}
+
+	text = strv_join(&kept, ", ");
+	buf_addf(out, "%c %s %c", table[0], text, ends[1]);
+	free(text);
+	any = kept.n > 0;
+	strv_free(&kept);
+	return any;
+}
+
+/* Returns whether the setting gets through; if not, out is of no use. */
+static bool
+add_setting(const struct reader *reader, struct buf *out, const char *section,
+    const char *setting, unsigned depth)
+{
+	const char *value;
+	char *whole = split_setting(setting, reader->syntax, &value);
+	const char *key = whole;
+	struct buf inner = { 0 }, name = { 0 };
+	const struct sieve_rule *rule;
+	bool toml = reader->syntax == SIEVE_TOML, kept;
+	size_t len;
+
+	/* In TOML, a.b = 1 is b = 1 under [a]. */
+	buf_adds(&inner, section);
+	for (; toml && key[len = span(key, ".", NULL)] == '.'; key += len + 1)
+		enter(&inner, key, len);
+	add_bare(&name, key, strlen(key));
+
+	buf_add(out, setting, (size_t)(value - setting));
+	if (has_table(value)) {
+		if (toml || inner.len == 0)
+			enter(&inner, key, strlen(key));
+		kept = add_table(reader, out, buf_str(&inner), value, depth);
+	} else {
+		rule = sieve_match(
+		    reader->rules, buf_str(&inner), buf_str(&name));
+		if ((kept = rule != NULL && name.len > 0))
+			sieve_value(out, value, rule->kind, reader->needs);
+	}
+
+	buf_free(&name);
+	buf_free(&inner);
+	free(whole);
+	return kept;
+}
+
+static void
+read_setting(struct reader *reader, const char *line)
+{
+	struct buf clean = { 0 };
+
+	if (add_setting(reader, &clean, buf_str(&reader->section), line, 0)) {
+		move(reader->out, &reader->heading);
+		move(reader->out, &reader->subheading);
+		buf_addf(reader->out, "%s\n", clean.data);
+	}
+	buf_free(&clean);
+}
+
+static void
+read_yaml(struct reader *reader, const char *line)
+{
+	bool top = strspn(line, BLANKS) == 0;
+	const char *value;
+	char *key = split_setting(line, SIEVE_YAML, &value);
+
+	if (top) {
+		buf_free(&reader->section);
+		buf_free(&reader->heading);
+		buf_free(&reader->subheading);
+	}
+	if (top && *value == '\0')
+		enter(&reader->section, key, strlen(key));
+
+	if (*value == '\0')
+		hold(top ? &reader->heading : &reader->subheading, line);
+	else
+		read_setting(reader, line);
+	free(key);
 }
 
 static void
 read_line(struct reader *reader, const char *line)
 {
-	const char *start = line + strspn(line, BLANKS), *value;
-	bool is_yaml = reader->syntax == SIEVE_YAML;
-	char *key;
+	const char *start = line + strspn(line, BLANKS);
 
 	if (start[0] == '[') {
-		start += strspn(start, "[" BLANKS);
-		free(reader->section);
-		reader->section = xstrndup(start, strcspn(start, "]"));
+		start += strspn(start, "[");
+		buf_free(&reader->section);
+		enter(&reader->section, start, strcspn(start, "]"));
 		hold(&reader->heading, line);
-		return;
-	}
-
-	key = split_line(line, reader->syntax, &value);
-	if (is_yaml && start == line) {
-		xstrset(&reader->section, *value == '\0' ? key : "");
-		buf_free(&reader->heading);
-		buf_free(&reader->subheading);
-	}
-	if (is_yaml && *value == '\0')
-		hold(start == line ? &reader->heading : &reader->subheading,
-		    line);
+	} else if (reader->syntax == SIEVE_YAML)
+		read_yaml(reader, line);
 	else
-		read_setting(reader, line, key, value);
-	free(key);
+		read_setting(reader, line);
 }
 
 /* A comment may well hold an old token. */
@@ -231,25 +388,25 @@ add_uncommented(struct buf *to, const char *line)
 static bool
 continues(enum sieve_syntax syntax, const char *so_far, const char *next)
 {
-	const char *value = strchr(so_far, '=');
 	size_t indent = strspn(so_far, BLANKS);
+	bool unclosed;
 
 	if (syntax == SIEVE_INI)
 		return so_far[indent] != '[' && strspn(next, BLANKS) > indent;
-	if (syntax != SIEVE_TOML || value == NULL)
-		return false;
-	value += strspn(value, BLANKS "=");
-	return value[0] == '[' && !text_ends(value, "]");
+	span(so_far, "", &unclosed);
+	return syntax != SIEVE_LINES && unclosed;
 }
 
 void
 sieve_file(struct buf *out, const char *text, enum sieve_syntax syntax,
     const struct sieve_rule *rules, struct sieve_needs *needs)
 {
-	struct reader reader = { syntax, rules, needs, out, xstrdup("") };
+	struct reader reader = { syntax, rules, needs, out };
 	struct buf setting = { 0 }, next = { 0 };
 	struct strv lines = { 0 };
 
+	if (text_starts(text, BYTE_ORDER_MARK))
+		text += strlen(BYTE_ORDER_MARK);
 	strv_split(&lines, text, "\r\n");
 	STRV_FOREACH(line, &lines) {
 		add_uncommented(&next, line);
@@ -267,5 +424,5 @@ sieve_file(struct buf *out, const char *text, enum sieve_syntax syntax,
 	buf_free(&setting);
 	buf_free(&reader.subheading);
 	buf_free(&reader.heading);
-	free(reader.section);
+	buf_free(&reader.section);
 }

@@ -12,6 +12,9 @@
 /* Stands in for a URL that cannot be understood, and so cannot be cleaned. */
 #define SIEVE_NOWHERE "https://unreadable-registry.invalid/"
 
+/* And for one whose path seems to hold a token. */
+#define SIEVE_WITHHELD "https://registry-url-holds-a-token.invalid/"
+
 enum sieve_syntax {
 	SIEVE_LINES, /* key=value or key value */
 	SIEVE_INI,
