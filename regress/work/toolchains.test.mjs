@@ -40,6 +40,14 @@ async function layOutPyenv(m) {
 	link("../libexec/pyenv", `${root}/bin/pyenv`);
 }
 
+// This one's folder is a link to another disk.
+async function layOutRbenv(m) {
+	for (const name of ["ruby", "rake"])
+		await script(m, `${m.dir}/disk/rbenv/shims/${name}`, `echo ${name} shim`);
+	await m.write(`${m.dir}/disk/rbenv/version`, "3.3.0\n");
+	link(`${m.dir}/disk/rbenv`, `${m.home}/.rbenv`);
+}
+
 // rustup is moved by its variables, and makes folders in its home as it starts.
 async function layOutRustup(m) {
 	m.env.RUSTUP_HOME = `${m.home}/rust/rustup`;
@@ -99,6 +107,7 @@ const { m, id, inside, leaks } = await desk(
 	async (m) => {
 		await layOutNvm(m);
 		await layOutPyenv(m);
+		await layOutRbenv(m);
 		await layOutRustup(m);
 		await layOutOwnPrograms(m);
 		await layOutPlaywright(m);
@@ -116,6 +125,10 @@ test("pyenv's shims run, and a rehash changes only the sandbox's", async () => {
 	assert.equal(await inside("python3.12"), "python3.12");
 	await inside("pyenv rehash; test -x ~/.pyenv/shims/added");
 	assert.ok(!fs.existsSync(`${m.home}/.pyenv/shims/added`));
+});
+
+test("a manager whose folder is a link keeps all its shims", async () => {
+	assert.equal(await inside("ruby; rake"), "ruby shim\nrake shim");
 });
 
 test("rustup is found where its variables say", async () => {

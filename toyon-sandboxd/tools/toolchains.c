@@ -116,6 +116,21 @@ holds_private_data(const char *path)
 	return holds;
 }
 
+/* Whether it lies in the home with no link on the way from there. */
+static bool
+is_room_in_home(const char *folder)
+{
+	char *home = realpath(home_user(), NULL),
+	     *real = realpath(folder, NULL);
+	bool room = home != NULL && real != NULL && path_within(real, home) &&
+	    text_starts(folder, home_user()) &&
+	    text_ends(folder, real + strlen(home));
+
+	free(real);
+	free(home);
+	return room;
+}
+
 /*
  * A rehash must be able to write among the shims.  They are all one script that
  * acts on its own name, so links to one of them stand in for the rest.
@@ -127,7 +142,7 @@ show_shims(struct toolchains *found, const char *root, const char *model)
 	char *path = xasprintf("%s/%s", folder, model);
 	struct strv names = { 0 };
 
-	if (!text_starts(root, home_user()))
+	if (!is_room_in_home(folder))
 		boundary_show(found->boundary, folder, WHY);
 	else if (boundary_show(found->boundary, path, WHY))
 		place_list(folder, &names);
