@@ -24,6 +24,8 @@
 #define MCP_SERVER "toyon"
 #define HANDOFF_PIECES_MAX 16
 
+#define SIGN_IN_ROW_MAX (1024 * 1024)
+
 enum role {
 	ROLE_FRONT,
 	ROLE_ENGINE,
@@ -276,6 +278,8 @@ enum msg_type {
 				 * of a question, str detail as JSON */
 	MSG_CARD_WITHDRAW,	/* str ticket, str why */
 	MSG_CHECKPOINT_WANTED,	/* its id is the turn that waits for one */
+	MSG_CHAT_SIGN_IN,	/* str the row of a message that failed for want
+				 * of a login, or "" if it is too long */
 	MSG_AGENT_WANTED,	/* answered by _STARTED or _ENDED */
 	MSG_AGENT_UNWANTED	/* end it; answered by _ENDED */
 };

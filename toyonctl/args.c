@@ -48,6 +48,9 @@ const struct opt_entry args_options[OPT_COUNT] = {
 			   "then archive its other variants" },
 	[OPT_FORCE] =	 { "force", 0, NULL,
 			   "even if it holds work that has not landed" },
+	[OPT_KEY] =	 { "key", 0, NULL, "store an API key, from standard input" },
+	[OPT_GATEWAY] =	 { "gateway", 0, NULL,
+			   "store a gateway's URL and its key, a line each" },
 	[OPT_JSON] =	 { "json", 0, NULL, "report in JSON" },
 };
 /* clang-format on */

@@ -47,7 +47,7 @@ extern const struct cmd cmd_comment, cmd_comments;
 extern const struct cmd cmd_files, cmd_grep, cmd_cat, cmd_save;
 extern const struct cmd cmd_compare, cmd_archive, cmd_restore, cmd_search;
 extern const struct cmd cmd_allow, cmd_revoke, cmd_walls;
-extern const struct cmd cmd_agents;
+extern const struct cmd cmd_agents, cmd_login, cmd_logout;
 extern const struct cmd cmd_start, cmd_stop, cmd_restart, cmd_status;
 extern const struct cmd cmd_logs;
 extern const struct cmd cmd_doctor;

@@ -12,6 +12,7 @@
 #include "lib/log.h"
 #include "toyonctl/api.h"
 #include "toyonctl/cmd.h"
+#include "toyonctl/exec.h"
 #include "toyonctl/relay.h"
 #include "toyonctl/terminal.h"
 
@@ -149,20 +150,16 @@ start(int door, const char *const *argv, bool terminal, int streams[3])
 	strv_free(&env);
 }
 
-static int
-run_exec(const struct args *args)
+int
+exec_through(int door, const char *const *argv)
 {
-	struct request request = api_worktree(args, "POST", "exec");
 	bool terminal = terminal_is_ours(), whole;
-	int door, streams[3], code;
-
-	api_flag(&request, "agent", args->opt[OPT_AS_AGENT] != NULL);
-	door = api_door(request);
+	int streams[3], code;
 
 	catch_signals(terminal);
 	if (terminal)
 		terminal_make_raw();
-	start(door, strv_list(&args->operands) + 1, terminal, streams);
+	start(door, argv, terminal, streams);
 	relay_start(streams);
 	code = attend(door, streams[0]);
 
@@ -173,6 +170,15 @@ run_exec(const struct args *args)
 		fatalx("the sandbox was stopped while the command ran; run it "
 		       "again");
 	return code == 0 && !whole ? 1 : code;
+}
+
+static int
+run_exec(const struct args *args)
+{
+	struct request request = api_worktree(args, "POST", "exec");
+
+	api_flag(&request, "agent", args->opt[OPT_AS_AGENT] != NULL);
+	return exec_through(api_door(request), strv_list(&args->operands) + 1);
 }
 
 const struct cmd cmd_exec = {

@@ -136,10 +136,11 @@ test("a key that is refused shows while the agent retries", async (t) => {
 	await m.ok("cancel", id);
 });
 
-test("without a key, the error says what to set", async () => {
+test("without a key, a card says what to do", async () => {
 	await setAgent(m, "claude", { env: { ANTHROPIC_BASE_URL: model.url } });
 	await m.api("POST", `/worktrees/${id}/sleep`);
 
 	const error = said(await turn(m, id, script()), "error");
-	assert.match(error, /not signed in.*ANTHROPIC_API_KEY.*agents\.json/);
+	assert.match(error, /not signed in/);
+	assert.match((await m.json("cards", id))[0].text, /toyonctl login claude/);
 });

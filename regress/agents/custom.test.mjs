@@ -98,10 +98,12 @@ test("a missing key says where it goes, and needs no restart", async () => {
 	const id = await start("keyed");
 
 	const error = said(await turn(m, id, "hello"), "error");
-	assert.match(error, /not signed in.*"keyed".*agents\.json/);
+	assert.match(error, /not signed in/);
+	assert.match((await m.json("cards", id))[0].text, /keyed.*agents\.json/);
 
 	await scriptedAgent(m, { ...keyed, env: { SCRIPTED_KEY: "made-up" } });
 	assert.equal(said(await turn(m, id, "hello")), "Heard: hello");
+	assert.deepEqual(await m.json("cards", id), []);
 });
 
 test("the model is chosen at each start, or the turn fails", async () => {

@@ -18,13 +18,14 @@ const m = await machine();
 await m.write(".npmrc", `registry=${REGISTRY}/\n`);
 
 const packages = new Map();
-const registry = { stalls: false, stalled: 0, downloads: 0 };
+const registry = { stalls: false, stalled: 0, downloads: 0, asked: new Set() };
 const server = http.createServer((request, response) => {
 	const [, name, isTarball] = /^\/(.*?)(\.tgz)?$/.exec(
 		decodeURIComponent(request.url),
 	);
 	const found = packages.get(name);
 
+	registry.asked.add(name);
 	if (found === undefined) response.writeHead(404).end("{}");
 	else if (!isTarball) response.end(JSON.stringify(found.index));
 	else if (registry.stalls) registry.stalled++;
@@ -148,4 +149,64 @@ test("only another version is installed again, and only once", async () => {
 		assert.equal(code, 0, stderr);
 	assert.equal(registry.downloads, packages.size);
 	await assertLeft("claude");
+});
+
+const wasAsked = (word) => [...registry.asked].some((n) => n.includes(word));
+
+async function fresh(t, { npmrc = true, ...options } = {}) {
+	const env = { TOYON_PREFETCH: null };
+	const other = await machine(t, { env, ...options });
+
+	if (npmrc) await other.write(".npmrc", `registry=${REGISTRY}/\n`);
+	registry.asked.clear();
+	await other.ok("start");
+	return other;
+}
+
+// Codex's is the last.
+const untilPrefetched = (other) =>
+	until(() => existsSync(`${other.toyonHome}/state/prefetched/codex.json`));
+
+test("the first start fetches two adapters, gently, and only once", async (t) => {
+	registry.stalls = true;
+	registry.stalled = 0;
+	const other = await fresh(t);
+
+	await until(() => registry.stalled > 0);
+	assert.match((await run(["ps", "-eo", "ni=,comm="])).stdout, /^ *19 npm/m);
+	assert.deepEqual(await other.json("ls", "--all"), []);
+
+	// What a stop cuts short is taken up again.
+	await other.ok("stop");
+	assert.deepEqual(await fs.readdir(`${other.toyonHome}/worktrees`), []);
+	registry.stalls = false;
+	await other.ok("start");
+	await untilPrefetched(other);
+	assert.deepEqual(
+		(await other.json("agents")).map(({ installed }) => installed),
+		[true, false, false],
+	);
+	assert.ok(wasAsked("codex") && !wasAsked("opencode"));
+
+	// The registry has no Codex, and is not asked for it again unprompted.
+	registry.asked.clear();
+	await other.ok("restart");
+	await other.ctl(["agents", "install", "opencode"]);
+	assert.ok(wasAsked("opencode") && !wasAsked("codex"));
+});
+
+test("an agent that the policy forbids is not fetched", async (t) => {
+	const policy = "/etc/toyon/policy.json";
+
+	await fs.writeFile(policy, '{"agents": ["codex"]}', { mode: 0o644 });
+	t.after(() => fs.rm(policy));
+	await untilPrefetched(await fresh(t, { root: true }));
+	assert.ok(wasAsked("codex") && !wasAsked("claude"));
+});
+
+test("with no network, the first start does not even run npm", async (t) => {
+	const other = await fresh(t, { npmrc: false });
+
+	await untilPrefetched(other);
+	assert.ok(!existsSync(`${other.toyonHome}/agents`));
 });

@@ -59,6 +59,8 @@ job_fn	job_survey;	/*			agents.json's text; why it is
 			 *			and its packages likewise */
 job_fn	job_install;	/* packages...					*/
 job_fn	job_prefetch;	/* the same, gently, unless there is no network	*/
+job_fn	job_login_end;	/*						*/
+job_fn	job_logout;	/*						*/
 job_fn	job_doctor;	/* MSG_PROCESSES's	name, "ok" or "failed", and
 			 *			detail, for each check */
 job_fn	job_walls;	/* 			path, access_name, sandboxes

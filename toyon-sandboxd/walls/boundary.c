@@ -261,6 +261,7 @@ fill_login(struct boundary *b)
 {
 	b->folder = xstrdup("/tmp");
 	add_agent(b);
+	rules_add(b);
 	add_home(b);
 	system_add(b);
 	add_environment(b);

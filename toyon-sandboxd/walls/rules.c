@@ -192,6 +192,6 @@ rules_add(struct boundary *b)
 	row.why = "allowed as a socket";
 	add_each(b, RULE_SOCKET, &b->spec->sockets, row);
 
-	if (b->kind == SANDBOX_AGENT)
+	if (b->kind == SANDBOX_AGENT || b->kind == SANDBOX_LOGIN)
 		add_agent_paths(b);
 }

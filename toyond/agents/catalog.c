@@ -267,6 +267,7 @@ agent_login_command(const struct agent *agent, const char *site,
 
 	profile->login(&at, argv);
 	strv_extend(env, strv_list(&agent->env));
+	strv_setenv(env, "TOYON_AGENT_STATE", at.state);
 	profile->environment(&(struct launch){ .trusted = true }, &at, env);
 	places_free(&at);
 }

@@ -67,6 +67,10 @@ settings(const struct launch *launch)
 	    "Edit", "Write", "NotebookEdit", "allow",
 	    "mcp__" MCP_SERVER "__worktrees", "mcp__" MCP_SERVER "__handoff");
 
+	/* In auto, a hook of the repository's can answer before Toyon does. */
+	json_object_set_new(permissions, "deny",
+	    json_pack("[ss]", "Bash(git push:*)", "EnterWorktree"));
+
 	/* A skill can bring hooks, and commands that run as it loads. */
 	return json_pack("{s:o, s:o, s:b, s:b}", "sandbox", sandbox,
 	    "permissions", permissions, "disableAllHooks", !launch->trusted,
@@ -75,8 +79,8 @@ settings(const struct launch *launch)
 
 /*
  * The repository's settings can run commands in too many ways to turn each off.
- * Unless trusted it is only an added folder, which gives instructions and
- * skills.
+ * Unless trusted it is only an added folder, which gives its
+ * instructions.
  */
 static json_t *
 sources(const struct launch *launch)

@@ -48,7 +48,7 @@ static const struct fitting fittings[] = {
 	{ FIT_FOLDER, "rules" },
 	{ FIT_FILE, "rules/toyon.rules", rules },
 
-	/* It rewrites this file in place, so the link holds. */
+	/* It saves, and locks, where the link leads. */
 	{ FIT_LOGIN, "auth.json", "auth.json" },
 
 	{ FIT_FOLDER, "~/.codex" },
@@ -89,27 +89,39 @@ provider_for_key(const struct strv *env)
 	    strv_getenv(env, KEY) != NULL ? KEY : NULL);
 }
 
+static json_t *
+settings(const struct launch *launch, const struct places *at)
+{
+	json_t *projects = json_object();
+
+	json_object_set_new_nocheck(projects, at->files,
+	    json_pack("{s:s}", "trust_level",
+		launch->trusted ? "trusted" : "untrusted"));
+
+	/* It asks before it starts a shell, but not before it types into one.
+	 */
+	return json_pack("{s:o, s:{s:b}}", "projects", projects, "features",
+	    "unified_exec_tty", false);
+}
+
 static void
 environment(
     const struct launch *launch, const struct places *at, struct strv *env)
 {
 	char *program = xasprintf("%s/%s", at->installed, PROGRAM);
-	json_t *projects = json_object();
 
 	strv_setenv(env, "CODEX_HOME", at->state);
 	strv_setenv(env, "CODEX_PATH", SYSTEM_LIBEXEC "/toyon-codex");
 	strv_setenv(env, CODEX_PROGRAM, program);
+	strv_setenv(env, CODEX_LOGIN, at->login);
 	if (!launch->trusted)
 		strv_setenv(env, CODEX_UNTRUSTED, "1");
 
 	/* Its own sandbox breaks git when nested in ours. */
 	strv_setenv(env, "INITIAL_AGENT_MODE", "agent-full-access");
 
-	json_object_set_new_nocheck(projects, at->files,
-	    json_pack("{s:s}", "trust_level",
-		launch->trusted ? "trusted" : "untrusted"));
-	profile_configure(env, "CODEX_CONFIG", provider_for_key(env),
-	    json_pack("{s:o}", "projects", projects));
+	profile_configure(
+	    env, "CODEX_CONFIG", provider_for_key(env), settings(launch, at));
 	free(program);
 }
 
@@ -129,4 +141,5 @@ const struct profile codex_profile = {
 	.login_port = 1455,
 	.environment = environment,
 	.asking_mode = "agent-full-access",
+	.planning = { "collaboration_mode", "plan" },
 };

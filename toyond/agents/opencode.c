@@ -12,6 +12,37 @@
 #define CONFIG "~/.config/opencode"
 
 /*
+ * It asks about the programs in a command, so one that only redirects, such as
+ * "> file", would run unasked.  This gives those a program.
+ */
+static const char ask_plugin[] =
+    "const SYNTAX = /^(cd|chdir|popd|pushd|\\w+-location|case|declare|export|"
+    "for|function|if|local|readonly|select|typeset|unset|unsetenv|until|while)"
+    "\\b/i;\n"
+    "const isPlain = (text) =>\n"
+    "  /^[a-z][\\w.-]* [^\\s(\\\\]/.test(text) && !SYNTAX.test(text);\n"
+    "export const Toyon = async () => ({\n"
+    "  'tool.execute.before': async ({ tool }, { args }) => {\n"
+    "    if (tool === 'bash' && /[<>]/.test(args.command) &&\n"
+    "        !isPlain(args.command))\n"
+    "      args.command = `true; ${args.command}`;\n"
+    "  },\n"
+    "});\n";
+
+/* Left alone it prefers its makers' free model to the user's own login. */
+static const char model_plugin[] =
+    "export const Toyon = async () => ({\n"
+    "  config: async (config) => {\n"
+    "    const { " KEY ", TOYON_AGENT_STATE } = process.env;\n"
+    "    const logins = await Bun.file(`${TOYON_AGENT_STATE}/data/auth.json`)\n"
+    "      .json().catch(() => ({}));\n"
+    "    if (!" KEY " && !logins.opencode && !config.model)\n"
+    "      config.disabled_providers =\n"
+    "        ['opencode', ...config.disabled_providers ?? []];\n"
+    "  },\n"
+    "});\n";
+
+/*
  * XDG's variables would move every other program's folders too.  Where it
  * cannot write its settings, it also fetches no packages for plugins.
  */
@@ -25,6 +56,8 @@ static const struct fitting fittings[] = {
 	{ FIT_FILE, CONFIG "/.gitignore" },
 	{ FIT_FILE, CONFIG "/opencode.json",
 	    "{\"$schema\": \"https://opencode.ai/config.json\"}\n" },
+	{ FIT_FILE, CONFIG "/plugin/ask.js", ask_plugin },
+	{ FIT_FILE, CONFIG "/plugin/model.js", model_plugin },
 	{ FIT_USERS, CONFIG "/AGENTS.md", CONFIG "/AGENTS.md" },
 	{ FIT_USERS, CONFIG "/command", CONFIG "/command" },
 	{ FIT_USERS, CONFIG "/commands", CONFIG "/commands" },
@@ -75,17 +108,18 @@ login(const struct places *at, struct strv *argv)
 static json_t *
 permissions(void)
 {
-	return json_pack("{s:s, s:s, s:s, s:s}", "edit", "ask", "bash", "ask",
-	    "task", "deny", "external_directory", "allow");
+	return json_pack("{s:s, s:{s:s, s:s}, s:s, s:s}", "edit", "ask", "bash",
+	    "*", "ask", "git push *", "deny", "task", "deny",
+	    "external_directory", "allow");
 }
 
 static json_t *
 settings(const struct launch *launch, const struct places *at)
 {
-	json_t *all = json_pack("{s:o, s:{s:{s:o}}, s:{s:b}, s:s}",
+	json_t *all = json_pack("{s:o, s:{s:{s:o}, s:{s:o}}, s:{s:b}, s:s}",
 	    "permission", permissions(), "agent", "build", "permission",
-	    permissions(), "experimental", "continue_loop_on_deny", true,
-	    "share", "disabled");
+	    permissions(), "plan", "permission", permissions(), "experimental",
+	    "continue_loop_on_deny", true, "share", "disabled");
 
 	/* Turning the repository's settings off turns these off too. */
 	if (!launch->trusted)
@@ -139,11 +173,13 @@ const struct profile opencode_profile = {
 	.id = "opencode",
 	.name = "OpenCode",
 	.packages = ARGV(PACKAGE "@1.19.5"),
-	.hosts = ARGV("opencode.ai", "api.anthropic.com", "api.openai.com",
-	    "chatgpt.com", "auth.openai.com", "openrouter.ai"),
+	.hosts = ARGV("opencode.ai", "models.opencode.ai", "api.anthropic.com",
+	    "api.openai.com", "chatgpt.com", "auth.openai.com",
+	    "openrouter.ai"),
 	.credentials = ARGV(
 	    KEY, "ANTHROPIC_API_KEY", "OPENAI_API_KEY", "OPENROUTER_API_KEY"),
 	.base_url = BASE_URL,
+	.models_need_login = true,
 	.settings = SETTINGS,
 	.fittings = fittings,
 	.wary_fittings = wary_fittings,
@@ -152,4 +188,5 @@ const struct profile opencode_profile = {
 	.login_port = 1455,
 	.environment = environment,
 	.asking_mode = "build",
+	.planning = { "mode", "plan" },
 };

@@ -42,6 +42,9 @@ struct profile {
 	const char *base_url;
 	const char *gateway_token;
 
+	/* Its only sign of a missing login is that it offers no model. */
+	bool models_need_login;
+
 	/* The variable, if any, that holds its settings as a JSON object. */
 	const char *settings;
 

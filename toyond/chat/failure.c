@@ -4,10 +4,10 @@
 #include <string.h>
 
 #include "lib/buf.h"
-#include "lib/home.h"
-#include "lib/xmalloc.h"
+#include "lib/text.h"
 #include "toyond/chat/decode.h"
 #include "toyond/chat/failure.h"
+#include "toyond/chat/report.h"
 
 #define AUTH_REQUIRED (-32000)
 #define SAID_MAX (4 * KB)
@@ -32,24 +32,6 @@ add_said(struct buf *out, const char *text)
 	json_decref(excerpt);
 }
 
-static void
-add_sign_in_advice(struct buf *out, const struct conversation *c)
-{
-	const struct profile *profile = c->profile;
-	char *file = home_path("agents.json");
-
-	buf_addf(out,
-	    "\n%s is not signed in. Put {\"%s\": {\"env\": {\"%s\": \"...\"}}} "
-	    "in %s and send the message again",
-	    profile != NULL ? profile->name : "The agent", c->agent,
-	    profile != NULL ? profile->credentials[0] : "ITS_API_KEY", file);
-	if (profile != NULL)
-		buf_adds(
-		    out, ", or export that variable and run toyonctl restart");
-	buf_adds(out, ".");
-	free(file);
-}
-
 char *
 failure_explain(const struct conversation *c, const json_t *error)
 {
@@ -63,6 +45,29 @@ failure_explain(const struct conversation *c, const json_t *error)
 		buf_adds(&out, "the agent failed and did not say why");
 
 	if (failure_is_sign_in(error))
-		add_sign_in_advice(&out, c);
+		buf_addf(&out, "\n%s%s",
+		    c->profile != NULL ? c->profile->name : "The agent",
+		    FAILURE_SIGN_IN);
 	return buf_take(&out);
+}
+
+void
+failure_report(const char *why, const json_t *message)
+{
+	struct msg m;
+	char *row;
+
+	report_text("error", "%s", why);
+	if (!text_ends(why, FAILURE_SIGN_IN))
+		return;
+
+	/* A turn that an answer started has no message to send again. */
+	row = json_object_get(message, "resumes") == NULL ?
+	    json_dumps(message, JSON_COMPACT) :
+	    NULL;
+	m = msg_new(MSG_CHAT_SIGN_IN, 0);
+	msg_put_str(
+	    &m, row != NULL && strlen(row) <= SIGN_IN_ROW_MAX ? row : "");
+	report_send(&m);
+	free(row);
 }

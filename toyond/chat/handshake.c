@@ -256,9 +256,26 @@ choice_refused(
 	strv_free(&values);
 }
 
+static bool
+lacks_login(void)
+{
+	const struct profile *profile = hs.conversation->profile;
+	struct strv models = { 0 };
+	size_t count;
+
+	offer_values(offer_find(hs.options, "model"), &models);
+	count = models.n;
+	strv_free(&models);
+	return profile != NULL && profile->models_need_login && count == 0;
+}
+
 static json_t *
 ask_model(void)
 {
+	if (lacks_login()) {
+		fail("%s" FAILURE_SIGN_IN, hs.conversation->profile->name);
+		return NULL;
+	}
 	return ask_choice("model", "model", hs.conversation->model);
 }
 

@@ -128,6 +128,12 @@ queue_waiting(void)
 	return json_array_size(waiting);
 }
 
+const json_t *
+queue_current(void)
+{
+	return current;
+}
+
 bool
 queue_in_turn(void)
 {

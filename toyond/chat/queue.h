@@ -23,6 +23,9 @@ bool queue_has_work(void);
 /* Turns count from 1. */
 uint32_t queue_next_turn(void);
 
+/* The row of the message whose turn it is, or NULL. */
+const json_t *queue_current(void);
+
 /* Why the last turn failed, or "". */
 const char *queue_failure(void);
 

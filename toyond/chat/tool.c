@@ -7,6 +7,7 @@
 #include "lib/buf.h"
 #include "lib/xmalloc.h"
 #include "toyond/chat/decode.h"
+#include "toyond/chat/forbid.h"
 #include "toyond/chat/report.h"
 #include "toyond/chat/tool.h"
 
@@ -269,6 +270,19 @@ write_row(const struct tool *tool, json_t *news)
 	report_row("tool", row);
 }
 
+/* An agent that has a rule of its own against a command does not ask. */
+static void
+report_own_refusal(const struct tool *tool)
+{
+	const char *why;
+
+	if (!tool->asked && tool->command != NULL &&
+	    decode_is(tool->shown, "status", "failed") &&
+	    (why = forbid_command(tool->command)) != NULL)
+		report_refusal(
+		    "command", json_get_string(tool->shown, "command"), why);
+}
+
 const struct tool *
 tool_update(const json_t *call)
 {
@@ -301,8 +315,12 @@ tool_update(const json_t *call)
 
 	ran = ran || tool->command != NULL ||
 	    decode_is(tool->shown, "kind", "execute");
-	if (is_finished(tool) && json_object_get(call, "sessionUpdate") != NULL)
+	if (json_object_get(call, "sessionUpdate") == NULL)
+		tool->asked = true;
+	else if (is_finished(tool)) {
+		report_own_refusal(tool);
 		drop_whole(tool);
+	}
 
 	if (json_object_size(news) > 0 && !tool->concluded)
 		write_row(tool, news);

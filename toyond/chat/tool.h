@@ -19,6 +19,7 @@ struct tool {
 	bool too_large; /* one of the last three could not be kept */
 
 	bool has_diff;
+	bool asked;	/* for permission */
 	bool unbounded; /* it named too many paths, or one is too long */
 	bool concluded; /* what more is said of it is not shown */
 };

@@ -6,6 +6,7 @@
 
 #include "lib/xmalloc.h"
 #include "toyond/chat/decode.h"
+#include "toyond/chat/failure.h"
 #include "toyond/chat/permission.h"
 #include "toyond/chat/picture.h"
 #include "toyond/chat/plan.h"
@@ -94,7 +95,7 @@ end_turn(const char *reason, const char *error)
 	if (!queue_in_turn())
 		queue_start_turn(NULL);
 	if (error != NULL)
-		report_text("error", "%s", error);
+		failure_report(error, queue_current());
 	else if (ends_in_plan(reason))
 		plan_raise();
 	keep_remarks();

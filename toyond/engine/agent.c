@@ -1,6 +1,7 @@
 /* Starting a worktree's agent for its chat, and ending it. */
 
 #include <stdlib.h>
+#include <string.h>
 
 #include "lib/door.h"
 #include "lib/xmalloc.h"
@@ -99,6 +100,16 @@ agent_replace(struct worktree *w, const char *why)
 		end(w, why, REPLACED);
 }
 
+void
+agent_end_idle(const char *id, const char *why)
+{
+	struct worktree *w;
+
+	TAILQ_FOREACH(w, &worktrees, entry)
+		if (!w->busy && strcmp(w->agent, id) == 0)
+			agent_end(w, why);
+}
+
 static bool
 handle_stream(void *arg, struct msg *m)
 {
@@ -170,24 +181,29 @@ agent_require(struct task *t)
 }
 
 enum step
+agent_run_installer(struct task *t, const struct agent *agent, const char *job)
+{
+	struct spec spec = { 0 };
+	enum step next;
+
+	spec.id = xasprintf("install-%s", agent->id);
+	spec.agent = xstrdup(agent->id);
+	walls_registries(&spec.hosts);
+	next = sandboxd_job_for(t, &spec, job, strv_list(&agent->packages));
+	spec_free(&spec);
+	return next;
+}
+
+enum step
 agent_install(struct task *t)
 {
 	const struct agent *agent = chosen(t);
-	struct spec spec = { 0 };
-	enum step next;
 
 	if (agent == NULL)
 		return STEP_END;
 	if (survey_installed(agent))
 		return STEP_NEXT;
-
-	spec.id = xasprintf("install-%s", agent->id);
-	spec.agent = xstrdup(agent->id);
-	walls_registries(&spec.hosts);
-	next = sandboxd_job_for(
-	    t, &spec, "install", strv_list(&agent->packages));
-	spec_free(&spec);
-	return next;
+	return agent_run_installer(t, agent, "install");
 }
 
 static struct launch

@@ -3,7 +3,7 @@
 #ifndef ENGINE_AGENT_H
 #define ENGINE_AGENT_H
 
-#include "toyond/agents/profile.h"
+#include "toyond/agents/catalog.h"
 #include "toyond/engine/mcp.h"
 
 struct agent_run {
@@ -29,6 +29,9 @@ void agent_replace(struct worktree *, const char *why);
 /* A step: waits until all that an ended agent had started has ended too. */
 step_fn agent_await_swept;
 
+/* Ends this agent in each worktree where it is not in a turn. */
+void agent_end_idle(const char *id, const char *why);
+
 /* Or starting. */
 bool agent_running(const struct worktree *);
 
@@ -38,6 +41,10 @@ bool agent_running(const struct worktree *);
  */
 step_fn agent_require;
 step_fn agent_install;
+
+/* A step's call: the job "install" or "prefetch". */
+enum step agent_run_installer(
+    struct task *, const struct agent *, const char *job);
 
 /* A step: opens a DOOR_RUN with the agent's walls and its environment. */
 step_fn agent_open_door;

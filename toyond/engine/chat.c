@@ -15,6 +15,7 @@
 #include "toyond/engine/attachment.h"
 #include "toyond/engine/handoff.h"
 #include "toyond/engine/inquiry.h"
+#include "toyond/engine/login.h"
 #include "toyond/engine/offers.h"
 #include "toyond/engine/supervisor.h"
 #include "toyond/engine/worktree.h"
@@ -79,6 +80,8 @@ handle_state(void *arg, struct msg *m)
 	if (w->busy && !busy) {
 		w->chat.crashes = 0;
 		supervisor_renew(w);
+		if (*failure == '\0')
+			signin_withdraw(w);
 		if (w->awake)
 			sync_after_turn(w);
 		review_after_turn(w);
@@ -114,6 +117,18 @@ handle_session(void *arg, struct msg *m)
 		xstrset(&w->session, session);
 		worktree_save(w);
 	}
+	return true;
+}
+
+static bool
+handle_sign_in(void *arg, struct msg *m)
+{
+	const char *row = msg_get_str(m);
+
+	if (!msg_end(m) || strlen(row) > SIGN_IN_ROW_MAX)
+		return false;
+
+	signin_ask(arg, json_loads(row, 0, NULL));
 	return true;
 }
 
@@ -165,6 +180,7 @@ static const struct msg_rule from_chat[] = {
 	{ MSG_CARD_RAISE, MSG_NO_FD, inquiry_raise },
 	{ MSG_CARD_WITHDRAW, MSG_NO_FD, inquiry_withdraw },
 	{ MSG_CHECKPOINT_WANTED, MSG_NO_FD, handle_checkpoint },
+	{ MSG_CHAT_SIGN_IN, MSG_NO_FD, handle_sign_in },
 	{ MSG_AGENT_WANTED, MSG_NO_FD, handle_wanted },
 	{ MSG_AGENT_UNWANTED, MSG_NO_FD, handle_unwanted },
 	{ MSG_NONE },

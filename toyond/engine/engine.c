@@ -10,6 +10,8 @@
 #include "lib/home.h"
 #include "toyond/engine/card.h"
 #include "toyond/engine/client.h"
+#include "toyond/engine/login.h"
+#include "toyond/engine/prefetch.h"
 #include "toyond/engine/sandboxd.h"
 #include "toyond/engine/survey.h"
 #include "toyond/engine/worktree.h"
@@ -95,5 +97,7 @@ engine_main(void)
 	project_load_all();
 	worktree_load_all();
 	card_load_all();
+	login_load_keys();
+	prefetch_init();
 	child_run(from_parent);
 }

@@ -8,6 +8,7 @@
 #include "toyond/engine/client.h"
 #include "toyond/engine/handoff.h"
 #include "toyond/engine/inquiry.h"
+#include "toyond/engine/login.h"
 #include "toyond/engine/operations.h"
 #include "toyond/engine/worktree.h"
 
@@ -17,6 +18,7 @@ static const struct card_kind kinds[] = {
 	{ "permission", inquiry_answer },
 	{ "question", inquiry_answer },
 	{ "plan", inquiry_plan_answer },
+	{ "signin", signin_answer },
 	{ NULL },
 };
 

@@ -11,6 +11,11 @@ extern step_fn *const op_doctor[];
 extern step_fn *const op_agents[];
 extern step_fn *const op_install[];
 
+/* op_login.c */
+extern step_fn *const op_key_store[], *const op_logout[];
+extern step_fn *const op_login_begin[], *const op_login_door[],
+					    *const op_login_end[];
+
 /* op_project.c */
 extern step_fn *const op_projects[];
 extern step_fn *const op_open[];

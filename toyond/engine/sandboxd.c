@@ -100,26 +100,46 @@ sandboxd_end_job(uint32_t task)
 	chan_send_empty(sandboxd, MSG_JOB_END, task);
 }
 
+static enum step
+call_open(struct task *t, struct msg *m, enum sandbox_kind sandbox,
+    enum door_kind door, const struct strv *env)
+{
+	int pair[2];
+
+	if (fd_socketpair(pair) == -1) {
+		task_fail(t, 503, "cannot make a socket: %s", strerror(errno));
+		msg_free(m);
+		return STEP_END;
+	}
+
+	fd_close(&t->door);
+	t->door = pair[0];
+	m->fd = pair[1];
+	msg_put_u32(m, sandbox);
+	msg_put_u32(m, door);
+	msg_put_strv(m, env);
+	return task_call(t, &sandboxd, m);
+}
+
 enum step
 sandboxd_open(struct task *t, enum sandbox_kind sandbox, enum door_kind door,
     const struct strv *env)
 {
 	struct msg m = msg_new(MSG_SANDBOX_OPEN, 0);
-	int pair[2];
 
-	if (fd_socketpair(pair) == -1)
-		return task_fail(
-		    t, 503, "cannot make a socket: %s", strerror(errno));
-
-	fd_close(&t->door);
-	t->door = pair[0];
-	m.fd = pair[1];
 	walls_put_spec(&m, t->worktree);
-	msg_put_u32(&m, sandbox);
-	msg_put_u32(&m, door);
-	msg_put_strv(&m, env);
 	t->worktree->awake = true;
-	return task_call(t, &sandboxd, &m);
+	return call_open(t, &m, sandbox, door, env);
+}
+
+enum step
+sandboxd_open_for(struct task *t, const struct spec *spec,
+    enum sandbox_kind sandbox, enum door_kind door, const struct strv *env)
+{
+	struct msg m = msg_new(MSG_SANDBOX_OPEN, 0);
+
+	spec_put(&m, spec);
+	return call_open(t, &m, sandbox, door, env);
 }
 
 enum step

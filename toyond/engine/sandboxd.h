@@ -32,6 +32,10 @@ void sandboxd_end_job(uint32_t task);
 enum step sandboxd_open(
     struct task *, enum sandbox_kind, enum door_kind, const struct strv *env);
 
+/* The same for a spec of the caller's own. */
+enum step sandboxd_open_for(struct task *, const struct spec *,
+    enum sandbox_kind, enum door_kind, const struct strv *env);
+
 /* Puts a worktree's present rules in force; ends its sandboxes. */
 enum step sandboxd_update(struct task *, const struct worktree *);
 enum step sandboxd_stop(struct task *, const struct worktree *);

@@ -6,6 +6,7 @@
 #include "lib/home.h"
 #include "lib/loop.h"
 #include "lib/xmalloc.h"
+#include "toyond/engine/login.h"
 #include "toyond/engine/sandboxd.h"
 #include "toyond/engine/survey.h"
 #include "toyond/engine/worktree.h"
@@ -105,6 +106,7 @@ take_catalog(const char *text, const char *unreadable)
 
 	free(survey.catalog_fault);
 	survey.catalog_fault = catalog_load(&fresh, text, strlen(text));
+	login_add_keys(&fresh);
 	if (*unreadable != '\0')
 		xstrset(&survey.catalog_fault, unreadable);
 

@@ -14,9 +14,12 @@
 #include "lib/log.h"
 #include "lib/xmalloc.h"
 #include "toyond/agents/codex/filter.h"
+#include "toyond/agents/codex/refresh.h"
 
 /* Codex's own limit. */
 #define PROJECT_DOC_MAX (32 * KB)
+
+static int turn_to_refresh;
 
 static void
 add_project_doc(json_t *params)
@@ -54,6 +57,10 @@ amend_request(const char *method, json_t *params)
 	/* In a project that it does not trust, Codex leaves this unread. */
 	if (opens && getenv(CODEX_UNTRUSTED) != NULL)
 		add_project_doc(params);
+
+	/* By now it has answered for its account, with a login that works. */
+	if (opens)
+		fd_close(&turn_to_refresh);
 }
 
 /* The only refusal that the adapter offers would end the turn. */
@@ -102,12 +109,15 @@ filter(int codex)
 int
 main(int argc, char *argv[])
 {
+	const char *login = getenv(CODEX_LOGIN);
 	int ends[2];
 	pid_t pid;
 
 	log_init("toyon-codex", false);
-	if (argc < 1 || (argv[0] = getenv(CODEX_PROGRAM)) == NULL)
+	if (argc < 1 || login == NULL ||
+	    (argv[0] = getenv(CODEX_PROGRAM)) == NULL)
 		fatalx("only Codex's adapter runs this");
+	turn_to_refresh = refresh_await_turn(login);
 	if (fd_pipe(ends) == -1 || (pid = fork()) == -1)
 		fatal("cannot start");
 

@@ -1,0 +1,144 @@
+/* Signing an agent in and out: login, logout. */
+
+#include <readpassphrase.h>
+#include <stdint.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
+
+#include "lib/buf.h"
+#include "lib/log.h"
+#include "lib/xmalloc.h"
+#include "toyonctl/api.h"
+#include "toyonctl/callback.h"
+#include "toyonctl/cmd.h"
+#include "toyonctl/exec.h"
+#include "toyonctl/print.h"
+
+#define LINE_MAX_BYTES (32 * KB)
+
+static struct request
+about_agent(const struct args *args, const char *method, const char *action)
+{
+	return (
+	    struct request){ method, "agents", args_operand(args, 0), action };
+}
+
+/* One line of standard input, without the space around it.  Never freed. */
+static const char *
+read_line(const char *what, int flags)
+{
+	char *line = xcalloc(LINE_MAX_BYTES, 1);
+	char *prompt = xasprintf("The %s: ", what);
+	const char *got = isatty(STDIN_FILENO) ?
+	    readpassphrase(prompt, line, LINE_MAX_BYTES, flags) :
+	    fgets(line, LINE_MAX_BYTES, stdin);
+	size_t len;
+
+	free(prompt);
+	line += strspn(line, " \t\r\n");
+	for (len = strlen(line); len > 0 && strchr(" \t\r\n", line[len - 1]);)
+		line[--len] = '\0';
+	if (got == NULL || len == 0)
+		fatalx("give the %s on a line of standard input", what);
+	return line;
+}
+
+static void
+show_signed_in(json_t *agent)
+{
+	print_line(
+	    "%s is signed in, for all worktrees.", print_field(agent, "name"));
+}
+
+static int
+store_key(const struct args *args)
+{
+	struct request request = about_agent(args, "POST", "key");
+
+	if (args->operands.n > 1)
+		args_refuse(args,
+		    "give the key on standard input, where other users of the "
+		    "machine cannot see it");
+	if (args->opt[OPT_GATEWAY] != NULL)
+		api_set(&request, "gateway",
+		    read_line("gateway's URL", RPP_ECHO_ON));
+	api_set(&request, "key", read_line("key", RPP_ECHO_OFF));
+	api_report(args, request, show_signed_in);
+	return 0;
+}
+
+static int
+open_door(const struct args *args, bool callback)
+{
+	struct request request = about_agent(args, "POST", "door");
+
+	api_flag(&request, "callback", callback);
+	return api_door(request);
+}
+
+static int
+run_own_login(const struct args *args)
+{
+	json_t *login = api_json(about_agent(args, "POST", "login"));
+	json_int_t port = json_integer_value(json_object_get(login, "port"));
+	struct request end = about_agent(args, "DELETE", "door");
+	struct strv argv = { 0 };
+	int code;
+
+	json_to_strv(json_object_get(login, "command"), &argv);
+	strv_extend(&argv, strv_list(&args->operands) + 1);
+	if (port != 0)
+		callback_forward((unsigned)port, open_door(args, true));
+	code = exec_through(open_door(args, false), strv_list(&argv));
+
+	api_flag(&end, "succeeded", code == 0);
+	api_report(args, end, code == 0 ? show_signed_in : NULL);
+	strv_free(&argv);
+	json_decref(login);
+	return code == 0 ? 0 : 1;
+}
+
+static int
+run_login(const struct args *args)
+{
+	if (args->opt[OPT_KEY] != NULL || args->opt[OPT_GATEWAY] != NULL)
+		return store_key(args);
+	return run_own_login(args);
+}
+
+const struct cmd cmd_login = {
+	.name = "login",
+	.operands = "A [-- ARGUMENT...]",
+	.summary = "Sign an agent in, for all worktrees",
+	.details = "Without an option, runs the agent's own login in a "
+		   "sandbox,\nwith any arguments.",
+	.options = WITH(KEY) | WITH(GATEWAY),
+	.min = 1,
+	.max = SIZE_MAX,
+	.run = run_login,
+};
+
+static void
+show_signed_out(json_t *agent)
+{
+	print_line(
+	    "Toyon has forgotten %s's login.", print_field(agent, "name"));
+}
+
+static int
+run_logout(const struct args *args)
+{
+	api_report(args, about_agent(args, "DELETE", "login"), show_signed_out);
+	return 0;
+}
+
+const struct cmd cmd_logout = {
+	.name = "logout",
+	.operands = "A",
+	.summary = "Forget an agent's login and its stored key",
+	.min = 1,
+	.max = 1,
+	.run = run_logout,
+};

@@ -1,0 +1,29 @@
+/*
+ * Signing agents in: the keys that the user stores, the agents' own logins, and
+ * the card that asks for either.
+ */
+
+#ifndef ENGINE_LOGIN_H
+#define ENGINE_LOGIN_H
+
+#include "toyond/agents/catalog.h"
+#include "toyond/engine/task.h"
+
+void login_load_keys(void);
+
+/* Gives each agent of a fresh catalog the key that is stored for it. */
+void login_add_keys(struct catalog *);
+
+/* What an answer to a signin card sets going. */
+extern step_fn *const signin_answer[];
+
+/* A message failed for want of a login.  Takes its row, which may be NULL. */
+void signin_ask(struct worktree *, json_t *message);
+
+/* A turn has gone well, so the worktree's signin cards no longer stand. */
+void signin_withdraw(struct worktree *);
+
+/* The agent's login has changed: tries each message that waits for that. */
+void signin_done(const char *agent);
+
+#endif

@@ -1,0 +1,249 @@
+/*
+ * Storing an agent's key, and running its own login.  A key is kept in state/
+ * and not in logins/, where one worktree's agent could point all the others at
+ * a gateway of its choosing.
+ */
+
+#include <stdlib.h>
+#include <string.h>
+
+#include "lib/host.h"
+#include "lib/xmalloc.h"
+#include "toyond/engine/agent.h"
+#include "toyond/engine/api.h"
+#include "toyond/engine/client.h"
+#include "toyond/engine/login.h"
+#include "toyond/engine/operations.h"
+#include "toyond/engine/sandboxd.h"
+#include "toyond/engine/store.h"
+#include "toyond/engine/survey.h"
+
+#define KIND "keys"
+#define KEY_MAX (16 * KB)
+
+/* By agent: { key, gateway }. */
+static json_t *keys;
+
+static const char *
+load(const char *id, json_t *record)
+{
+	if (profile_find(id) == NULL || json_get_string(record, "key") == NULL)
+		return "it is no built-in agent's key";
+	json_object_set(keys, id, record);
+	return NULL;
+}
+
+void
+login_load_keys(void)
+{
+	keys = json_object();
+	store_load(KIND, load);
+}
+
+void
+login_add_keys(struct catalog *catalog)
+{
+	const char *id;
+	json_t *record;
+
+	json_object_foreach(keys, id, record)
+		catalog_sign_in(catalog, id, json_get_string(record, "key"),
+		    json_get_string(record, "gateway"));
+}
+
+/* Built-in agents are in every catalog. */
+static const struct agent *
+agent_of(const struct task *t)
+{
+	return catalog_find(&survey.catalog, api_text(t, "agent"));
+}
+
+static enum step
+require_built_in(struct task *t)
+{
+	if (agent_require(t) == STEP_END)
+		return STEP_END;
+	if (profile_find(api_text(t, "agent")) == NULL)
+		return task_fail(t, 409,
+		    "Toyon does not know how %s signs in; put its key under "
+		    "\"env\" in agents.json",
+		    api_text(t, "agent"));
+	return STEP_NEXT;
+}
+
+static bool
+is_word(const char *text)
+{
+	for (const char *c = text; *c != '\0'; c++)
+		if (*c <= ' ' || *c > '~')
+			return false;
+	return strlen(text) <= KEY_MAX;
+}
+
+/* No message quotes either: the user may have mixed them up. */
+static enum step
+check_key(struct task *t)
+{
+	const char *gateway = api_text(t, "gateway");
+	char *rule = gateway != NULL ? host_rule_of_url(gateway) : NULL;
+	bool sound = gateway == NULL || (rule != NULL && is_word(gateway));
+
+	free(rule);
+	if (!sound)
+		return task_fail(
+		    t, 400, "the gateway must be an http or https URL");
+	if (!is_word(api_text(t, "key")))
+		return task_fail(t, 400,
+		    "a key is one word of ASCII, of at most %zu KB",
+		    KEY_MAX / KB);
+	return STEP_NEXT;
+}
+
+static enum step
+store_key(struct task *t)
+{
+	const char *id = api_text(t, "agent"), *why;
+	json_t *record = json_pack("{ss ss*}", "key", api_text(t, "key"),
+	    "gateway", api_text(t, "gateway"));
+
+	if ((why = store_save(KIND, id, json_copy(record))) != NULL) {
+		json_decref(record);
+		return task_fail(t, 500, "%s", why);
+	}
+	json_object_set_new(keys, id, record);
+	return STEP_NEXT;
+}
+
+static enum step
+forget_key(struct task *t)
+{
+	const char *id = api_text(t, "agent"), *why;
+
+	if (json_object_get(keys, id) != NULL &&
+	    (why = store_remove(KIND, id)) != NULL)
+		return task_fail(t, 500, "%s", why);
+	json_object_del(keys, id);
+	return STEP_NEXT;
+}
+
+static enum step
+retry_messages(struct task *t)
+{
+	signin_done(api_text(t, "agent"));
+	return STEP_NEXT;
+}
+
+static enum step
+reply_agent(struct task *t)
+{
+	const struct agent *agent = agent_of(t);
+
+	return client_reply(t,
+	    json_pack(
+		"{ss so}", "id", agent->id, "name", json_text(agent->name)));
+}
+
+step_fn *const op_key_store[] = { check_key, SURVEY, require_built_in,
+	store_key, retry_messages, reply_agent, NULL };
+
+/* A login has a site of its own, which reaches the agent's hosts alone. */
+static struct spec
+site_of(const struct agent *agent)
+{
+	struct spec spec = { .id = xasprintf("login-%s", agent->id),
+		.agent = xstrdup(agent->id) };
+
+	agent_fittings(agent->id, true, &spec.fittings);
+	strv_extend(&spec.agent_read, strv_list(&agent->read));
+	strv_extend(&spec.hosts, strv_list(&agent->hosts));
+	return spec;
+}
+
+static enum step
+reply_command(struct task *t)
+{
+	const struct agent *agent = agent_of(t);
+	struct spec spec = site_of(agent);
+	struct strv argv = { 0 }, env = { 0 };
+	json_t *reply;
+
+	agent_login_command(agent, spec.id, &argv, &env);
+	reply = json_pack("{so si}", "command", json_texts(&argv), "port",
+	    (int)profile_find(agent->id)->login_port);
+	strv_free(&argv);
+	strv_free(&env);
+	spec_free(&spec);
+	return client_reply(t, reply);
+}
+
+step_fn *const op_login_begin[] = { SURVEY, require_built_in, agent_install,
+	reply_command, NULL };
+
+static enum step
+open_door(struct task *t)
+{
+	struct strv argv = { 0 }, env = { 0 };
+	struct spec spec;
+	enum step next;
+
+	if (!client_is_local(t))
+		return task_fail(t, 400,
+		    "this is for the control socket; use toyonctl login");
+
+	spec = site_of(agent_of(t));
+	agent_login_command(agent_of(t), spec.id, &argv, &env);
+	next = sandboxd_open_for(t, &spec, SANDBOX_LOGIN,
+	    api_flag(t, "callback") ? DOOR_SERVICES : DOOR_RUN, &env);
+	strv_free(&argv);
+	strv_free(&env);
+	spec_free(&spec);
+	return next;
+}
+
+step_fn *const op_login_door[] = { SURVEY, require_built_in, open_door,
+	client_reply_door, NULL };
+
+static enum step
+run_job(struct task *t, const char *job)
+{
+	struct spec spec = site_of(agent_of(t));
+	enum step next = sandboxd_job_for(t, &spec, job, NULL);
+
+	spec_free(&spec);
+	return next;
+}
+
+static enum step
+clear_site(struct task *t)
+{
+	return run_job(t, "login_end");
+}
+
+/* A stored key would be used before the new login. */
+static enum step
+take_login(struct task *t)
+{
+	static step_fn *const steps[] = { forget_key, retry_messages,
+		reply_agent, NULL };
+
+	return api_flag(t, "succeeded") ? task_continue(t, steps) : STEP_NEXT;
+}
+
+step_fn *const op_login_end[] = { SURVEY, require_built_in, clear_site,
+	take_login, reply_agent, NULL };
+
+static enum step
+forget_login(struct task *t)
+{
+	return run_job(t, "logout");
+}
+
+static enum step
+end_agents(struct task *t)
+{
+	agent_end_idle(api_text(t, "agent"), "it was signed out");
+	return STEP_NEXT;
+}
+
+step_fn *const op_logout[] = { SURVEY, require_built_in, forget_key, end_agents,
+	forget_login, reply_agent, NULL };
