@@ -77,11 +77,11 @@ handle_state(void *arg, struct msg *m)
 	if (!msg_end(m) || strlen(failure) > 64 * KB)
 		return false;
 
+	if (!w->busy && busy)
+		signin_withdraw(w);
 	if (w->busy && !busy) {
 		w->chat.crashes = 0;
 		supervisor_renew(w);
-		if (*failure == '\0')
-			signin_withdraw(w);
 		if (w->awake)
 			sync_after_turn(w);
 		review_after_turn(w);

@@ -20,7 +20,7 @@ extern step_fn *const signin_answer[];
 /* A message failed for want of a login.  Takes its row, which may be NULL. */
 void signin_ask(struct worktree *, json_t *message);
 
-/* A turn has gone well, so the worktree's signin cards no longer stand. */
+/* Another turn begins, so the worktree's signin cards no longer stand. */
 void signin_withdraw(struct worktree *);
 
 /* The agent's login has changed: tries each message that waits for that. */

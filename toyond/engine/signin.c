@@ -59,7 +59,7 @@ signin_withdraw(struct worktree *w)
 
 	TAILQ_FOREACH_SAFE(c, &cards, entry, next)
 		if (c->worktree == w && is_open(c))
-			card_withdraw(c, "the agent is signed in");
+			card_withdraw(c, "another message was sent");
 }
 
 static enum step
