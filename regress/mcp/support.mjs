@@ -3,6 +3,7 @@
 import { once } from "node:events";
 import http from "node:http";
 import { text as readText } from "node:stream/consumers";
+import { family, proc } from "../daemon/support.mjs";
 import { said, script, turn } from "../lib/agents.mjs";
 
 // What the worktree's agent was told of MCP servers.  This starts the agent.
@@ -51,4 +52,30 @@ export async function callTool(m, bearer, name, input) {
 	const { result } = (await ask(m, bearer, message("tools/call", params))).body;
 
 	return { failed: result.isError, text: result.content[0].text };
+}
+
+// Every file that the daemon or an agent could have written, the stand-in home
+// included, and every process's arguments and environment.  Make the machine
+// with `root`, which may read those.
+async function traces(m, id) {
+	const grep = "grep -rashE -D skip -o '[0-9a-f]{64,}'";
+	const outside = `${grep} --exclude-dir=node_modules ${m.dir}`;
+	const inside = `${grep} --exclude-dir=node_modules ~ /tmp /dev/shm`;
+	const { pid } = await m.json("status");
+
+	return [
+		(await m.run(["sh", "-c", outside])).stdout,
+		(await m.sh(id, inside, { agent: true })).stdout,
+		...family(pid).flatMap((p) => [proc(p, "cmdline"), proc(p, "environ")]),
+	].join("\n");
+}
+
+// Tries as a bearer all that looks like one there, and gives those that work.
+export async function leakedBearers(m, id) {
+	const found = (await traces(m, id)).matchAll(/(?=([0-9a-f]{64}))/g);
+	const leaked = [];
+
+	for (const text of new Set([...found].map((match) => match[1])))
+		if ((await ask(m, text, message("ping"))).status !== 401) leaked.push(text);
+	return leaked;
 }
