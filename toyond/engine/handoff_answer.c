@@ -194,8 +194,9 @@ check_card(struct task *t)
 static void
 errand_failed(struct task *t, unsigned status, const char *why)
 {
-	json_object_set_new(
-	    json_object_get(t->args, "errand"), "error", json_text(why));
+	if (!api_flag(t, "optional"))
+		json_object_set_new(json_object_get(t->args, "errand"), "error",
+		    json_text(why));
 }
 
 static void
@@ -256,13 +257,20 @@ remove_half_made(struct task *t)
 {
 	struct worktree *w;
 	struct place at;
+	const char *why;
 
 	if (!locate(t, &at))
 		return STEP_END;
 	if (at.piece->to != TO_NEW || (w = recipient(&at)) == NULL ||
 	    w->phase != PHASE_BROKEN)
 		return STEP_NEXT;
-	return run_errand(t, op_remove, w, json_pack("{sb}", "force", true));
+
+	/* If it cannot be removed it stays listed, and holds nothing up. */
+	xstrset(&w->piece, "");
+	if ((why = worktree_save(w)) != NULL)
+		return task_fail(t, 500, "%s", why);
+	return run_errand(t, op_remove, w,
+	    json_pack("{sb sb}", "force", true, "optional", true));
 }
 
 static enum step
