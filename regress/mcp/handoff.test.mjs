@@ -244,9 +244,13 @@ test("kills during an approval start no piece twice, and lose none", async () =>
 	for (const title of titles.slice(0, -1)) {
 		const { pid } = await m.json("status");
 		const engine = await child(pid, "toyond: engine");
-		const answer = m.ctl(["answer", card.id, "approve"]);
+		let refusal = "";
+		const answer = m.ctl(["answer", card.id, "approve"]).then(({ stderr }) => {
+			refusal = stderr;
+		});
 
-		await until(async () => (await titled(title)).length > 0);
+		await until(async () => refusal || (await titled(title)).length > 0);
+		assert.ok((await titled(title)).length > 0 || !refusal, refusal);
 		process.kill(engine, "SIGKILL");
 		await answer;
 		await m.ok("restart");
