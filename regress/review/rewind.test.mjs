@@ -116,3 +116,14 @@ test("a rewind past a sync does not undo the base's work", async () => {
 		synced,
 	);
 });
+
+test("a sync works when a rewind has taken back what was staged", async () => {
+	const v = await worktree(m, repo);
+
+	await v.sh("echo own >own; git add own; git commit -qm own");
+	await v.turn("echo staged >staged; git add staged");
+	await m.ok("rewind", v.id, "1");
+	await commit(m, repo, { b: "newer\n" });
+	await m.ok("sync", v.id);
+	assert.equal(await read(`${v.path}/b`), "newer\n");
+});

@@ -86,11 +86,12 @@ job_catch_up(const struct spec *spec, const struct strv *args)
 		job_done(ARGV("current", base), -1);
 	spare_ignored_files(w, tip, base);
 
-	/* Uncommitted work is committed only if it is in the way. */
+	/* Work is committed only if it, or the index, is in the way. */
 	if ((why = merge(w, base)) != NULL &&
-	    !worktree_midway(w->private_dir) &&
-	    commit_all(w, args->v[0], false))
+	    !worktree_midway(w->private_dir)) {
+		commit_all(w, args->v[0], false);
 		why = merge(w, base);
+	}
 	if (why != NULL)
 		job_fail("git cannot merge %s: %s", spec->base, why);
 
