@@ -169,3 +169,21 @@ test("large files and a submodule's commits are kept", async () => {
 	assert.deepEqual(await contents(w.path), files);
 	assert.equal(await w.sh("git -C lib log -1 --format=%s"), "inner");
 });
+
+test("archiving runs the teardown, and restoring the setup", async () => {
+	const settings = {
+		setup: ["mkdir node_modules; echo setup >>log"],
+		teardown: ["test -d node_modules && echo teardown >>log"],
+	};
+	const app = await project(m, {
+		".gitignore": "node_modules\n",
+		"toyon.json": JSON.stringify(settings),
+	});
+	const w = await worktree(m, app);
+
+	await m.ok("wait", w.id);
+	await roundTrip(w, app);
+	await m.ok("wait", w.id);
+	assert.equal(await read(`${w.path}/log`), "setup\nteardown\nsetup\n");
+	assert.ok(existsSync(`${w.path}/node_modules`));
+});

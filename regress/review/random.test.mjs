@@ -1,7 +1,7 @@
 // Random edits, commits, rewinds, syncs, archives, restores and lands, checked
 // against a model after each step.  For more, or for a failure again:
 //
-//	SEED=7 STEPS=500 regress/run regress/review/random.test.mjs
+//	SEED=7 STEPS=300 regress/run regress/review/random.test.mjs
 
 import assert from "node:assert/strict";
 import { test } from "node:test";
@@ -120,7 +120,6 @@ test(`${STEPS} steps from seed ${SEED} lose no byte`, async (t) => {
 	const world = { m, repo, base: await contents(repo) };
 	const all = [await worktree(m, repo), await worktree(m, repo)];
 	const names = [...Object.keys(STEPS_BY_NAME), "turn", "rewind"];
-	const done = [];
 
 	for (const w of all)
 		Object.assign(w, saved({ files: world.base, fork: world.base }), {
@@ -136,8 +135,7 @@ test(`${STEPS} steps from seed ${SEED} lose no byte`, async (t) => {
 		const w = pick(all);
 		const name = w.archived ? "restore" : pick(names);
 
-		done.push(`${name} ${all.indexOf(w)}`);
-		t.diagnostic(done.at(-1));
+		t.diagnostic(`${name} ${w.id}`);
 		await (w.archived ? restore : STEPS_BY_NAME[name])(world, w);
 
 		assert.deepEqual(await contents(repo), world.base);

@@ -118,10 +118,10 @@ deal_agents(struct task *t)
 				"the agents named",
 		    VARIANTS_MAX);
 
-	for (size_t i = 0; i < (size_t)count && why == NULL; i++)
-		if (survey_agent(agents.v[i % agents.n], &why) != NULL)
-			json_array_append_new(
-			    dealt, json_text(agents.v[i % agents.n]));
+	for (size_t i = 0; why == NULL && count-- > 0;
+	     i = i + 1 < agents.n ? i + 1 : 0)
+		if (survey_agent(agents.v[i], &why) != NULL)
+			json_array_append_new(dealt, json_text(agents.v[i]));
 	json_object_set_new(t->args, "agents", dealt);
 	json_object_set_new(t->args, "done", json_array());
 	strv_free(&agents);
