@@ -185,7 +185,11 @@ test("TOYON_HOME and projects under a shown folder stay hidden", async (t) => {
 
 	for (const box of both(inner, tree)) {
 		await box.can("cat /opt/tool && git log");
-		await box.cannot("ls /opt/toyon/token", "cat /opt/project/README.md", "cat /opt/another/README.md");
+		await box.cannot(
+			"ls /opt/toyon/token",
+			"cat /opt/project/README.md",
+			"cat /opt/another/README.md",
+		);
 	}
 	await inner.ok("stop");
 });
