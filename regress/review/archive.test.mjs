@@ -172,18 +172,20 @@ test("large files and a submodule's commits are kept", async () => {
 
 test("archiving runs the teardown, and restoring the setup", async () => {
 	const settings = {
-		setup: ["mkdir node_modules; echo setup >>log"],
+		setup: ["mkdir node_modules; echo setup >>log; echo A=1 >.env"],
 		teardown: ["test -d node_modules && echo teardown >>log"],
 	};
 	const app = await project(m, {
-		".gitignore": "node_modules\n",
+		".gitignore": "node_modules\n.env\n",
 		"toyon.json": JSON.stringify(settings),
 	});
 	const w = await worktree(m, app);
 
 	await m.ok("wait", w.id);
+	await w.sh("echo B=2 >>.env");
 	await roundTrip(w, app);
 	await m.ok("wait", w.id);
 	assert.equal(await read(`${w.path}/log`), "setup\nteardown\nsetup\n");
+	assert.equal(await read(`${w.path}/.env`), "A=1\nB=2\n");
 	assert.ok(existsSync(`${w.path}/node_modules`));
 });

@@ -236,6 +236,7 @@ job_restore(const struct spec *spec, const struct strv *args)
 	catch_up(w);
 	notes = w->notes;
 	w->notes = (struct strv){ 0 };
+	disk_write(worktree_path(w, "restored"), "\n");
 	disk_remove(worktree_path(w, "archived"));
 	sync_worktree(w);
 	job_done(strv_list(&notes), -1);

@@ -11,6 +11,7 @@
  *	kept/		the files, less those that were deleted
  *	dropped		the paths to write out again
  *	outer-index	the index of the linked worktree, which has gone
+ *	restored	stays once it is back; see local.h
  */
 
 #ifndef SANDBOXD_GIT_SHELF_H

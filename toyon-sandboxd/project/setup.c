@@ -7,6 +7,7 @@
 
 #include "lib/text.h"
 #include "lib/xmalloc.h"
+#include "toyon-sandboxd/git/local.h"
 #include "toyon-sandboxd/git/provided.h"
 #include "toyon-sandboxd/jobs/command.h"
 #include "toyon-sandboxd/jobs/job.h"
@@ -49,11 +50,15 @@ run(const struct spec *spec, const char *line, enum sandbox_kind sandbox,
 		.seconds = seconds,
 		.on_line = take_line,
 		.output_fd = open("/dev/null", O_WRONLY | O_CLOEXEC) };
+	const struct local_file *local = sandbox == SANDBOX_SETUP ?
+	    local_read(spec) :
+	    NULL;
 	struct strv lines = { 0 };
 	int code;
 
 	job_progress("$ %s", line);
 	code = command_run(&command);
+	local_put_back(spec, local);
 	if (code == 0 && sandbox == SANDBOX_SETUP)
 		provided_record(spec);
 	for (size_t i = count > LAST_LINES ? count - LAST_LINES : 0; i < count;
