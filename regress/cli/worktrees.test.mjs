@@ -50,7 +50,10 @@ test("new makes variants in the current folder's project", async () => {
 });
 
 test("ls and show describe a worktree, found by a prefix", async () => {
-	const row = new RegExp(`^${w.id} +idle +\\w+ +my shop +First task$`, "m");
+	const row = new RegExp(
+		`^${w.id} +idle +\\w+ +auto +my shop +First task$`,
+		"m",
+	);
 
 	assert.match(await m.ok("ls", "--all"), row);
 	assert.ok((await m.ok("show", w.id.slice(0, -1))).includes(w.path));
