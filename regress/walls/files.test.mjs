@@ -4,7 +4,7 @@ import assert from "node:assert/strict";
 import { existsSync } from "node:fs";
 import fs from "node:fs/promises";
 import { after, test } from "node:test";
-import { machine } from "../lib/machine.mjs";
+import { isRoot, machine } from "../lib/machine.mjs";
 import { beside, both, graft, quote, sandbox } from "./walls.mjs";
 
 const m = await machine();
@@ -155,6 +155,19 @@ test("a worktree whose folder has gone says so", async () => {
 	const { code, stderr } = await m.sh(lost.id, "true");
 	assert.equal(code, 1);
 	assert.match(stderr, /has gone/);
+});
+
+test("a worktree whose folder is unreadable says so", {
+	skip: isRoot && "root reads any folder",
+}, async () => {
+	const shut = await m.worktree(repo);
+
+	await m.api("POST", `/worktrees/${shut.id}/sleep`);
+	await fs.chmod(shut.path, 0);
+	const { code, stderr } = await m.sh(shut.id, "true");
+	await fs.chmod(shut.path, 0o755);
+	assert.equal(code, 1);
+	assert.match(stderr, /chmod u\+rwx/);
 });
 
 test("a home that is a link, a long TOYON_HOME and odd names work", async (t) => {
