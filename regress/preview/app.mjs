@@ -4,10 +4,22 @@
 import { createHash } from "node:crypto";
 import http from "node:http";
 import { buffer } from "node:stream/consumers";
-import { gzipSync } from "node:zlib";
+import {
+	brotliCompressSync,
+	deflateRawSync,
+	deflateSync,
+	gzipSync,
+} from "node:zlib";
 
 const PAGE =
 	"<!doctype html>\n<html lang=en><head><title>App</title></head><body>é</body></html>";
+const PACKINGS = {
+	gzip: ["gzip", gzipSync],
+	deflate: ["deflate", deflateSync],
+	raw: ["deflate", deflateRawSync],
+	br: ["br", brotliCompressSync],
+	damaged: ["gzip", (page) => gzipSync(page).fill(0xff, 10)],
+};
 const listeners = [];
 
 const ROUTES = {
@@ -30,21 +42,21 @@ const ROUTES = {
 		reply.end();
 	},
 	"/page": (request, reply, query) => {
-		const page = Buffer.from(query.get("html") ?? PAGE);
+		const asked = request.headers["accept-encoding"];
+		const [encoding, pack = (page) => page] =
+			PACKINGS[query.get("packing") ?? asked?.match(/gzip/)?.[0]] ?? [];
+		const page = pack(
+			Buffer.from((query.get("html") ?? PAGE).repeat(query.get("times") ?? 1)),
+		);
 
 		reply.setHeader("content-type", "text/html; charset=utf-8");
 		reply.setHeader("x-frame-options", "DENY");
+		if (encoding) reply.setHeader("content-encoding", encoding);
 		if (query.has("csp"))
 			reply.setHeader("content-security-policy", query.get("csp"));
 		if (query.has("pieces"))
 			for (const byte of page) reply.write(Buffer.of(byte));
-		if (query.has("pieces")) reply.end();
-		else if (
-			!query.has("gzip") &&
-			!request.headers["accept-encoding"]?.includes("gzip")
-		)
-			reply.end(page);
-		else reply.setHeader("content-encoding", "gzip").end(gzipSync(page));
+		reply.end(query.has("pieces") ? "" : page);
 	},
 	// As a server does whose idle connection times out just as a request comes.
 	"/fickle": ({ socket }, reply) => {

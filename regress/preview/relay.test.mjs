@@ -6,7 +6,7 @@ import { once } from "node:events";
 import http from "node:http";
 import { text } from "node:stream/consumers";
 import { after, test } from "node:test";
-import { gunzipSync } from "node:zlib";
+import { brotliDecompressSync } from "node:zlib";
 import { dial, head } from "../daemon/support.mjs";
 import { machine, until } from "../lib/machine.mjs";
 import { begin, get, project, seen } from "./support.mjs";
@@ -210,14 +210,44 @@ test("a framed page gets the script ahead of its own, however it is sent", async
 	assert.match((await get(preview, "/.toyon/preview.js")).text, /postMessage/);
 });
 
-test("a page that is not framed or comes compressed, and all else, pass as they are", async () => {
+test("a framed page that comes compressed is unpacked, and gets the script", async (t) => {
+	const agent = new http.Agent({ keepAlive: true, maxSockets: 1 });
+	const html = "<head>é";
+
+	t.after(() => agent.destroy());
+	for (const packing of ["gzip", "deflate", "raw"])
+		for (const way of [{}, { pieces: "" }, { times: 500_000 }]) {
+			const got = await get(
+				preview,
+				`/page?${new URLSearchParams({ html, packing, ...way })}`,
+				{ headers: FRAMED, agent },
+			);
+
+			assert.equal(got.headers["content-encoding"], undefined);
+			assert.ok(
+				got.text.replace(TAG, "|") ===
+					`<head>|é${html.repeat((way.times ?? 1) - 1)}`,
+			);
+		}
+	await assert.rejects(page({ packing: "damaged" }), { code: "ECONNRESET" });
+
+	const old = await dial(m);
+	old.socket.write(
+		`GET /page?packing=gzip HTTP/1.0\r\nHost: ${host}\r\nSec-Fetch-Dest: iframe\r\n\r\n`,
+	);
+	assert.match(await old.closed, /\r\n\r\n<!doctype.*preview\.js.*<\/html>$/s);
+});
+
+test("a page that is not framed or is in an unknown encoding, and all else, pass as they are", async () => {
 	assert.equal(
 		(await page({}, { "accept-encoding": "gzip" })).headers["content-encoding"],
 		"gzip",
 	);
 	assert.doesNotMatch((await page({}, {})).text, /script/);
 	assert.equal(
-		String(gunzipSync((await page({ html: "<p>", gzip: "" })).bytes)),
+		String(
+			brotliDecompressSync((await page({ html: "<p>", packing: "br" })).bytes),
+		),
 		"<p>",
 	);
 	assert.doesNotMatch(

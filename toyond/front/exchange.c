@@ -191,7 +191,8 @@ begin_answer(struct exchange *x)
 		return;
 	}
 	if (x->route.route == ROUTE_PREVIEW)
-		x->response.tag = rewrite_response(&x->rewrite, h);
+		x->response.tag = rewrite_response(
+		    &x->rewrite, h, &x->response.unpack);
 
 	x->answering = true;
 	x->repeatable = false;

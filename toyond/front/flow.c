@@ -10,6 +10,7 @@
 #include "lib/xmalloc.h"
 #include "toyond/front/flow.h"
 #include "toyond/front/html.h"
+#include "toyond/front/unpack.h"
 
 #define BUFFER_SIZE (128 * KB)
 #define HELD_MAX (16 * KB)
@@ -124,17 +125,39 @@ place_tag(struct flow *f, bool at_end)
 	buf_free(&f->held);
 }
 
+static void
+add_page(struct flow *f, const char *at, size_t len)
+{
+	if (f->tag == NULL)
+		add_body(f, at, len);
+	else {
+		buf_add(&f->held, at, len);
+		place_tag(f, false);
+	}
+}
+
+static bool
+add_packed_page(struct flow *f, const char *at, size_t len)
+{
+	struct buf plain = { 0 };
+	bool sound = unpack_piece(f->unpack, at, len, &plain);
+
+	add_page(f, buf_str(&plain), plain.len);
+	buf_free(&plain);
+	return sound;
+}
+
 /* A body that is not in chunks comes in one piece for each parse. */
 static int
 on_body(llhttp_t *parser, const char *at, size_t len)
 {
 	struct flow *f = parser->data;
 
-	if (f->tag != NULL) {
-		buf_add(&f->held, at, len);
-		place_tag(f, false);
-	} else if (f->head.framing == FRAMING_CHUNKED)
-		add_body(f, at, len);
+	if (f->unpack != NULL)
+		return add_packed_page(f, at, len) ? 0 : -1;
+
+	if (f->tag != NULL || f->head.framing == FRAMING_CHUNKED)
+		add_page(f, at, len);
 	else {
 		f->piece = at;
 		f->piece_len = len;
@@ -148,6 +171,7 @@ on_message_end(llhttp_t *parser)
 	struct flow *f = parser->data;
 
 	place_tag(f, true);
+	unpack_free(&f->unpack);
 	if (f->head.framing == FRAMING_CHUNKED)
 		buf_adds(&f->out, "0\r\n\r\n");
 	f->state = FLOW_DONE;
@@ -182,6 +206,7 @@ flow_free(struct flow *f)
 	buf_free(&f->out);
 	buf_free(&f->held);
 	free(f->tag);
+	unpack_free(&f->unpack);
 	release_input(f);
 	flow_init(f, f->parser.type);
 }
@@ -257,6 +282,8 @@ parse(struct flow *f)
 
 	if (in_head && len > HEAD_MAX + 1 - f->head_size)
 		len = HEAD_MAX + 1 - f->head_size;
+	if (f->unpack != NULL && len > UNPACK_PIECE_MAX)
+		len = UNPACK_PIECE_MAX;
 
 	if ((result = llhttp_execute(&f->parser, text, len)) == HPE_PAUSED)
 		len = (size_t)(llhttp_get_error_pos(&f->parser) - text);

@@ -43,6 +43,8 @@ struct flow {
 	 */
 	char *tag; /* the flow frees it */
 	struct buf held;
+	struct unpack
+	    *unpack; /* if the page is compressed; the flow frees it */
 };
 
 /* The flow must not move.  After flow_free it is as after flow_init. */

@@ -37,7 +37,7 @@ move_url(char **url, const char *from, const char *to)
 	*url = moved;
 }
 
-/* The script can be added only to a whole page that is not compressed. */
+/* The script can be added only to a whole page, and best to a plain one. */
 static void
 ask_for_plain_page(struct head *h)
 {
@@ -57,6 +57,7 @@ rewrite_request(struct rewrite *rw, struct head *h)
 	strlcpy(rw->host, head_get(h, "Host"), sizeof(rw->host));
 	rw->framed = head_is(h, "Sec-Fetch-Dest", "iframe") &&
 	    strcmp(h->method, "HEAD") != 0;
+	rw->takes_chunks = h->minor == 1;
 
 	for (size_t i = 0; i + 1 < h->fields.n; i += 2) {
 		const char *name = h->fields.v[i];
@@ -187,12 +188,19 @@ is_html(const struct head *h)
 }
 
 static bool
+is_packed(const struct head *h)
+{
+	return head_count(h, "Content-Encoding") == 1 &&
+	    unpack_knows(head_get(h, "Content-Encoding"));
+}
+
+static bool
 takes_script(const struct rewrite *rw, const struct head *h)
 {
 	return rw->framed && is_html(h) && h->status >= 200 &&
 	    h->status != 204 && h->status != 206 && h->status / 100 != 3 &&
 	    (head_count(h, "Content-Encoding") == 0 ||
-		head_is(h, "Content-Encoding", "identity")) &&
+		head_is(h, "Content-Encoding", "identity") || is_packed(h)) &&
 	    head_count(h, "Content-Disposition") == 0;
 }
 
@@ -219,8 +227,20 @@ rewrite_fields(const struct rewrite *rw, struct head *h, const char *nonce)
 		let_toyon_frame(rw, h);
 }
 
+/* Its length is not known until the end. */
+static struct unpack *
+pass_unpacked(const struct rewrite *rw, struct head *h)
+{
+	head_remove(h, "Content-Encoding");
+	if (h->framing == FRAMING_LENGTH)
+		h->framing = rw->takes_chunks ? FRAMING_CHUNKED :
+						FRAMING_UNSTATED;
+	return unpack_new();
+}
+
 char *
-rewrite_response(const struct rewrite *rw, struct head *h)
+rewrite_response(
+    const struct rewrite *rw, struct head *h, struct unpack **unpack)
 {
 	unsigned char bytes[NONCE_BYTES];
 	char nonce[2 * NONCE_BYTES + 1], *tag;
@@ -237,6 +257,8 @@ rewrite_response(const struct rewrite *rw, struct head *h)
 			"\" nonce=\"%s\" data-port=\"%u\"></script>",
 	    nonce, rw->site_port);
 
+	if (is_packed(h))
+		*unpack = pass_unpacked(rw, h);
 	h->length += strlen(tag);
 	head_remove(h, "ETag");
 	head_remove(h, "Cache-Control");

@@ -7,6 +7,7 @@
 #define FRONT_REWRITE_H
 
 #include "toyond/front/head.h"
+#include "toyond/front/unpack.h"
 
 /* The one path of a preview that is not the app's. */
 #define REWRITE_SCRIPT_PATH "/.toyon/preview.js"
@@ -18,11 +19,16 @@ struct rewrite {
 	/* Set by rewrite_request, for the answer. */
 	char host[272];
 	bool framed;
+	bool takes_chunks;
 };
 
 void rewrite_request(struct rewrite *, struct head *);
 
-/* Returns the tag that belongs in the body, for the caller to free, or NULL. */
-char *rewrite_response(const struct rewrite *, struct head *);
+/*
+ * Returns the tag that belongs in the body, or NULL, and sets *unpack if the
+ * body must go through that first.  The caller frees both.
+ */
+char *rewrite_response(
+    const struct rewrite *, struct head *, struct unpack **unpack);
 
 #endif
