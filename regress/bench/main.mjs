@@ -2,7 +2,7 @@
 // loopback, and prints what it measured beside the target.
 
 import os from "node:os";
-import { isolated } from "../lib/isolate.mjs";
+import { isolatedOnDisk } from "../lib/isolate.mjs";
 import { root } from "../lib/paths.mjs";
 
 const ROWS = [
@@ -67,7 +67,7 @@ function show(figure) {
 
 // A missed target is a finding.  Only a row that could not be measured fails.
 async function measure(row, rounds) {
-	const { code, stdout, stderr } = await isolated(
+	const { code, stdout, stderr } = await isolatedOnDisk(
 		[process.execPath, `${root}/regress/bench/rows/${row}.mjs`, `${rounds}`],
 		LIMIT_SECONDS,
 	);

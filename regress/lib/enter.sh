@@ -1,7 +1,8 @@
 #!/bin/sh
 # usage: enter.sh SCRATCH PLACE COMMAND...
 # Process 1 of a test file's namespaces: furnishes them, then runs the command.
-# The folder SCRATCH appears at PLACE.  No mount here reaches the machine.
+# The folder SCRATCH appears at PLACE; if it is "", an empty one in memory does.
+# No mount here reaches the machine.
 
 set -eu
 
@@ -9,7 +10,11 @@ scratch=$1 place=$2
 shift 2
 
 ip link set lo up
-mount --bind "$scratch" "$place"
+if [ -n "$scratch" ]; then
+	mount --bind "$scratch" "$place"
+else
+	mount -t tmpfs -o mode=755 scratch "$place"
+fi
 
 # An empty /run also puts the machine's own sockets out of a test's reach.
 mount -t tmpfs -o mode=755 run /run

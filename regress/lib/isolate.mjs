@@ -25,14 +25,12 @@ function scratchPlace() {
 	);
 }
 
-// Returns as run does.
-export async function isolated(command, seconds) {
-	const scratch = fs.mkdtempSync(path.join(os.tmpdir(), "toyon-test."));
+// Returns as run does.  Its files are in memory, unless scratch names a folder.
+export function isolated(command, seconds, scratch = "") {
 	const place = scratchPlace();
 	const nodeDir = path.dirname(process.execPath);
 
-	fs.chmodSync(scratch, 0o755);
-	const result = await run(
+	return run(
 		[
 			"unshare",
 			...(isRoot ? [] : ["--map-current-user", "--keep-caps"]),
@@ -53,6 +51,14 @@ export async function isolated(command, seconds) {
 			},
 		},
 	);
+}
+
+// The same on a disk, as a benchmark must be.
+export async function isolatedOnDisk(command, seconds) {
+	const scratch = fs.mkdtempSync(path.join(os.tmpdir(), "toyon-test."));
+
+	fs.chmodSync(scratch, 0o755);
+	const result = await isolated(command, seconds, scratch);
 
 	await run(["chmod", "-R", "u+rwX", scratch]);
 	await run(["rm", "-rf", scratch]);
