@@ -4,7 +4,7 @@ import assert from "node:assert/strict";
 import fs from "node:fs/promises";
 import { after, test } from "node:test";
 import { only, said, script, scriptedAgent, turn } from "../lib/agents.mjs";
-import { machine, until } from "../lib/machine.mjs";
+import { machine, root, succeeded, until } from "../lib/machine.mjs";
 import { greeter } from "../network/decoys.mjs";
 import { get, project, running, seen, serverIn, servers } from "./support.mjs";
 
@@ -206,6 +206,37 @@ test('"sandbox": false runs once, from the main checkout, and only as approved',
 	await m.ok("sleep", b.id);
 	await serverIn(m, b.id, "db", "stopped");
 	await until(() => running("70002") === 0);
+});
+
+test("servers sleep when nobody has looked for two hours, until the next look", async (t) => {
+	const hasty = await machine(t);
+	const library = `${hasty.dir}/short-hours.so`;
+	const source = `${root}/regress/preview/short-hours.c`;
+
+	succeeded(
+		await hasty.run([
+			"cc",
+			"-D_GNU_SOURCE",
+			"-shared",
+			"-fPIC",
+			"-o",
+			library,
+			source,
+		]),
+		"cc",
+	);
+	hasty.env.LD_PRELOAD = library;
+
+	const { id, preview } = await hasty.worktree(
+		await project(hasty, { run: "sleep 70004 & node app.mjs" }),
+	);
+	const answers = () =>
+		until(async () => (await get(preview, "/", PAGE)).status === 200);
+
+	await answers();
+	await serverIn(hasty, id, "web", "stopped");
+	assert.equal(running("70004"), 0);
+	await answers();
 });
 
 test("no server outlives the daemon", async () => {
