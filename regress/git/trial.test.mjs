@@ -175,6 +175,17 @@ test("afterLand runs in the main checkout, in a sandbox unless marked", async ()
 	assert.ok(!existsSync(`${repo}/never.out`));
 });
 
+test("afterLand gets no variable that is made from the worktree's id", async () => {
+	await configure(m, repo, {
+		env: { HOST: "here", DB: "app_$TOYON_WORKTREE", URL: "db://$HOST/$DB" },
+		afterLand: 'echo "$HOST,$DB,$URL,$TOYON_WORKTREE" >env.out',
+	});
+	await w.sh("echo $DB >e.txt");
+	await m.ok("land", w.id);
+	assert.equal(await read(`${repo}/e.txt`), `app_${w.id}\n`);
+	assert.equal(await read(`${repo}/env.out`), `here,,,${w.id}\n`);
+});
+
 // A filter holds git halfway through the files of the main checkout.
 for (const [victims, count] of [
 	["the daemon", 0],

@@ -90,6 +90,20 @@ job_check(const struct spec *spec, const struct strv *args)
 	    -1);
 }
 
+/* A database that is named for the worktree is not the main checkout's. */
+static struct spec
+for_main_checkout(const struct spec *spec)
+{
+	struct spec copy = *spec;
+
+	copy.env = (struct strv){ 0 };
+	STRV_FOREACH(entry, &spec->env)
+		if (strstr(entry, spec->id) == NULL)
+			strv_add(&copy.env, entry);
+	strv_setenv(&copy.env, "TOYON_WORKTREE", spec->id);
+	return copy;
+}
+
 void
 job_after_land(const struct spec *spec, const struct strv *args)
 {
@@ -101,7 +115,9 @@ job_after_land(const struct spec *spec, const struct strv *args)
 		command = watched(line);
 		outcome = conclude(unsandboxed_run(spec, line, &command));
 	} else {
-		outcome = check_run(spec, SANDBOX_MAIN, line);
+		struct spec there = for_main_checkout(spec);
+
+		outcome = check_run(&there, SANDBOX_MAIN, line);
 		job_stop_sandbox(SANDBOX_MAIN);
 	}
 	job_done(ARGV(xasprintf("%d", outcome.code), outcome.output), -1);
