@@ -104,6 +104,8 @@ a_mistake_names_its_line_and_key(void **state)
 		{ "{'allow': {'hosts': ['a b']}}",
 		    "'allow.hosts' cannot have 'a b'" },
 		{ "{'env': {'A B': ''}}", "cannot be the name" },
+		{ "{\n'run': {'my-api': 'a', 'My_api': 'b'}}",
+		    "t:2: 'run' has both 'my-api' and 'My_api'" },
 		{ "{'env': {'PATH': ''}}", "set by Toyon" },
 		{ "{\n'afterland': []}",
 		    "t:2: 'afterland' is not a setting; did you mean "

@@ -8,6 +8,7 @@
 #include "lib/text.h"
 #include "lib/xmalloc.h"
 #include "toyond/engine/settings.h"
+#include "toyond/engine/where.h"
 
 #define ITEMS_MAX 256
 #define SERVERS_MAX 16
@@ -391,6 +392,27 @@ lay_over(json_t *under, json_t *over, bool join)
 	}
 }
 
+/* Such servers would have one address, and one set of variables. */
+static void
+refuse_namesakes(struct reader *r, json_t *run)
+{
+	json_t *seen = json_object(), *value;
+	const char *key, *other;
+
+	json_object_foreach(run, key, value) {
+		char *name = where_variable(key);
+
+		if ((other = json_get_string(seen, name)) != NULL)
+			wrong(r,
+			    "has both \"%s\" and \"%s\", which would share "
+			    "%s_URL; rename one",
+			    other, key, name);
+		json_object_set_new(seen, name, json_string(key));
+		free(name);
+	}
+	json_decref(seen);
+}
+
 char *
 settings_read(
     json_t *plain, const struct settings_file *file, struct strv *remarks)
@@ -415,6 +437,8 @@ settings_read(
 			NULL)
 			wrong(&r, "is \"%s\", but \"run\" has no such entry",
 			    preview);
+		xstrset(&r.keys.v[0], "run");
+		refuse_namesakes(&r, json_object_get(plain, "run"));
 		json_decref(read);
 	} else
 		r.mistake = xasprintf("%s:1: the settings must be one object, "

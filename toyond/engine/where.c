@@ -71,6 +71,12 @@ respell(const char *name, int (*convert)(int), char stand_in)
 	return text;
 }
 
+char *
+where_variable(const char *server)
+{
+	return respell(server, toupper, '_');
+}
+
 static char *
 name_of(const struct worktree *w, const struct setting_command *entry)
 {
@@ -138,7 +144,7 @@ where_add_env(const struct worktree *w, struct strv *env)
 	struct strv added = { 0 };
 
 	RUN_FOREACH(entry, w->project) {
-		char *name = respell(entry->name, toupper, '_');
+		char *name = where_variable(entry->name);
 		char *url = where_url(w, entry);
 
 		strv_addf(

@@ -36,6 +36,9 @@ char *where_preview(const struct worktree *);
 const struct setting_command *where_resolve(
     const char *name, struct worktree **);
 
+/* The NAME in a server's variables.  The caller frees. */
+char *where_variable(const char *server);
+
 /* Adds NAME_PORT, NAME_URL and VITE_NAME_URL for each entry. */
 void where_add_env(const struct worktree *, struct strv *env);
 
