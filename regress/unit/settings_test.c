@@ -106,6 +106,8 @@ a_mistake_names_its_line_and_key(void **state)
 		{ "{'env': {'A B': ''}}", "cannot be the name" },
 		{ "{\n'run': {'my-api': 'a', 'My_api': 'b'}}",
 		    "t:2: 'run' has both 'my-api' and 'My_api'" },
+		{ "{'setup': [{'cmd': 'a', 'sandbox': false}]}",
+		    "'setup' always runs in the sandbox" },
 		{ "{'env': {'PATH': ''}}", "set by Toyon" },
 		{ "{\n'afterland': []}",
 		    "t:2: 'afterland' is not a setting; did you mean "

@@ -167,6 +167,22 @@ read_texts(struct reader *r, json_t *value)
 }
 
 static json_t *
+read_confined(struct reader *r, json_t *value)
+{
+	if (json_object_get(value, "sandbox") != NULL)
+		return wrong(r,
+		    "always runs in the sandbox; only \"run\" and "
+		    "\"afterLand\" take \"sandbox\"");
+	return read_text(r, value);
+}
+
+static json_t *
+read_steps(struct reader *r, json_t *value)
+{
+	return read_list(r, value, read_confined);
+}
+
+static json_t *
 read_flag(struct reader *r, json_t *value)
 {
 	return json_is_boolean(value) ?
@@ -177,7 +193,7 @@ read_flag(struct reader *r, json_t *value)
 static json_t *
 read_check(struct reader *r, json_t *value)
 {
-	json_t *lines = read_texts(r, value), *plain = NULL;
+	json_t *lines = read_steps(r, value), *plain = NULL;
 	struct strv all = { 0 };
 	char *joined;
 
@@ -361,8 +377,8 @@ read_allow(struct reader *r, json_t *value)
 }
 
 static const struct field top[] = {
-	{ "setup", read_texts },
-	{ "teardown", read_texts },
+	{ "setup", read_steps },
+	{ "teardown", read_steps },
 	{ "env", read_env },
 	{ "run", read_run },
 	{ "preview", read_text },
