@@ -158,6 +158,18 @@ const struct cmd cmd_ls = {
 	.run = run_ls,
 };
 
+/* A row for each line of the text, with the key on the first. */
+static void
+add_lines(struct table *table, const char *key, const char *text)
+{
+	struct strv lines = { 0 };
+
+	strv_split(&lines, text, "\n");
+	for (size_t i = 0; i < lines.n; i++)
+		table_add(table, ARGV(i == 0 ? key : "", lines.v[i]));
+	strv_free(&lines);
+}
+
 static void
 show_one(json_t *worktree)
 {
@@ -168,11 +180,8 @@ show_one(json_t *worktree)
 	char *changes = changes_summary(worktree);
 
 	for (size_t i = 0; i < nitems(keys); i++)
-		if (*print_field(worktree, keys[i]) != '\0')
-			table_add(&table,
-			    ARGV(keys[i], print_field(worktree, keys[i])));
-	if (*changes != '\0')
-		table_add(&table, ARGV("changes", changes));
+		add_lines(&table, keys[i], print_field(worktree, keys[i]));
+	add_lines(&table, "changes", changes);
 	free(changes);
 	table_print(&table);
 }

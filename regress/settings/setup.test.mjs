@@ -140,6 +140,25 @@ test("a failed setup shows its last lines and the wall, and stops no message", a
 	assert.equal((await m.json("show", w.id)).state, "idle");
 });
 
+test("a failed setup names the file that a wall kept from it, and show has its lines", async () => {
+	const hidden = await m.write("notes.txt", "");
+	const w = await m.worktree(
+		await settings({ setup: `cat ${hidden}; touch "$TOYON_ROOT/new"` }),
+	);
+
+	assert.equal((await m.ctl(["wait", w.id])).code, 1);
+	const shown = await m.ok("show", w.id);
+
+	assert.match(
+		shown,
+		new RegExp(`^ +The sandbox hides.*allow read ${hidden}$`, "m"),
+	);
+	assert.match(
+		shown,
+		/^ +Only setup sees the main checkout, and cannot write/m,
+	);
+});
+
 test("teardown runs when a removal is certain, and its failure stops nothing", async () => {
 	const log = await m.write("outside/log", "");
 	const repo = await settings({

@@ -31,6 +31,7 @@ each_wall_has_its_advice(void **state)
 		{ "Cannot connect to the Docker daemon at "
 		  "unix:///run/docker.sock",
 		    "toyon.json(5)." },
+		{ "EROFS: mkdir '/home/u/app/out'", "a path in the worktree." },
 		{ "Cannot find module "
 		  "'/home/u/.toyon/worktrees/a/files/x.js'" },
 		{ "ENOENT: no such file, open '/etc/absent'" },
@@ -42,10 +43,10 @@ each_wall_has_its_advice(void **state)
 		struct buf advice = { 0 };
 
 		/* What was said once is not said again. */
-		blame_output(
-		    &advice, rows[i].output, "/home/u", "/home/u/.toyon");
-		blame_output(
-		    &advice, rows[i].output, "/home/u", "/home/u/.toyon");
+		blame_output(&advice, rows[i].output, "/home/u",
+		    "/home/u/.toyon", "/home/u/app");
+		blame_output(&advice, rows[i].output, "/home/u",
+		    "/home/u/.toyon", "/home/u/app");
 		if (rows[i].advice == NULL ?
 			advice.len > 0 :
 			!text_ends(buf_str(&advice), rows[i].advice) ||

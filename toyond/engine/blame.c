@@ -35,28 +35,36 @@ last_path(const char *line)
 }
 
 static char *
-blame_line(
-    const char *line, const char *path, const char *home, const char *own)
+blame_line(const char *line, const char *path, const char *home,
+    const char *own, const char *root)
 {
 	bool missing = says(line,
 	    ARGV("ENOENT", "no such file", "not found", "cannot find",
 		"cannot open"));
+	bool read_only = says(line, ARGV("EROFS", "read-only file system"));
 
 	if (says(line, ARGV("docker.sock", "Docker daemon")))
 		return xstrdup(
 		    "The sandbox hides Docker. To run this on the machine "
-		    "instead, "
-		    "give it \"sandbox\": false; see toyon.json(5).");
+		    "instead, have it under \"run\" with "
+		    "\"sandbox\": false; see toyon.json(5).");
 	if (path == NULL || path_within(path, own))
 		return NULL;
 
+	/* No rule opens the main checkout. */
+	if (path_within(path, root))
+		return missing || read_only ?
+		    xstrdup("Only setup sees the main checkout, and cannot "
+			    "write it; "
+			    "use a path in the worktree.") :
+		    NULL;
 	if (strstr(path, ".s.PGSQL.") != NULL ||
 	    (missing && strstr(path, ".sock") != NULL))
 		return xasprintf("The sandbox hides the machine's sockets. To "
 				 "allow this one: "
 				 "toyonctl allow socket %s",
 		    path);
-	if (says(line, ARGV("EROFS", "read-only file system")))
+	if (read_only)
 		return xasprintf("The sandbox cannot write there. To allow it: "
 				 "toyonctl allow write %s",
 		    path);
@@ -69,15 +77,15 @@ blame_line(
 }
 
 void
-blame_output(
-    struct buf *advice, const char *output, const char *home, const char *own)
+blame_output(struct buf *advice, const char *output, const char *home,
+    const char *own, const char *root)
 {
 	struct strv lines = { 0 };
 
 	strv_split(&lines, output, "\n");
 	STRV_FOREACH(line, &lines) {
 		char *path = last_path(line);
-		char *said = blame_line(line, path, home, own);
+		char *said = blame_line(line, path, home, own, root);
 
 		if (said != NULL && strstr(buf_str(advice), said) == NULL)
 			buf_addf(advice, "\n%s", said);

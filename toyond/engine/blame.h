@@ -7,9 +7,10 @@
 
 /*
  * Adds a line for each wall that the command's last output points to, with the
- * way to allow it.  home is the user's, and own is Toyon's folder.
+ * way to allow it.  home is the user's, own is Toyon's folder, and root is the
+ * main checkout.
  */
-void blame_output(
-    struct buf *advice, const char *output, const char *home, const char *own);
+void blame_output(struct buf *advice, const char *output, const char *home,
+    const char *own, const char *root);
 
 #endif

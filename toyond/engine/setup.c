@@ -4,9 +4,11 @@
 #include <string.h>
 
 #include "lib/buf.h"
+#include "lib/home.h"
 #include "lib/log.h"
 #include "lib/xmalloc.h"
 #include "toyond/engine/api.h"
+#include "toyond/engine/blame.h"
 #include "toyond/engine/card.h"
 #include "toyond/engine/operations.h"
 #include "toyond/engine/sandboxd.h"
@@ -114,11 +116,9 @@ fail_setup(struct task *t, const char *failure)
 	struct buf advice = { 0 };
 
 	refusals_blame(t->worktree, (int64_t)t->mark, &advice);
-	if (strstr(failure, "Read-only file system") != NULL ||
-	    strstr(failure, "EROFS") != NULL)
-		buf_adds(&advice,
-		    "\nThe sandbox refused a write. To allow it, "
-		    "outside the main checkout: toyonctl allow write PATH");
+	if (t->error == NULL)
+		blame_output(&advice, task_result(t, 1), home_user(),
+		    home_dir(), t->project->root);
 	task_fail(t, 409, "%s%s\nTo run setup again: toyonctl setup %s",
 	    failure, buf_str(&advice), t->worktree->id);
 	buf_free(&advice);

@@ -177,7 +177,8 @@ judge_exit(struct task *t)
 	if (*output != '\0')
 		buf_addf(&why, "\n%s", output);
 	if (s->worktree != NULL) {
-		blame_output(&why, output, home_user(), home_dir());
+		blame_output(
+		    &why, output, home_user(), home_dir(), s->project->root);
 		refusals_blame(s->worktree, s->started, &why);
 	}
 	note_failure(s, buf_str(&why), strcmp(code, "0") != 0);
