@@ -197,7 +197,9 @@ test('"sandbox": false runs once, from the main checkout, and only as approved',
 
 		return result.code === 0 && result;
 	});
-	assert.equal(JSON.parse(stdout).env.STEER, undefined);
+	const { STEER, TOYON_WORKTREE, PORT, DB_PORT } = JSON.parse(stdout).env;
+	assert.deepEqual([STEER, TOYON_WORKTREE], [undefined, undefined]);
+	assert.equal(DB_PORT, PORT);
 	assert.equal(await ran(), `${repo}\n`);
 	assert.match(await m.ok("ps", a.id, "logs", "db"), /with no sandbox: pwd/);
 

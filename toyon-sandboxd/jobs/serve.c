@@ -128,15 +128,13 @@ on_terminate(int number)
 }
 
 static void
-furnish(const struct spec *spec, const struct strv *args, bool inside,
-    struct strv *env)
+furnish(const struct spec *spec, const struct strv *args, struct strv *env)
 {
 	/* Nobody sits at the server: it must not open a browser, or hold
 	 * output. */
 	strv_add(env, "BROWSER=none");
 	strv_add(env, "PYTHONUNBUFFERED=1");
-	if (inside)
-		strv_extend(env, strv_list(&spec->env));
+	strv_extend(env, strv_list(&spec->env));
 	strv_setenv(env, "PORT", args->v[3]);
 	strv_setenv(env, SERVER_VARIABLE, args->v[0]);
 }
@@ -159,7 +157,7 @@ job_serve(const struct spec *spec, const struct strv *args)
 	open_log(log_folder(spec, args->v[1]), log_path(spec, args), inside);
 	note(xasprintf("[toyon] %s: %s\n",
 	    inside ? "starting" : "starting with no sandbox", line));
-	furnish(spec, args, inside, &env);
+	furnish(spec, args, &env);
 	c = (struct command){ ARGV("sh", "-c", line), strv_list(&env),
 		.inside = inside, .sandbox = SANDBOX_WORK,
 		.input_fd = silence[0], .on_output = take_output,

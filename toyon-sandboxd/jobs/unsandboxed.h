@@ -9,8 +9,8 @@
 /*
  * command_run, for a line of the approved settings, from the main checkout and
  * with no walls.  It sets the command's argv and folder.  The environment is
- * the daemon's and the command's own: never give it spec->env, which names a
- * worktree's places and could steer the command to run what an agent wrote.
+ * the daemon's and the command's own: never give it a worktree's spec->env,
+ * which could steer the command to run what an agent wrote.
  */
 int unsandboxed_run(const struct spec *, const char *line, struct command *);
 

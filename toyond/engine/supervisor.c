@@ -97,20 +97,23 @@ enum step
 supervisor_job(struct task *t, const struct setting_command *entry,
     const char *job, const char *const *more_args)
 {
-	struct strv args = { 0 };
+	struct strv args = { 0 }, env = { 0 };
 	enum step next;
 
 	strv_add(&args, entry->name);
 	strv_add(&args, entry->unsandboxed ? "machine" : "sandbox");
 	strv_extend(&args, more_args);
-	if (entry->unsandboxed)
+	if (entry->unsandboxed) {
+		where_add_machine_env(t->project, &env);
 		next = sandboxd_job_for(t,
 		    &(struct spec){ .id = "errand",
 			.project = t->project->id,
-			.root = t->project->root },
+			.root = t->project->root,
+			.env = env },
 		    job, strv_list(&args));
-	else
+	} else
 		next = sandboxd_job(t, job, strv_list(&args));
+	strv_free(&env);
 	strv_free(&args);
 	return next;
 }

@@ -87,14 +87,19 @@ name_of(const struct worktree *w, const struct setting_command *entry)
 	return name;
 }
 
+static char *
+machine_url(const struct project *p, const struct setting_command *entry)
+{
+	return xasprintf("http://localhost:%u", where_port(p, entry));
+}
+
 char *
 where_url(const struct worktree *w, const struct setting_command *entry)
 {
 	char *name, *url;
 
 	if (entry->unsandboxed)
-		return xasprintf(
-		    "http://localhost:%u", where_port(w->project, entry));
+		return machine_url(w->project, entry);
 
 	name = name_of(w, entry);
 	url = xasprintf("http://%s.toyon.localhost:%d", name, home_port());
@@ -138,24 +143,42 @@ where_resolve(const char *name, struct worktree **found)
 	return NULL;
 }
 
+static void
+add_variables(const struct project *p, const struct setting_command *entry,
+    const char *url, struct strv *env)
+{
+	char *name = where_variable(entry->name);
+	struct strv added = { 0 };
+
+	strv_addf(&added, "%s_PORT=%u", name, where_port(p, entry));
+	strv_addf(&added, "%s_URL=%s", name, url);
+	strv_addf(&added, "VITE_%s_URL=%s", name, url);
+	strv_mergeenv(env, &added);
+	strv_free(&added);
+	free(name);
+}
+
 void
 where_add_env(const struct worktree *w, struct strv *env)
 {
-	struct strv added = { 0 };
-
 	RUN_FOREACH(entry, w->project) {
-		char *name = where_variable(entry->name);
 		char *url = where_url(w, entry);
 
-		strv_addf(
-		    &added, "%s_PORT=%u", name, where_port(w->project, entry));
-		strv_addf(&added, "%s_URL=%s", name, url);
-		strv_addf(&added, "VITE_%s_URL=%s", name, url);
+		add_variables(w->project, entry, url, env);
 		free(url);
-		free(name);
 	}
-	strv_mergeenv(env, &added);
-	strv_free(&added);
+}
+
+void
+where_add_machine_env(const struct project *p, struct strv *env)
+{
+	RUN_FOREACH(entry, p) {
+		char *url = machine_url(p, entry);
+
+		if (entry->unsandboxed)
+			add_variables(p, entry, url, env);
+		free(url);
+	}
 }
 
 void

@@ -42,6 +42,9 @@ char *where_variable(const char *server);
 /* Adds NAME_PORT, NAME_URL and VITE_NAME_URL for each entry. */
 void where_add_env(const struct worktree *, struct strv *env);
 
+/* The same for just those that have no sandbox, and so name no worktree. */
+void where_add_machine_env(const struct project *, struct strv *env);
+
 /* Adds the host rules by which those that have no sandbox are reached. */
 void where_add_hosts(const struct project *, struct strv *hosts);
 
