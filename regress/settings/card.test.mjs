@@ -77,6 +77,18 @@ test("one card lists commands, hooks, copies, hosts and a shared database", asyn
 	assert.ok((await m.ok("open", repo)).includes(text));
 });
 
+test("the card says when a server's variable overrides an env file's", async () => {
+	const run = { redis: "redis-server", db: "postgres", web: "serve" };
+	const repo = await m.project(
+		{ "toyon.json": { run, env: { DB_PORT: 5432 } } },
+		{ ".env": "REDIS_URL=redis://localhost\nDB_PORT=5432\n" },
+	);
+	const { text } = await m.offer(repo);
+
+	assert.match(text, /server redis sets REDIS_URL.* in \.env/);
+	assert.doesNotMatch(text, /server (db|web) sets/);
+});
+
 test("nothing runs, opens or is copied before the answer, even over a restart", async () => {
 	await greeter(5432, "127.0.0.1", "postgres");
 	const repo = await m.project(

@@ -16,6 +16,7 @@
 #include "toyond/engine/sandboxd.h"
 #include "toyond/engine/survey.h"
 #include "toyond/engine/walls.h"
+#include "toyond/engine/where.h"
 
 #define OFFER_MAX (512 * KB)
 
@@ -153,6 +154,37 @@ add_databases(json_t *offer, const struct strv *env, const char *file,
 	strv_free(&names);
 }
 
+/* Loaders of env files leave alone what is set, as by a server named redis. */
+static void
+add_shadowed(json_t *offer, const struct strv *env, const char *file,
+    const struct strv *over)
+{
+	json_t *run = json_object_get(
+		   json_object_get(offer, "settings"), "run"),
+	       *value;
+	const char *server;
+
+	json_object_foreach(run, server, value) {
+		char *stem = where_variable(server);
+
+		for (const char *const *end = ARGV("PORT", "URL"); *end != NULL;
+		     end++) {
+			char *name = xasprintf("%s_%s", stem, *end);
+
+			if (strv_getenv(env, name) != NULL &&
+			    strv_getenv(over, name) == NULL)
+				remark(offer,
+				    "The server %s sets %s, which then "
+				    "overrides the one in %s; to keep that, "
+				    "rename the server or set it under "
+				    "\"env\".",
+				    server, name, file);
+			free(name);
+		}
+		free(stem);
+	}
+}
+
 static void
 add_env_file(
     json_t *offer, const char *file, const char *text, const struct strv *over)
@@ -169,6 +201,7 @@ add_env_file(
 	STRV_FOREACH(rule, &rules)
 		add_host(offer, rule, file);
 	add_databases(offer, &env, file, over);
+	add_shadowed(offer, &env, file, over);
 	strv_free(&rules);
 	strv_free(&env);
 }
