@@ -22,6 +22,7 @@
 #include "toyon-sandboxd/walls/protected.h"
 
 #define WHOLE "-c", "core.sparseCheckout=false"
+#define UNCONVERTED(filter) ":(attr:" filter " !ident !working-tree-encoding)"
 
 /* Ignored folders that only tools write.  A dist or a data may be anyone's. */
 static const char *const tool_folders[] = { "node_modules", "bower_components",
@@ -31,7 +32,7 @@ static const char *const tool_folders[] = { "node_modules", "bower_components",
 
 /* What marks a cache, Cargo's target for one; a virtualenv; fetched code. */
 static const char *const tool_marks[] = { "CACHEDIR.TAG", "pyvenv.cfg",
-	"composer/installed.json", "modules.txt" };
+	"composer/installed.json" };
 
 /* The linked worktree goes, so it must hold nothing but its index. */
 static void
@@ -72,20 +73,21 @@ add_packed(
  * A new index trusts no time and no flag, so git reads each file.  It lists
  * them in order, one that differs twice.  A line is "H i/EOL w/EOL attr/...",
  * a tab and the path; the second has C for H.  Git may not give back a
- * carriage return, so files that have one stay.
+ * carriage return, so files that have one stay, as do those that it converts.
  */
 static void
 list_files(const struct worktree *w, const struct git *git, struct buf *list)
 {
 	struct buf out = git_pipe(git, NULL, WHOLE, "ls-files", "-z", "-t",
-	    "--eol", "--cached", "--modified", NULL);
+	    "--eol", "--cached", "--modified", "--", UNCONVERTED("!filter"),
+	    UNCONVERTED("filter=lfs"), NULL);
 	const char *line, *tab, *eol;
 
 	for (size_t at = 0; (line = git_field(&out, &at)) != NULL;)
 		if (*line == 'H' && out.data[at] != 'C' &&
 		    (tab = strchr(line, '\t')) != NULL &&
 		    (eol = strstr(line, " w/")) != NULL &&
-		    !text_starts(eol, " w/crlf") &&
+		    memmem(line, (size_t)(tab - line), "crlf", 4) == NULL &&
 		    !text_starts(eol, " w/mixed"))
 			add_packed(w, list, PACKED_FILE, tab + 1);
 }
@@ -103,7 +105,8 @@ is_tool_folder(const struct worktree *w, const char *path)
 	for (size_t i = 0; i < nitems(tool_marks); i++)
 		if (disk_has(whole, tool_marks[i]))
 			return true;
-	return false;
+	return strcmp(path_name(path), "vendor") == 0 &&
+	    disk_has(whole, "modules.txt");
 }
 
 /* Git names a folder, with a slash, if all that it holds is ignored. */
