@@ -7,6 +7,7 @@
 #include "lib/xmalloc.h"
 #include "toyon-sandboxd/git/base.h"
 #include "toyon-sandboxd/git/disk.h"
+#include "toyon-sandboxd/git/guarded.h"
 #include "toyon-sandboxd/git/modules.h"
 #include "toyon-sandboxd/git/remove.h"
 #include "toyon-sandboxd/git/shelf.h"
@@ -45,6 +46,27 @@ has_unlanded(const struct worktree *w, const struct git *git,
 	return list.out.len > 0;
 }
 
+/* Unlike an argument, a file of patterns gives way to a .gitignore. */
+static bool
+has_untracked(const struct worktree *w, const struct git *git)
+{
+	struct strv args = { 0 }, placeholders = { 0 };
+	struct command list = { 0 };
+
+	strv_extend(&args,
+	    ARGV("-c",
+		xasprintf("core.excludesFile=%s",
+		    worktree_path(w, "etc/ignore.outer")),
+		"ls-files", "--others", "--exclude-standard", "--directory",
+		"--no-empty-directory"));
+	strv_split(&placeholders, guarded_ignore_outside(w), "\n");
+	STRV_FOREACH(pattern, &placeholders)
+		strv_addf(&args, "--exclude=%s", pattern);
+
+	git_must(git, &list, strv_list(&args));
+	return list.out.len > 0;
+}
+
 /*
  * The agent's index shows what is staged.  A new one shows what that has been
  * told to overlook, such as the user's edits to protected files.
@@ -53,16 +75,15 @@ static bool
 has_uncommitted(const struct worktree *w)
 {
 	struct git fresh = snapshot_scratch_index(w);
-	const char *ignore = xasprintf(
-	    "core.excludesFile=%s", worktree_path(w, "etc/ignore.outer"));
 
 	if (*git_ask(&w->bulk, "diff", "--cached", "--name-only", NULL) != '\0')
 		return true;
 	git_ask(&fresh, "-c", "core.sparseCheckout=false", "read-tree",
 	    git_tree(&w->inner, git_commit(&w->inner, "HEAD")), NULL);
-	return *git_ask(&fresh, "-c", "core.sparseCheckout=false", "-c", ignore,
-		   "status", "--porcelain", "--untracked-files=normal",
-		   "--ignore-submodules=none", NULL) != '\0';
+	return *git_ask(&fresh, "-c", "core.sparseCheckout=false", "status",
+		   "--porcelain", "--untracked-files=no",
+		   "--ignore-submodules=none", NULL) != '\0' ||
+	    has_untracked(w, &fresh);
 }
 
 const char *

@@ -8,6 +8,7 @@
 #include "toyon-sandboxd/git/import.h"
 #include "toyon-sandboxd/git/snapshot.h"
 #include "toyon-sandboxd/jobs/job.h"
+#include "toyon-sandboxd/walls/protected.h"
 
 static void
 run(const struct worktree *w, const char *const *argv)
@@ -35,7 +36,9 @@ add_all(const struct git *git, const char *on_errors)
 	struct command add = { 0 };
 
 	/* 1 is for a placeholder that a .gitignore reveals: it is left out. */
-	if (git_run(git, &add, ARGV("add", "--all", on_errors)) > 1)
+	if (git_run(git, &add,
+		ARGV("add", "--all", on_errors, "--",
+		    ":(exclude,glob)**/" PROTECTED_KEEP)) > 1)
 		job_fail("git cannot add the worktree's files: %s",
 		    buf_str(&add.err));
 }
