@@ -5,7 +5,14 @@ import { createHash } from "node:crypto";
 import { existsSync } from "node:fs";
 import fs from "node:fs/promises";
 import { after, test } from "node:test";
-import { machine, root, run, succeeded } from "../lib/machine.mjs";
+import {
+	finished,
+	machine,
+	root,
+	run,
+	succeeded,
+	until,
+} from "../lib/machine.mjs";
 import { commit, configure, read, refused, worktree } from "./repo.mjs";
 
 const m = await machine();
@@ -186,6 +193,38 @@ test("a push is all or nothing", async () => {
 	await m.ok("land", w.id);
 });
 
+test("a push ends whole after a kill of the daemon and the landing", async () => {
+	const [held, go] = [`${m.home}/held`, `${m.home}/go`];
+	const hook = await m.write(
+		`${remote}/hooks/post-receive`,
+		`#!/bin/sh\necho $PPID >${held}.new; mv ${held}.new ${held}
+		until test -e ${go}; do sleep 0.02; done`,
+		{ mode: 0o755 },
+	);
+	const stat = async (pid) =>
+		(await read(`/proc/${pid}/stat`)).match(/\((.*)\) \S (\d+)/);
+
+	await w.sh("echo killed >killed.txt");
+	const { pid } = await m.json("status");
+	const ended = finished(m.spawn(["land", w.id]));
+
+	await until(() => existsSync(held));
+	let landing = Number(await read(held));
+	while (/^(git|sh)/.test((await stat(landing))[1]))
+		landing = Number((await stat(landing))[2]);
+
+	assert.notEqual(await tip(repo), await tip(remote));
+	process.kill(pid, "SIGKILL");
+	await ended;
+	process.kill(landing, "SIGKILL");
+	await fs.writeFile(go, "");
+	await fs.rm(hook);
+
+	await until(async () => (await m.ok("diff", w.id)) === "");
+	assert.equal(await tip(repo), await tip(remote));
+	assert.equal(await read(`${repo}/killed.txt`), "killed\n");
+});
+
 test("the repository's hooks run inside, with their arguments", async () => {
 	const hooks = ["pre-commit", "commit-msg", "pre-push"];
 	const mark = `${m.home}/outside`;
@@ -220,6 +259,9 @@ test("the repository's hooks run inside, with their arguments", async () => {
 	assert.deepEqual(await log(repo, "%B", "-1"), ["Squashed", "Hooked"]);
 	assert.ok(!existsSync(mark));
 	for (const hook of hooks) await fs.rm(`${repo}/.git/hooks/${hook}`);
+
+	// The sandbox's copies go with the next exchange.
+	await m.ok("sync", w.id);
 });
 
 test("a rebase keeps what a sync resolved, and is signed", async () => {
