@@ -2,14 +2,12 @@
 
 #include <string.h>
 
-#include "lib/path.h"
 #include "lib/xmalloc.h"
-#include "toyon-sandboxd/git/changes.h"
 #include "toyon-sandboxd/git/commit.h"
 #include "toyon-sandboxd/git/disk.h"
 #include "toyon-sandboxd/git/history.h"
 #include "toyon-sandboxd/git/modules.h"
-#include "toyon-sandboxd/git/provided.h"
+#include "toyon-sandboxd/git/place.h"
 #include "toyon-sandboxd/git/sync.h"
 #include "toyon-sandboxd/jobs/job.h"
 
@@ -24,28 +22,18 @@ stop_at_conflicts(const struct worktree *w, const char *base)
 		job_done(strv_list(&results), -1);
 }
 
-/* Git merge would write over them, and no commit has their text. */
 static void
 spare_ignored_files(const struct worktree *w, const char *tip, const char *base)
 {
 	const char *merged = *tip != '\0' ?
 	    history_merge(&w->shared, tip, base).tree :
 	    base;
-	struct strv ignored = { 0 };
+	const char *path = place_find_ignored(w, tip, merged);
 
-	provided_ignored(w, &ignored);
-	for (const struct change *c = changes_between(&w->shared, tip, merged);
-	     c != NULL; c = c->next) {
-		if (c->from.mode != ENTRY_ABSENT)
-			continue;
-		STRV_FOREACH(path, &ignored)
-			if (path_within(path, c->path) ||
-			    (path_within(c->path, path) &&
-				disk_has(w->files, c->path)))
-				job_fail("%s would overwrite the ignored file "
-					 "%s; move it away, then sync again",
-				    w->spec->base, c->path);
-	}
+	if (path != NULL)
+		job_fail("%s would overwrite the ignored file %s; move it "
+			 "away, then sync again",
+		    w->spec->base, path);
 }
 
 /* Returns NULL once it has merged, or else what git said. */

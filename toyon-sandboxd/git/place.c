@@ -5,11 +5,13 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "lib/path.h"
 #include "lib/text.h"
 #include "lib/xmalloc.h"
 #include "toyon-sandboxd/git/guarded.h"
 #include "toyon-sandboxd/git/linked.h"
 #include "toyon-sandboxd/git/place.h"
+#include "toyon-sandboxd/git/provided.h"
 #include "toyon-sandboxd/git/snapshot.h"
 #include "toyon-sandboxd/jobs/job.h"
 #include "toyon-sandboxd/walls/protected.h"
@@ -59,10 +61,44 @@ move_nested(struct worktree *w, const struct change *c)
 		leave(w, c->path, "it is a repository of its own");
 }
 
+/*
+ * The files that are not as the changes expect them: git was told to overlook
+ * them, or could not read them, or they were edited a moment ago.
+ */
+static struct strv
+find_unsaved(const struct worktree *w, const struct change *changes)
+{
+	struct change *back = NULL, **end = &back;
+	struct git git = snapshot_scratch_index(w);
+	struct strv paths = { 0 };
+	const char *path;
+	struct buf out;
+
+	for (const struct change *c = changes; c != NULL; c = c->next) {
+		if (c->from.mode == ENTRY_ABSENT ||
+		    c->from.mode == ENTRY_GITLINK)
+			continue;
+		*end = xcalloc(1, sizeof(**end));
+		**end = (struct change){ c->path, c->to, c->from };
+		end = &(*end)->next;
+	}
+	if (back == NULL)
+		return paths;
+
+	changes_stage(&git, back);
+	git_try(&git, WHOLE, "update-index", "-q", "--refresh", NULL);
+	out = git_pipe(&git, NULL, WHOLE, "diff-files", "-z", "--name-only",
+	    "--diff-filter=MT", NULL);
+	for (size_t at = 0; (path = git_field(&out, &at)) != NULL;)
+		strv_add(&paths, path);
+	return paths;
+}
+
 /* The changes that are to plain files and links, and free to make. */
 static struct change *
 sift(struct worktree *w, struct change *changes)
 {
+	const struct strv unsaved = find_unsaved(w, changes);
 	struct change *first = NULL, **end = &first;
 
 	for (struct change *c = changes; c != NULL; c = c->next) {
@@ -71,6 +107,8 @@ sift(struct worktree *w, struct change *changes)
 		else if (c->from.mode == ENTRY_GITLINK ||
 		    c->to.mode == ENTRY_GITLINK)
 			move_nested(w, c);
+		else if (strv_has(&unsaved, c->path))
+			leave(w, c->path, "it has edits that git did not save");
 		else {
 			*end = c;
 			end = &c->next;
@@ -127,6 +165,24 @@ is_taken(const struct worktree *w, const char *path)
 	return there;
 }
 
+const char *
+place_find_ignored(const struct worktree *w, const char *from, const char *to)
+{
+	struct strv ignored = { 0 };
+
+	provided_ignored(w, &ignored);
+	for (const struct change *c = changes_between(&w->shared, from, to);
+	     c != NULL; c = c->next) {
+		if (c->from.mode != ENTRY_ABSENT || !is_taken(w, c->path))
+			continue;
+		STRV_FOREACH(path, &ignored)
+			if (path_within(path, c->path) ||
+			    path_within(c->path, path))
+				return c->path;
+	}
+	return NULL;
+}
+
 static struct buf
 choose_writes(struct worktree *w, const struct change *changes)
 {
@@ -142,14 +198,16 @@ choose_writes(struct worktree *w, const struct change *changes)
 
 /*
  * A commit lacks the files that were ignored when it was made, and only its own
- * rules can tell which those are.
+ * rules can tell which those are.  What its parent had was deleted, not
+ * ignored.
  */
 static struct buf
-find_ignored(const struct worktree *w, const struct buf *removed)
+find_omitted(struct worktree *w, const char *commit, const struct buf *removed)
 {
 	struct buf asked = { 0 }, paths = { 0 };
 	struct command check = { .input = &asked };
-	const char *path;
+	const char *path, *parent;
+	struct git git;
 
 	/* A name that starts with a colon would be taken for a pattern. */
 	for (size_t at = 0; (path = git_field(removed, &at)) != NULL;)
@@ -157,15 +215,21 @@ find_ignored(const struct worktree *w, const struct buf *removed)
 			buf_adds(&asked, "./");
 			add_path(&asked, path);
 		}
-	if (asked.len > 0 &&
-	    git_run(&w->bulk, &check, ARGV("check-ignore", "-z", "--stdin")) >
-		1)
+	if (asked.len == 0)
+		return paths;
+
+	git = snapshot_scratch_index(w);
+	parent = git_commit(&w->shared, xasprintf("%s^", commit));
+	git_ask(&git, WHOLE, "read-tree", git_tree(&w->shared, parent), NULL);
+	if (git_run(&git, &check, ARGV("check-ignore", "-z", "--stdin")) > 1)
 		job_fail("git cannot tell which files are ignored: %s",
 		    buf_str(&check.err));
 
 	for (size_t at = 0; (path = git_field(&check.out, &at)) != NULL;)
-		if (text_starts(path, "./"))
+		if (text_starts(path, "./")) {
 			add_path(&paths, path + strlen("./"));
+			leave(w, path + strlen("./"), "it was ignored then");
+		}
 	return paths;
 }
 
@@ -178,7 +242,7 @@ place_files(struct worktree *w, const char *from, const char *to)
 	struct buf written = choose_writes(w, changes), ignored;
 
 	place_paths(w, to, &written);
-	ignored = find_ignored(w, &removed);
+	ignored = find_omitted(w, to, &removed);
 	place_paths(w, from, &ignored);
 }
 

@@ -10,10 +10,17 @@
 
 /*
  * Turns the files, which are as from has them, into those of to.  Protected
- * paths stay, and so does what is ignored before or after.  The index and the
- * refs are not touched.
+ * paths stay, and so does what is ignored before or after, or is not as from
+ * has it.  The index and the refs are not touched.
  */
 void place_files(struct worktree *, const char *from, const char *to);
+
+/*
+ * A path that to adds and where something ignored is, or NULL.  Git would write
+ * over that, and no commit has its text.
+ */
+const char *place_find_ignored(
+    const struct worktree *, const char *from, const char *to);
 
 /* Moves HEAD's branch and the index, but no file. */
 void place_head(const struct worktree *, const char *from, const char *to);

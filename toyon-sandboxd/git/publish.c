@@ -13,6 +13,7 @@
 #include "toyon-sandboxd/git/forge.h"
 #include "toyon-sandboxd/git/guarded.h"
 #include "toyon-sandboxd/git/modules.h"
+#include "toyon-sandboxd/git/place.h"
 #include "toyon-sandboxd/git/remote.h"
 #include "toyon-sandboxd/git/sync.h"
 #include "toyon-sandboxd/jobs/job.h"
@@ -127,7 +128,7 @@ move_base(const struct worktree *w, char *const *order, bool resumed)
 static bool
 follow(const struct worktree *w, const char *work, const char *head)
 {
-	const char *tip = git_commit(&w->shared, w->branch);
+	const char *tip = git_commit(&w->shared, w->branch), *path;
 
 	if (git_contains(&w->shared, head, work) ||
 	    git_contains(&w->shared, tip, head))
@@ -135,6 +136,8 @@ follow(const struct worktree *w, const char *work, const char *head)
 	if (worktree_midway(w->private_dir) ||
 	    strcmp(git_head(&w->inner), w->branch) != 0)
 		return false;
+	if ((path = place_find_ignored(w, work, head)) != NULL)
+		job_fail("the ignored file %s is in the way", path);
 
 	if (strcmp(git_commit(&w->inner, "HEAD"), work) == 0)
 		return git_try(&w->bulk, "reset", "--quiet", "--keep", head,

@@ -198,7 +198,8 @@ catch_up(struct worktree *w)
 
 	changes_stage(&w->outer, changes_between(&w->shared, last, tip));
 	outer_flag_gitlinks(&w->outer);
-	if (git_try(&w->bulk, "read-tree", "-m", "-u", last, tip, NULL) == NULL)
+	if (place_find_ignored(w, last, tip) != NULL ||
+	    git_try(&w->bulk, "read-tree", "-m", "-u", last, tip, NULL) == NULL)
 		strv_addf(&w->notes,
 		    "%s moved while it was archived, in files that had "
 		    "uncommitted changes. The files are as they were "
