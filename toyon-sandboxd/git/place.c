@@ -94,6 +94,16 @@ find_unsaved(const struct worktree *w, const struct change *changes)
 	return paths;
 }
 
+/* Git calls a file changed if it was committed before it had attributes. */
+static bool
+is_verbatim(const struct worktree *w, const struct change *c)
+{
+	const char *id = git_try(
+	    &w->bulk, "hash-object", "--no-filters", "--", c->path, NULL);
+
+	return id != NULL && strcmp(id, c->from.id) == 0;
+}
+
 /* The changes that are to plain files and links, and free to make. */
 static struct change *
 sift(struct worktree *w, struct change *changes)
@@ -107,7 +117,7 @@ sift(struct worktree *w, struct change *changes)
 		else if (c->from.mode == ENTRY_GITLINK ||
 		    c->to.mode == ENTRY_GITLINK)
 			move_nested(w, c);
-		else if (strv_has(&unsaved, c->path))
+		else if (strv_has(&unsaved, c->path) && !is_verbatim(w, c))
 			leave(w, c->path, "it has edits that git did not save");
 		else {
 			*end = c;
