@@ -72,6 +72,16 @@ test("an archive keeps what git would not give back as it was", async () => {
 	assert.deepEqual(await contents(w.path), files);
 });
 
+test("an archive keeps a virtualenv that is among other files", async () => {
+	const w = await worktree(m, repo);
+
+	await w.sh(`for d in plain mixed; do mkdir -p $d/lib; touch $d/pyvenv.cfg
+		echo '*' >$d/.gitignore; done; echo mine >mixed/script.py`);
+	await m.ok("archive", w.id);
+	await m.ok("restore", w.id);
+	await w.sh("test ! -e plain; grep mine mixed/script.py");
+});
+
 test("a rewind keeps an ignored file that the turn committed", async () => {
 	const w = await worktree(m, repo);
 
@@ -98,6 +108,15 @@ test("a rewind keeps edits that git was told to overlook", async () => {
 	await m.ok("rewind", w.id, "1");
 	await m.ok("rewind", w.id, "undo");
 	assert.equal(await read(`${w.path}/a`), "hidden\n");
+});
+
+test("a file that is older than its attributes is rewound", async () => {
+	const w = await worktree(m, repo);
+
+	await w.turn(`printf 'dos\\r\\n' >a; touch -d 2020-01-01 a; git commit -qam dos
+		echo 'a text' >>.gitattributes`);
+	await m.ok("rewind", w.id, "1");
+	assert.equal(await read(`${w.path}/a`), "a\n");
 });
 
 test("placeholders that a .gitignore reveals do not land", async () => {

@@ -10,6 +10,7 @@
 #include "lib/path.h"
 #include "lib/text.h"
 #include "lib/xmalloc.h"
+#include "toyon-sandboxd/git/config.h"
 #include "toyon-sandboxd/git/disk.h"
 #include "toyon-sandboxd/git/history.h"
 #include "toyon-sandboxd/git/linked.h"
@@ -19,6 +20,7 @@
 #include "toyon-sandboxd/git/snapshot.h"
 #include "toyon-sandboxd/git/sync.h"
 #include "toyon-sandboxd/jobs/job.h"
+#include "toyon-sandboxd/walls/look.h"
 #include "toyon-sandboxd/walls/protected.h"
 
 #define WHOLE "-c", "core.sparseCheckout=false"
@@ -30,9 +32,13 @@ static const char *const tool_folders[] = { "node_modules", "bower_components",
 	".svelte-kit", ".turbo", ".vite", "__pycache__", ".tox", ".nox",
 	".dart_tool", ".gradle", ".zig-cache", ".stack-work", "Pods" };
 
-/* What marks a cache, Cargo's target for one; a virtualenv; fetched code. */
-static const char *const tool_marks[] = { "CACHEDIR.TAG", "pyvenv.cfg",
+/* What marks a cache, Cargo's target for one, and fetched code. */
+static const char *const tool_marks[] = { "CACHEDIR.TAG",
 	"composer/installed.json" };
+
+static const char *const virtualenv_parts[] = { "bin", "etc", "include", "lib",
+	"lib64", "man", "share", "pyvenv.cfg", "CACHEDIR.TAG", ".gitignore",
+	".lock", NULL };
 
 /* The linked worktree goes, so it must hold nothing but its index. */
 static void
@@ -92,6 +98,19 @@ list_files(const struct worktree *w, const struct git *git, struct buf *list)
 			add_packed(w, list, PACKED_FILE, tab + 1);
 }
 
+/* One may be made among scripts, or hold checkouts that are being edited. */
+static bool
+is_only_virtualenv(const char *folder)
+{
+	struct strv entries = { 0 };
+
+	look_list(folder, &entries);
+	STRV_FOREACH(path, &entries)
+		if (!config_matches(path_name(path), virtualenv_parts))
+			return false;
+	return true;
+}
+
 static bool
 is_tool_folder(const struct worktree *w, const char *path)
 {
@@ -102,6 +121,8 @@ is_tool_folder(const struct worktree *w, const char *path)
 	for (size_t i = 0; i < nitems(tool_folders); i++)
 		if (strcmp(path_name(path), tool_folders[i]) == 0)
 			return true;
+	if (disk_has(whole, "pyvenv.cfg"))
+		return is_only_virtualenv(whole);
 	for (size_t i = 0; i < nitems(tool_marks); i++)
 		if (disk_has(whole, tool_marks[i]))
 			return true;
