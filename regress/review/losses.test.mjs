@@ -1,6 +1,7 @@
 // Text that no commit has, where git by itself would write over it.
 
 import assert from "node:assert/strict";
+import fs from "node:fs/promises";
 import { after, test } from "node:test";
 import { commit, configure, read, refused } from "../git/repo.mjs";
 import { scriptedAgent } from "../lib/agents.mjs";
@@ -36,6 +37,20 @@ test("after a squash, the base's new file spares an ignored one", async () => {
 	await w.sh("mv one.mine moved.mine");
 	await m.ok("sync", w.id);
 	assert.equal(await m.ok("diff", w.id), "");
+});
+
+test("a landing does not bring back what the user has deleted", async () => {
+	const w = await worktree(m, repo);
+
+	await w.sh("echo more >>work");
+	await fs.rm(`${repo}/work`);
+	await refused(m, ["land", w.id], /work, which you deleted/);
+
+	await m.git(repo, "restore", "work");
+	await m.git(repo, "sparse-checkout", "set", "--no-cone", "/*", "!/work");
+	await m.ok("land", w.id);
+	await m.git(repo, "sparse-checkout", "disable");
+	assert.equal(await read(`${repo}/work`), "work\nmore\n");
 });
 
 test("a sync spares an ignored file where a folder would go", async () => {

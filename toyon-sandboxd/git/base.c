@@ -166,6 +166,28 @@ base_advance(const struct worktree *w, const char *from, const char *to)
 		"--no-verify-signatures", to));
 }
 
+void
+base_spare_deletions(const struct worktree *w, const char *from, const char *to)
+{
+	const struct git checkout = { base_find_checkout(w, w->base) };
+
+	if (checkout.folder == NULL ||
+	    path_within(checkout.folder, home_path("worktrees")))
+		return;
+	for (const struct change *c = changes_between(&w->shared, from, to);
+	     c != NULL; c = c->next)
+		if (c->from.mode != ENTRY_ABSENT &&
+		    c->to.mode != ENTRY_ABSENT &&
+		    look_type(xasprintf("%s/%s", checkout.folder, c->path)) ==
+			0 &&
+		    *git_ask(&checkout, "--literal-pathspecs", "ls-files",
+			"--deleted", "--", c->path, NULL) != '\0')
+			job_fail("nothing landed, because it changes %s, which "
+				 "you deleted in %s; commit that or git "
+				 "restore it, then land again",
+			    c->path, checkout.folder);
+}
+
 /* Whether git may have made the file, and not got as far as writing it. */
 static bool
 is_empty_file(const char *path)

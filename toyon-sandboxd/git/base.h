@@ -22,4 +22,8 @@ const char *base_obstacle(
 /* After a move that was cut short, tells git which files it had written. */
 void base_take_stock(const struct worktree *, const char *from, const char *to);
 
+/* Fails the job if git would bring back a file that the user has deleted. */
+void base_spare_deletions(
+    const struct worktree *, const char *from, const char *to);
+
 #endif

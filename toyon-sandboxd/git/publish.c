@@ -111,6 +111,8 @@ move_base(const struct worktree *w, char *const *order, bool resumed)
 		moved(w, order);
 	if (resumed)
 		base_take_stock(w, from, head);
+	else
+		base_spare_deletions(w, from, head);
 
 	if (strcmp(order[ORDER_ROUTE], "push") == 0)
 		push(w, order);
