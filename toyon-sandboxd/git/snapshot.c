@@ -33,12 +33,12 @@ snapshot_scratch_index(const struct worktree *w)
 static void
 add_all(const struct git *git, const char *on_errors)
 {
+	const char *no_keeps = ":(exclude,glob)**/" PROTECTED_KEEP;
 	struct command add = { 0 };
 
 	/* 1 is for a placeholder that a .gitignore reveals: it is left out. */
-	if (git_run(git, &add,
-		ARGV("add", "--all", on_errors, "--",
-		    ":(exclude,glob)**/" PROTECTED_KEEP)) > 1)
+	if (git_run(
+		git, &add, ARGV("add", "--all", on_errors, "--", no_keeps)) > 1)
 		job_fail("git cannot add the worktree's files: %s",
 		    buf_str(&add.err));
 }
