@@ -122,9 +122,9 @@ a_mistake_names_its_line_and_key(void **state)
 		expect_within(reading(cases[i][0]), cases[i][1]);
 }
 
-#define VITE                                                                 \
-	"{'scripts': {'dev': 'vite', 'test': 'vitest'}, 'devDependencies': " \
-	"{'vite': '1'}}"
+#define VITE                                               \
+	("{'scripts': {'dev': 'vite', 'test': 'vitest'}, " \
+	 "'devDependencies': {'vite': '1'}}")
 
 static void
 the_common_stacks_are_guessed(void **state)
