@@ -184,6 +184,30 @@ test("long messages pass both ways, and a long output is cut", async () => {
 	assert.ok(output.length < 70_000);
 });
 
+const LINES = Array.from({ length: 200 }, (_, i) => `é ${i}\n`);
+const printed = (count) => LINES.slice(0, count).join("");
+
+for (const [how, report] of Object.entries({
+	"in pieces": (data) => ({ _meta: { terminal_output_delta: { data } } }),
+	"whole each time": (_, i) => ({
+		content: [
+			{ type: "content", content: { type: "text", text: printed(i + 1) } },
+		],
+	}),
+}))
+	test(`output that comes ${how} is shown, in few rows`, async () => {
+		const steps = [...LINES.map(report), { status: "completed" }].map(
+			(news) => ({
+				update: { sessionUpdate: "tool_call_update", toolCallId: how, ...news },
+			}),
+		);
+		const rows = only(await turn(m, id, script(...steps)), "tool");
+
+		assert.equal(rows[0].output, LINES[0]);
+		assert.equal(rows.at(-1).output, printed(LINES.length));
+		assert.ok(rows.length < 12, `${rows.length} rows`);
+	});
+
 for (const [what, step, complaint] of [
 	["a line with no end", { raw: "x", times: 40_000_000 }, /over 32 MB/],
 	["a torn message", { raw: '{"jsonrpc":"2.0","id":\n' }, /not JSON/],

@@ -77,14 +77,18 @@ decode_is(const json_t *object, const char *key, const char *value)
 }
 
 json_t *
-decode_excerpt(const char *text, size_t max)
+decode_head(const char *text, size_t len, size_t max)
 {
-	size_t len = strlen(text);
-
 	if (len <= max)
 		return json_text(text);
 	while (max > 0 && (text[max] & 0xc0) == 0x80)
 		max--;
 	return json_sprintf(
 	    "%.*s\n[%zu more bytes]", (int)max, text, len - max);
+}
+
+json_t *
+decode_excerpt(const char *text, size_t max)
+{
+	return decode_head(text, strlen(text), max);
 }

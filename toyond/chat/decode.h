@@ -17,4 +17,7 @@ bool decode_is(const json_t *object, const char *key, const char *value);
 /* A new string of at most max bytes of text, which says so if it was cut. */
 json_t *decode_excerpt(const char *text, size_t max);
 
+/* The same for a text of len bytes, of which max + 1 need have been kept. */
+json_t *decode_head(const char *text, size_t len, size_t max);
+
 #endif

@@ -14,7 +14,6 @@
 /* How much is kept.  The files and toyonctl diff have the rest. */
 #define TOOLS_MAX 128
 #define LABEL_MAX (4 * KB)
-#define OUTPUT_MAX (64 * KB)
 #define DIFFS_MAX (256 * KB)
 #define WHOLE_MAX (2 * MB)
 
@@ -53,6 +52,7 @@ void
 tool_free(struct tool *tool)
 {
 	drop_whole(tool);
+	output_free(&tool->output);
 	json_decref(tool->shown);
 	strv_free(&tool->paths);
 	*tool = (struct tool){ 0 };
@@ -195,7 +195,7 @@ keep_whole(struct tool *tool, const json_t *call)
 		keep(tool, &tool->plan, plan);
 }
 
-/* These three give NULL if the agent said nothing of the kind. */
+/* These two give NULL if the agent said nothing of the kind. */
 static json_t *
 excerpt_of(const json_t *object, const char *key, size_t max)
 {
@@ -224,25 +224,6 @@ diffs_of(const json_t *content)
 			excerpt_of(item, "newText", share)));
 	}
 	return diffs;
-}
-
-static json_t *
-output_of(const json_t *content)
-{
-	struct buf all = { 0 };
-	json_t *output, *item;
-	size_t i;
-
-	json_array_foreach(content, i, item) {
-		const char *text = json_get_string(
-		    json_object_get(item, "content"), "text");
-
-		if (text != NULL)
-			buf_addf(&all, "%s%s", all.len > 0 ? "\n" : "", text);
-	}
-	output = all.len > 0 ? decode_excerpt(all.data, OUTPUT_MAX) : NULL;
-	buf_free(&all);
-	return output;
 }
 
 /* Takes the value, and puts it in the row if it is news. */
@@ -311,7 +292,9 @@ tool_update(const json_t *call)
 		revise(tool, news, "command",
 		    decode_excerpt(tool->command, OUTPUT_MAX));
 	revise(tool, news, "diffs", diffs_of(content));
-	revise(tool, news, "output", output_of(content));
+	output_take(&tool->output, call);
+	revise(tool, news, "output",
+	    output_show(&tool->output, is_finished(tool)));
 
 	ran = ran || tool->command != NULL ||
 	    decode_is(tool->shown, "kind", "execute");
@@ -344,6 +327,7 @@ tool_copy(const struct tool *tool)
 
 	copy.shown = json_copy(tool->shown);
 	copy.paths = (struct strv){ 0 };
+	copy.output = (struct output){ 0 };
 	copy.command = tool->command != NULL ? xstrdup(tool->command) : NULL;
 	json_incref(copy.input);
 	json_incref(copy.diffs);
@@ -378,7 +362,9 @@ tool_abandon_all(void)
 
 		if (tool->shown != NULL && !is_finished(tool) &&
 		    !tool->concluded)
-			write_row(tool, json_pack("{s:s}", "status", "failed"));
+			write_row(tool,
+			    json_pack("{s:s, s:o*}", "status", "failed",
+				"output", output_show(&tool->output, true)));
 		tool_free(tool);
 	}
 }

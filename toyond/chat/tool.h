@@ -4,12 +4,14 @@
 #define TOYOND_CHAT_TOOL_H
 
 #include "lib/json.h"
+#include "toyond/chat/output.h"
 
 #define TOOL_PATHS_MAX 1024
 
 struct tool {
 	json_t *shown;	   /* its fields, as the transcript has them */
 	struct strv paths; /* every one that it has named, as it spelt them */
+	struct output output;
 
 	/* Uncut, until it finishes.  Each may be NULL. */
 	char *command;
@@ -33,7 +35,7 @@ const struct tool *tool_update(const json_t *call);
 /* Whether it would change files by itself, and not by running a command. */
 bool tool_writes(const struct tool *);
 
-/* Without its paths.  Free the copy with tool_free. */
+/* Without its paths and output.  Free the copy with tool_free. */
 struct tool tool_copy(const struct tool *);
 void tool_free(struct tool *);
 
