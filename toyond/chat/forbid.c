@@ -68,12 +68,17 @@ skip_options(words_t word, words_t valued)
 	return word;
 }
 
-/* Whether the options hold this letter, alone or among others. */
+/*
+ * Whether the options hold this letter, alone or among others.  The value of
+ * --sort may look like options, as -committerdate does.
+ */
 static bool
 has_letter(words_t word, char letter)
 {
 	for (; *word != NULL && strcmp(*word, "--") != 0; word++)
-		if ((*word)[0] == '-' && (*word)[1] != '-' &&
+		if (strcmp(*word, "--sort") == 0 && word[1] != NULL)
+			word++;
+		else if ((*word)[0] == '-' && (*word)[1] != '-' &&
 		    strchr(*word, letter) != NULL)
 			return true;
 	return false;
