@@ -11,8 +11,9 @@ import {
 	scriptedAgent,
 	setAgent,
 	turn,
+	untilSaid,
 } from "../lib/agents.mjs";
-import { machine, until } from "../lib/machine.mjs";
+import { machine, root, until } from "../lib/machine.mjs";
 
 const m = await machine();
 after(() => m.close());
@@ -103,6 +104,32 @@ test("a missing key says where it goes, and needs no restart", async () => {
 
 	await scriptedAgent(m, { ...keyed, env: { SCRIPTED_KEY: "made-up" } });
 	assert.equal(said(await turn(m, id, "hello")), "Heard: hello");
+	assert.deepEqual(await m.json("cards", id), []);
+});
+
+test("retry sends every message that failed for want of a key", async () => {
+	const keyed = { id: "late", flags: ["--needs-key"] };
+	await scriptedAgent(m, keyed);
+	const id = await start("late");
+
+	// One waits behind the other, as the agent is held at its start.
+	await scriptedAgent(m, {
+		id: "late",
+		command: "/bin/sh",
+		args: [
+			"-c",
+			'until test -e go; do sleep 0.05; done; exec "$@" --needs-key',
+			...["sh", process.execPath, `${root}/regress/fixtures/agent.mjs`],
+		],
+	});
+	await m.ok("send", id, "one");
+	await m.ok("send", id, "two");
+	await m.sh(id, "touch go");
+	await until(async () => (await m.json("cards", id)).length === 2, "2 cards");
+
+	await scriptedAgent(m, { ...keyed, env: { SCRIPTED_KEY: "made-up" } });
+	await m.ok("answer", (await m.json("cards", id))[0].id, "retry");
+	await untilSaid(m, id, "Heard: oneHeard: two");
 	assert.deepEqual(await m.json("cards", id), []);
 });
 

@@ -75,8 +75,6 @@ send_again(struct task *t)
 	return chat_send(t, text, json_copy(message));
 }
 
-step_fn *const signin_answer[] = { send_again, card_settle, card_reply, NULL };
-
 static void
 retry(struct card *c)
 {
@@ -90,6 +88,24 @@ retry(struct card *c)
 	t->worktree = c->worktree;
 	c->answering = t->id;
 }
+
+/* Each waiting message has a card, which the first one's turn would withdraw.
+ */
+static enum step
+retry_others(struct task *t)
+{
+	struct card *c;
+
+	if (strcmp(api_text(t, "option"), "retry") != 0)
+		return STEP_NEXT;
+	TAILQ_FOREACH(c, &cards, entry)
+		if (c->worktree == t->worktree && is_open(c))
+			retry(c);
+	return STEP_NEXT;
+}
+
+step_fn *const signin_answer[] = { retry_others, send_again, card_settle,
+	card_reply, NULL };
 
 void
 signin_done(const char *agent)
