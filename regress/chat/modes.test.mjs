@@ -159,6 +159,20 @@ test("a plan needs approval in auto too, and can be revised", async () => {
 	assert.deepEqual(await chat.cards(), []);
 });
 
+test("a plan that its request overtakes is still on the card", async () => {
+	const call = { toolCallId: "overtaken", kind: "switch_mode" };
+	const rawInput = { plan: "Better late." };
+	const update = { sessionUpdate: "tool_call_update", ...call, rawInput };
+	const { mode } = await chat.show();
+
+	await chat.mode("plan");
+	await chat.send({ regardless: [{ ask: call }, { update }] });
+	assert.equal((await chat.card()).text, "Better late.");
+	await m.ok("cancel", chat.id);
+	await chat.mode(mode);
+	await chat.rest();
+});
+
 test("a change to plan during a turn takes the writing away", async () => {
 	await chat.begin(
 		{ say: "Busy." },

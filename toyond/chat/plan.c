@@ -8,6 +8,7 @@
 
 static struct buf text;
 static bool offered, handed_off;
+static bool stated; /* the text is what it offered, not just its last reply */
 static bool broken; /* the next piece starts another reply */
 
 void
@@ -31,7 +32,8 @@ plan_break(void)
 void
 plan_offer(const char *plan)
 {
-	if (plan != NULL) {
+	if (plan != NULL && !stated) {
+		stated = true;
 		buf_free(&text);
 		buf_adds(&text, plan);
 	}
@@ -71,5 +73,5 @@ void
 plan_forget(void)
 {
 	buf_free(&text);
-	offered = handed_off = broken = false;
+	offered = stated = handed_off = broken = false;
 }

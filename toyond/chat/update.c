@@ -42,8 +42,14 @@ record_thought(const json_t *update)
 static void
 record_tool(const json_t *update)
 {
+	const struct tool *tool = NULL;
+
 	if (json_get_string(update, "toolCallId") != NULL)
-		tool_update(update);
+		tool = tool_update(update);
+
+	/* The request to approve a plan can overtake the plan's text. */
+	if (tool != NULL && tool->concluded && plan_offered())
+		plan_offer(json_string_value(tool->plan));
 	if (decode_is(update, "sessionUpdate", "tool_call"))
 		plan_break();
 }
