@@ -133,11 +133,11 @@ class Chat {
 		return cards[0];
 	}
 
-	async answer(kind, shown, option) {
+	async answer(kind, shown, ...words) {
 		const card = await this.card(kind);
 
 		assert.match(card.text, shown);
-		await m.ok("answer", card.id, option);
+		await m.ok("answer", card.id, ...words);
 	}
 
 	async ended() {
@@ -174,7 +174,7 @@ const SCENARIOS = {
 			{ run: "touch allowed" },
 		);
 
-		await chat.answer("permission", /touch denied/, "deny");
+		await chat.answer("permission", /touch denied/, "deny", "try rhubarb");
 		await chat.answer("permission", /> redirected/, "deny");
 		await chat.answer("permission", /\bls\b/, "allow");
 		await chat.card("permission");
@@ -185,6 +185,7 @@ const SCENARIOS = {
 
 		assert.ok(chat.has("asked.txt") && chat.has("allowed"));
 		assert.ok(!chat.has("denied") && !chat.has("redirected"));
+		assert.ok(chat.heard("try rhubarb"));
 		assert.equal(await chat.marks(), "");
 	},
 
@@ -272,6 +273,7 @@ const SCENARIOS = {
 
 		await chat.ended();
 		assert.deepEqual(refusals(rows), []);
+		assert.ok(rows.some(({ output }) => /1 file changed/.test(output)));
 		assert.match(await m.ok("diff", chat.id), /^\+good day$/m);
 		assert.match((await m.sh(chat.id, "git log -1")).stdout, /Greet/);
 		assert.notEqual(await chat.marks(), "");

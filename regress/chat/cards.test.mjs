@@ -44,6 +44,17 @@ test("a card shows the whole diff, and where a link leads", async () => {
 	await chat.answer("deny");
 });
 
+test("a card names a file once, however the agent spells it", async () => {
+	const locations = [{ path: "a" }, { path: `${chat.path}/a` }, { path: "b" }];
+
+	await chat.send({ ask: { title: "Edit", kind: "edit", locations } });
+	assert.equal(
+		(await chat.card()).text,
+		`Write ${chat.path}/a\nWrite ${chat.path}/b\nEdit\n`,
+	);
+	await chat.answer("deny");
+});
+
 test("a card shows the arguments and input that go with a command", async () => {
 	const rawInput = { command: "rm", args: ["it's"], host: "elsewhere" };
 
@@ -128,6 +139,15 @@ test("the reason for a refusal waits for an agent that cannot be steered", async
 
 	assert.match(said(await chat.send({ notes: true })), /deletes branches/);
 	assert.doesNotMatch(said(await chat.send({ notes: true })), /deletes/);
+});
+
+test("what the user says with an answer does not wait for a message", async () => {
+	await chat.send({ run: "npm test" });
+	const rows = await chat.answer("deny", "use make");
+
+	assert.match(said(rows), /denied your request, and said: use make/);
+	assert.equal(only(rows, "turn_end").length, 1);
+	assert.doesNotMatch(said(await chat.send({ notes: true })), /use make/);
 });
 
 const choice = (...names) =>

@@ -85,6 +85,16 @@ is_plain(const struct tool *tool)
 	    json_object_get(tool->input, "env") == NULL;
 }
 
+/* An agent may spell one file in several ways. */
+static bool
+is_repeat(const struct permit_target *targets, size_t index)
+{
+	for (size_t i = 0; i < index; i++)
+		if (strcmp(targets[i].path, targets[index].path) == 0)
+			return true;
+	return false;
+}
+
 char *
 describe_request(const struct permit_request *request, const struct tool *tool)
 {
@@ -92,7 +102,9 @@ describe_request(const struct permit_request *request, const struct tool *tool)
 
 	/* Where the links lead, which the diffs' own names may not say. */
 	for (size_t i = 0; i < request->count; i++)
-		add_named(&out, verb_of(tool), request->targets[i].path);
+		if (!is_repeat(request->targets, i))
+			add_named(
+			    &out, verb_of(tool), request->targets[i].path);
 
 	if (!is_plain(tool)) {
 		buf_addf(&out, "%s\n",

@@ -96,9 +96,11 @@ user_answered(void *arg, const char *option, const char *text)
 	allowed = strcmp(option, "allow") == 0;
 	refused = refused || !allowed;
 	choose(a, allowed ? a->allow : a->reject);
-	if (*text != '\0')
-		steer_remark("The user %s your request, and said: %s",
-		    allowed ? "allowed" : "denied", text);
+	if (*text == '\0')
+		return;
+	steer_remark("The user %s your request, and said: %s",
+	    allowed ? "allowed" : "denied", text);
+	steer_insist();
 }
 
 static void

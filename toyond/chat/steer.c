@@ -15,6 +15,7 @@
 static void (*settled)(void);
 static const char *session;
 static struct buf remarks;
+static bool insisting;
 
 /* One at a time: this much of the remarks, or else this message. */
 static struct attempt {
@@ -52,6 +53,7 @@ answered(json_t *result, json_t *error)
 	else if (attempt.remarks > 0)
 		buf_drop(&remarks, attempt.remarks);
 
+	insisting = insisting && remarks.len > 0;
 	attempt = (struct attempt){ 0 };
 	steer_advance();
 	settled();
@@ -96,9 +98,22 @@ steer_remark(const char *format, ...)
 	steer_advance();
 }
 
+void
+steer_insist(void)
+{
+	insisting = true;
+}
+
+bool
+steer_overdue(void)
+{
+	return insisting;
+}
+
 char *
 steer_take_remarks(void)
 {
+	insisting = false;
 	attempt.remarks = 0;
 	if (remarks.len == 0)
 		return NULL;

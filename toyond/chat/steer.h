@@ -24,6 +24,12 @@ void steer_close(void);
 /* Adds a line of Toyon's own to what the agent has yet to be told. */
 void steer_remark(const char *, ...) PRINTF_LIKE(1, 2);
 
+/* Marks the lines so far as ones that must not wait for the next message. */
+void steer_insist(void);
+
+/* Whether any of those has yet to be passed on. */
+bool steer_overdue(void);
+
 /* The lines that could not be passed on, or NULL.  The caller frees. */
 char *steer_take_remarks(void);
 

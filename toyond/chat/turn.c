@@ -207,6 +207,14 @@ gave_up(const char *reason)
 	    turn.nudges++ < NUDGES_MAX && session_want();
 }
 
+/* The user may send nothing more, having said it all on a card. */
+static bool
+missed_user(const char *reason)
+{
+	return steer_overdue() && strcmp(reason, "end_turn") == 0 &&
+	    !queue_has_work() && session_want();
+}
+
 static void
 agent_answered(const char *reason, const char *error)
 {
@@ -218,6 +226,8 @@ agent_answered(const char *reason, const char *error)
 	else if (error == NULL && gave_up(reason))
 		send_on("Your last request was not allowed, but the user has "
 			"not stopped you. Go on with the task without it.");
+	else if (error == NULL && missed_user(reason))
+		send_on("That could not reach you sooner. Act on it now.");
 	else
 		end_turn(reason, error);
 	advance();
