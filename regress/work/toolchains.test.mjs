@@ -4,6 +4,7 @@
 import assert from "node:assert/strict";
 import fs from "node:fs";
 import { test } from "node:test";
+import { until } from "../lib/machine.mjs";
 import { conda, copy, desk, link, needs, SECRET } from "./desk.mjs";
 
 const mise = `${conda}/bin/mise`;
@@ -111,6 +112,8 @@ const { m, id, inside, leaks } = await desk(
 		await layOutRustup(m);
 		await layOutOwnPrograms(m);
 		await layOutPlaywright(m);
+		await m.write(".m2/settings.xml", "<url>https://maven.corp.test/</url>\n");
+		await m.write(".gemrc", ":sources:\n- https://rubygems.org/\n");
 		if (fs.existsSync(mise)) await layOutMise(m);
 	},
 	{ "newer/mise.toml": '[tools]\nzig = "0.13.0"\n[env]\nA = "b"\n' },
@@ -167,4 +170,19 @@ test("installed programs on PATH run; the user's own scripts stay hidden", async
 test("a rule brings the user's own scripts in", async () => {
 	await m.ok("allow", "--worktree", id, "read", `${m.home}/bin`);
 	assert.equal(await inside("deploy; compiled yes"), `${SECRET}\nyes`);
+});
+
+test("a public registry is closed where a private one cannot be carried in", async () => {
+	const open = (await m.json("walls", id)).hosts.map(({ host }) => host);
+
+	assert.ok(open.includes("rubygems.org"));
+	assert.ok(!open.includes("repo.maven.apache.org"));
+
+	await m.sh(id, "curl -s https://repo.maven.apache.org/");
+	const { refused } = await until(async () => {
+		const walls = await m.json("walls", id);
+
+		return walls.refused.length > 0 && walls;
+	}, "the refusal");
+	assert.equal(refused.at(-1).host, "repo.maven.apache.org");
 });

@@ -55,6 +55,7 @@ void job_set_hosts(const struct strv *);
 job_fn	job_survey;	/*			agents.json's text; why it is
 			 *			unreadable, or ""; mirrors'
 			 *			host rules, with spaces between;
+			 *			withheld registries, likewise;
 			 *			then for each adapter its id,
 			 *			and its packages likewise */
 job_fn	job_install;	/* packages...					*/

@@ -33,12 +33,12 @@ add_agents_file(struct strv *results)
 }
 
 static void
-add_mirrors(struct strv *results)
+add_hosts(struct strv *results, void (*find)(struct strv *))
 {
 	struct strv hosts = { 0 };
 	char *joined;
 
-	tools_mirrors(&hosts);
+	find(&hosts);
 	joined = strv_join(&hosts, " ");
 	strv_add(results, joined);
 	free(joined);
@@ -76,7 +76,8 @@ job_survey(const struct spec *spec, const struct strv *args)
 	struct strv results = { 0 };
 
 	add_agents_file(&results);
-	add_mirrors(&results);
+	add_hosts(&results, tools_mirrors);
+	add_hosts(&results, tools_withheld);
 	add_adapters(&results);
 	job_done(strv_list(&results), -1);
 }

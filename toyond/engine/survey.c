@@ -132,8 +132,11 @@ survey_finish(struct task *t)
 	strv_free(&survey.mirrors);
 	strv_split(&survey.mirrors, task_result(t, 2), " ");
 
+	strv_free(&survey.withheld);
+	strv_split(&survey.withheld, task_result(t, 3), " ");
+
 	strv_free(&survey.adapters);
-	for (size_t i = 3; i < t->results.n; i += 2)
+	for (size_t i = 4; i < t->results.n; i += 2)
 		strv_setenv(
 		    &survey.adapters, task_result(t, i), task_result(t, i + 1));
 

@@ -17,6 +17,7 @@ struct survey {
 	struct catalog catalog; /* from the last agents.json that was sound */
 	char *catalog_fault;	/* what is wrong with today's, or NULL */
 	struct strv mirrors;
+	struct strv withheld; /* public registries that are not to be open */
 	struct strv adapters; /* ID=PACKAGES */
 };
 

@@ -40,10 +40,18 @@ static const char *const registries[] = {
 	NULL,
 };
 
+static void
+add_public(struct strv *hosts)
+{
+	for (const char *const *host = registries; *host != NULL; host++)
+		if (!strv_has(&survey.withheld, *host))
+			strv_add(hosts, *host);
+}
+
 void
 walls_registries(struct strv *hosts)
 {
-	strv_extend(hosts, registries);
+	add_public(hosts);
 	STRV_FOREACH(mirror, &survey.mirrors)
 		strv_add_once(hosts, mirror);
 }
@@ -173,7 +181,7 @@ json_t *
 walls_explain_hosts(const struct worktree *w)
 {
 	json_t *rows = explain_rules(w, RULE_HOST, "host");
-	struct strv servers = { 0 };
+	struct strv servers = { 0 }, open = { 0 };
 
 	where_add_hosts(w->project, &servers);
 	explain(rows, "host", strv_list(&servers),
@@ -183,7 +191,9 @@ walls_explain_hosts(const struct worktree *w)
 	    "the agent's service");
 	explain(rows, "host", strv_list(&survey.mirrors),
 	    "a registry that this machine uses");
-	explain(rows, "host", registries, "a package registry");
+	add_public(&open);
+	explain(rows, "host", strv_list(&open), "a package registry");
+	strv_free(&open);
 	return rows;
 }
 
