@@ -16,6 +16,18 @@ handle_answer(void *arg, struct msg *m)
 	return task_answer(&sandboxd, m);
 }
 
+/* A request that crossed the news of its sleep will wake it again. */
+static bool
+is_being_woken(const struct worktree *w)
+{
+	const struct task *t;
+
+	TAILQ_FOREACH(t, &tasks, entry)
+		if (t->worktree == w && t->calling && t->waits_for == &sandboxd)
+			return true;
+	return false;
+}
+
 static bool
 handle_news(void *arg, struct msg *m)
 {
@@ -25,7 +37,7 @@ handle_news(void *arg, struct msg *m)
 		return false;
 
 	if (w != NULL && m->type == MSG_ASLEEP)
-		w->awake = false;
+		w->awake = w->awake && is_being_woken(w);
 	else if (w != NULL)
 		sync_soon(w);
 	return true;
