@@ -11,6 +11,7 @@
 #include "lib/fd.h"
 #include "lib/log.h"
 #include "toyonctl/api.h"
+#include "toyonctl/caught.h"
 #include "toyonctl/cmd.h"
 #include "toyonctl/exec.h"
 #include "toyonctl/relay.h"
@@ -19,19 +20,7 @@
 static const int forwarded[] = { SIGHUP, SIGINT, SIGQUIT, SIGTERM, SIGUSR1,
 	SIGUSR2 };
 
-/* Each signal caught goes into this pipe as one byte. */
-static int caught[2];
-
-static void
-note_signal(int number)
-{
-	unsigned char byte = (unsigned char)number;
-	int saved = errno; /* NOLINT: errno is safe in a handler */
-
-	/* A full pipe has signals enough in it. */
-	if (write(caught[1], &byte, 1) == -1)
-		errno = saved;
-}
+static int caught;
 
 static void
 die_of_signal(int number)
@@ -59,13 +48,12 @@ handle_forwarded(void (*handler)(int))
 static void
 catch_signals(bool terminal)
 {
-	if (fd_pipe(caught) == -1 || fd_nonblock(caught[1]) == -1)
-		fatal("cannot make a pipe");
-	handle_forwarded(note_signal);
+	caught = caught_open();
+	handle_forwarded(caught_note);
 	if (terminal)
-		signal(SIGWINCH, note_signal);
+		signal(SIGWINCH, caught_note);
 	else
-		handle(SIGTSTP, note_signal);
+		handle(SIGTSTP, caught_note);
 }
 
 static void
@@ -84,7 +72,7 @@ suspend_both(int door)
 	send_signal(door, SIGSTOP);
 	signal(SIGTSTP, SIG_DFL);
 	raise(SIGTSTP);
-	signal(SIGTSTP, note_signal);
+	signal(SIGTSTP, caught_note);
 	send_signal(door, SIGCONT);
 }
 
@@ -100,13 +88,13 @@ resize(int inner_terminal)
 static int
 attend(int door, int inner_terminal)
 {
-	struct pollfd fds[] = { { door, POLLIN }, { caught[0], POLLIN } };
-	unsigned char number;
+	struct pollfd fds[] = { { door, POLLIN }, { caught, POLLIN } };
+	int number;
 
 	for (;;) {
 		if (poll(fds, nitems(fds), -1) == -1)
 			continue;
-		if (fds[0].revents != 0 || read(caught[0], &number, 1) != 1)
+		if (fds[0].revents != 0 || (number = caught_next()) == 0)
 			return door_wait(door);
 
 		if (number == SIGWINCH)

@@ -15,6 +15,7 @@
 #include "lib/log.h"
 #include "lib/xmalloc.h"
 #include "toyonctl/api.h"
+#include "toyonctl/caught.h"
 #include "toyonctl/cmd.h"
 #include "toyonctl/print.h"
 #include "toyonctl/terminal.h"
@@ -30,23 +31,10 @@
 struct session {
 	const struct args *args;
 	int number;
-	int sock;
+	int sock, caught;
 	bool interactive, input_ended;
 	struct buf keys; /* that the socket has yet to take */
 };
-
-/* Each signal caught goes into this pipe as one byte. */
-static int caught[2];
-
-static void
-note_signal(int number)
-{
-	unsigned char byte = (unsigned char)number;
-	int saved = errno; /* NOLINT: errno is safe in a handler */
-
-	if (write(caught[1], &byte, 1) == -1)
-		errno = saved;
-}
 
 static int
 field(const json_t *terminal, const char *key)
@@ -153,9 +141,7 @@ show_output(struct session *s)
 static bool
 take_signal(const struct session *s)
 {
-	unsigned char number;
-
-	if (read(caught[0], &number, 1) != 1 || number != SIGWINCH)
+	if (caught_next() != SIGWINCH)
 		return false;
 	resize(s);
 	return true;
@@ -168,7 +154,7 @@ step(struct session *s)
 	struct pollfd fds[] = {
 		{ s->sock, typing ? POLLIN | POLLOUT : POLLIN },
 		{ typing || s->input_ended ? -1 : STDIN_FILENO, POLLIN },
-		{ caught[0], POLLIN },
+		{ s->caught, POLLIN },
 	};
 	ssize_t n;
 
@@ -206,10 +192,9 @@ finish(const struct session *s)
 static int
 attend(struct session *s)
 {
-	if (fd_pipe(caught) == -1 || fd_nonblock(caught[1]) == -1)
-		fatal("cannot make a pipe");
-	signal(SIGWINCH, note_signal);
-	signal(SIGTERM, note_signal);
+	s->caught = caught_open();
+	signal(SIGWINCH, caught_note);
+	signal(SIGTERM, caught_note);
 
 	resize(s);
 	s->sock = api_door(about(s, "POST", "/attach"));

@@ -5,11 +5,11 @@
 
 #include "lib/log.h"
 #include "lib/path.h"
+#include "toyond/engine/affected.h"
 #include "toyond/engine/api.h"
 #include "toyond/engine/card.h"
 #include "toyond/engine/hooks.h"
 #include "toyond/engine/sandboxd.h"
-#include "toyond/engine/supervisor.h"
 #include "toyond/engine/survey.h"
 #include "toyond/engine/worktree.h"
 
@@ -98,11 +98,10 @@ decide(struct task *t, json_t *offer, bool declined)
 {
 	struct project *p = t->project;
 	struct approval before = p->approval;
-	json_t *was = approval_given(p), *affected = json_array();
+	json_t *was = approval_given(p);
 	struct worktree *w;
 	const char *why;
 
-	json_object_set_new(t->args, "affected", affected);
 	p->approval.offer = offer;
 	p->approval.declined = declined;
 	p->approval.hooks = (struct strv){ 0 };
@@ -123,7 +122,7 @@ decide(struct task *t, json_t *offer, bool declined)
 	task_wake(p);
 	TAILQ_FOREACH(w, &worktrees, entry)
 		if (w->project == p && w->awake)
-			json_array_append_new(affected, json_string(w->id));
+			affected_add(t, w);
 	return STEP_NEXT;
 }
 
@@ -221,31 +220,16 @@ approval_at_open(struct task *t)
 	return approve(t, offer);
 }
 
-/* Takes the worktrees one by one, running again for each. */
 enum step
 approval_enforce(struct task *t)
 {
-	json_t *affected = json_object_get(t->args, "affected");
-	struct worktree *w = NULL;
-	enum step next;
+	struct worktree *w = affected_next(t);
 
-	while (json_array_size(affected) > 0 &&
-	    (w = worktree_by_id(
-		 json_string_value(json_array_get(affected, 0)))) == NULL)
-		json_array_remove(affected, 0);
 	if (w == NULL)
 		return STEP_NEXT;
 
-	refusals_renew(w);
 	hooks_check_again(w);
-	supervisor_renew(w);
-	next = api_flag(t, "stop") ? sandboxd_stop(t, w) :
-				     sandboxd_update(t, w);
-	if (t->calling) {
-		json_array_remove(affected, 0);
-		task_repeat(t);
-	}
-	return next;
+	return affected_enforce(t, w, api_flag(t, "stop"));
 }
 
 static void

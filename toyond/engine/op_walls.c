@@ -6,11 +6,11 @@
 #include "lib/home.h"
 #include "lib/host.h"
 #include "lib/text.h"
+#include "toyond/engine/affected.h"
 #include "toyond/engine/api.h"
 #include "toyond/engine/client.h"
 #include "toyond/engine/operations.h"
 #include "toyond/engine/sandboxd.h"
-#include "toyond/engine/supervisor.h"
 #include "toyond/engine/survey.h"
 #include "toyond/engine/walls.h"
 #include "toyond/engine/worktree.h"
@@ -146,10 +146,8 @@ commit_change(struct task *t, struct strv *old)
 {
 	const char *why = t->worktree != NULL ? worktree_save(t->worktree) :
 						project_save(t->project);
-	json_t *affected = json_array();
 	struct worktree *w;
 
-	json_object_set_new(t->args, "affected", affected);
 	if (why != NULL) {
 		strv_free(values_of(t));
 		*values_of(t) = *old;
@@ -159,8 +157,7 @@ commit_change(struct task *t, struct strv *old)
 	if (!strv_equal(old, values_of(t)))
 		TAILQ_FOREACH(w, &worktrees, entry)
 			if (in_scope(t, w))
-				json_array_append_new(
-				    affected, json_string(w->id));
+				affected_add(t, w);
 	strv_free(old);
 	return STEP_NEXT;
 }
@@ -214,40 +211,23 @@ remove_rule(struct task *t)
 	return commit_change(t, &old);
 }
 
-/* Takes the worktrees one by one, running again for each. */
 static enum step
 enforce(struct task *t)
 {
-	json_t *affected = json_object_get(t->args, "affected");
+	struct worktree *w = affected_next(t);
 	enum rule_kind kind = kind_of(t);
-	struct worktree *w = NULL;
-	enum step next;
 
-	while (json_array_size(affected) > 0 &&
-	    (w = worktree_by_id(
-		 json_string_value(json_array_get(affected, 0)))) == NULL)
-		json_array_remove(affected, 0);
 	if (w == NULL)
 		return STEP_NEXT;
 
-	refusals_renew(w);
-	supervisor_renew(w);
 	if (kind != RULE_HOST && kind != RULE_MUTE)
 		agent_end(w,
 		    "the walls were changed; a message resumes the "
 		    "conversation");
 
 	/* A process keeps a variable for life. */
-	if (kind == RULE_ENV && !strv_has(values_of(t), api_text(t, "value")))
-		next = sandboxd_stop(t, w);
-	else
-		next = sandboxd_update(t, w);
-
-	if (t->calling) {
-		json_array_remove(affected, 0);
-		task_repeat(t);
-	}
-	return next;
+	return affected_enforce(t, w,
+	    kind == RULE_ENV && !strv_has(values_of(t), api_text(t, "value")));
 }
 
 static bool
