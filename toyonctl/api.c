@@ -59,7 +59,7 @@ api_set_number(struct request *request, const char *key, long value)
 }
 
 void
-api_flag(struct request *request, const char *key, bool flag)
+api_set_flag(struct request *request, const char *key, bool flag)
 {
 	if (flag)
 		set(request, key, json_true());

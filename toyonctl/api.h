@@ -28,7 +28,7 @@ void api_set(struct request *, const char *key, const char *value);
 void api_set_number(struct request *, const char *key, long value);
 
 /* Adds true to the body if the flag is set. */
-void api_flag(struct request *, const char *key, bool flag);
+void api_set_flag(struct request *, const char *key, bool flag);
 
 /* Adds a path, made absolute.  NULL is the current folder. */
 void api_set_path(struct request *, const char *key, const char *path);

@@ -47,7 +47,7 @@ run_send(const struct args *args)
 	if (text == NULL)
 		read_message(args, &typed);
 	api_set(&request, "text", text != NULL ? text : buf_str(&typed));
-	api_flag(&request, "steer", args->opt[OPT_STEER] != NULL);
+	api_set_flag(&request, "steer", args->opt[OPT_STEER] != NULL);
 	attach_files(args, &request);
 	api_report(args, request, NULL);
 	buf_free(&typed);

@@ -100,7 +100,7 @@ run_cat(const struct args *args)
 	struct request request = api_worktree(args, "GET", "file");
 
 	api_set(&request, "path", args_operand(args, 1));
-	api_flag(&request, "raw", !args->json);
+	api_set_flag(&request, "raw", !args->json);
 	if (args->json)
 		api_report(args, request, NULL);
 	else

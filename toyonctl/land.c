@@ -75,7 +75,7 @@ run_fixable(
 	json_t *done;
 	bool stands;
 
-	api_flag(&request, "fix", args->opt[OPT_FIX] != NULL);
+	api_set_flag(&request, "fix", args->opt[OPT_FIX] != NULL);
 	done = api_json(request);
 	stands = strcmp(print_field(done, "state"), trouble) == 0 &&
 	    !is_true(done, "sent");
@@ -272,8 +272,9 @@ run_land(const struct args *args)
 	api_set(&request, "message", args->opt[OPT_MESSAGE]);
 	api_set(&request, "commit",
 	    shown != NULL ? shown : print_field(plan, "commit"));
-	api_flag(&request, "tidy", shown == NULL);
-	api_flag(&request, "archiveRest", args->opt[OPT_ARCHIVE_REST] != NULL);
+	api_set_flag(&request, "tidy", shown == NULL);
+	api_set_flag(
+	    &request, "archiveRest", args->opt[OPT_ARCHIVE_REST] != NULL);
 	json_decref(plan);
 	api_report(args, request, show_landed);
 	return 0;

@@ -74,7 +74,7 @@ open_door(const struct args *args, bool callback)
 {
 	struct request request = about_agent(args, "POST", "door");
 
-	api_flag(&request, "callback", callback);
+	api_set_flag(&request, "callback", callback);
 	return api_door(request);
 }
 
@@ -93,7 +93,7 @@ run_own_login(const struct args *args)
 		callback_forward((unsigned)port, open_door(args, true));
 	code = exec_through(open_door(args, false), strv_list(&argv));
 
-	api_flag(&end, "succeeded", code == 0);
+	api_set_flag(&end, "succeeded", code == 0);
 	api_report(args, end, code == 0 ? show_signed_in : NULL);
 	strv_free(&argv);
 	json_decref(login);

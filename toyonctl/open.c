@@ -111,8 +111,8 @@ run_open(const struct args *args)
 	char *clone = place != NULL && is_url(place) ? clone_here(place) : NULL;
 
 	api_set_path(&request, "path", clone != NULL ? clone : place);
-	api_flag(&request, "approve", args->opt[OPT_YES] != NULL);
-	api_flag(&request, "again", true);
+	api_set_flag(&request, "approve", args->opt[OPT_YES] != NULL);
+	api_set_flag(&request, "again", true);
 	api_report(args, request, show_opened);
 	free(clone);
 	return 0;

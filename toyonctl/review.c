@@ -44,7 +44,7 @@ run_diff(const struct args *args)
 	bool in_hunk = false;
 
 	changes_choose(args, &request);
-	api_flag(&request, "summary", args->json);
+	api_set_flag(&request, "summary", args->json);
 	if (args->json)
 		api_report(args, request, NULL);
 	else if (api_lines(request, take_line, &in_hunk) == 0 &&

@@ -35,7 +35,7 @@ create(const struct args *args)
 		api_set_number(&request, "count",
 		    args_number(args, OPT_VARIANTS, 1, VARIANTS_MAX, 1));
 	api_set(&request, "branch", args->opt[OPT_FROM]);
-	api_flag(&request, "carry", args->opt[OPT_CARRY] != NULL);
+	api_set_flag(&request, "carry", args->opt[OPT_CARRY] != NULL);
 	api_set_path(&request, "project", args->opt[OPT_PROJECT]);
 	api_set(&request, "agent", args->opt[OPT_AGENT]);
 	api_set(&request, "mode", args->opt[OPT_MODE]);
@@ -146,7 +146,7 @@ run_ls(const struct args *args)
 {
 	struct request request = { "GET", "worktrees" };
 
-	api_flag(&request, "all", args->opt[OPT_ALL] != NULL);
+	api_set_flag(&request, "all", args->opt[OPT_ALL] != NULL);
 	api_report(args, request, show_list);
 	return 0;
 }
@@ -247,7 +247,7 @@ run_rm(const struct args *args)
 {
 	struct request request = api_worktree(args, "DELETE", NULL);
 
-	api_flag(&request, "force", args->opt[OPT_FORCE] != NULL);
+	api_set_flag(&request, "force", args->opt[OPT_FORCE] != NULL);
 	api_report(args, request, NULL);
 	return 0;
 }
