@@ -308,6 +308,16 @@ const SCENARIOS = {
 		assert.ok(chat.heard(`${chat.id}.jsonl`));
 	},
 
+	async "a to-do list that it keeps with a tool is shown as one"(chat) {
+		if (chat.agent !== "opencode") return;
+		const todos = [{ content: "Roof", status: "pending", priority: "high" }];
+		const rows = await chat.turn({ tool: "todowrite", input: { todos } });
+
+		assert.deepEqual(only(rows, "todo").at(-1).items, [
+			{ text: "Roof", status: "pending" },
+		]);
+	},
+
 	async "cancel ends the command that runs"(chat) {
 		await m.ok(
 			"send",

@@ -40,8 +40,34 @@ record_thought(const json_t *update)
 }
 
 static void
+write_todo(const json_t *entries)
+{
+	json_t *items = json_array(), *entry;
+	const char *text, *status;
+	size_t i;
+
+	json_array_foreach(entries, i, entry)
+		if (i < TODO_MAX &&
+		    json_unpack(entry, "{s:s, s:s}", "content", &text, "status",
+			&status) == 0)
+			json_array_append_new(items,
+			    json_pack("{s:o, s:o}", "text",
+				decode_excerpt(text, WORDS_MAX), "status",
+				decode_excerpt(status, WORDS_MAX)));
+	report_row("todo", json_pack("{s:o}", "items", items));
+}
+
+static void
+record_todo(const json_t *update)
+{
+	write_todo(json_object_get(update, "entries"));
+}
+
+static void
 record_tool(const json_t *update)
 {
+	const json_t *todos = json_object_get(
+	    json_object_get(update, "rawInput"), "todos");
 	const struct tool *tool = NULL;
 
 	if (json_get_string(update, "toolCallId") != NULL)
@@ -52,24 +78,10 @@ record_tool(const json_t *update)
 		plan_offer(json_string_value(tool->plan));
 	if (decode_is(update, "sessionUpdate", "tool_call"))
 		plan_break();
-}
 
-static void
-record_todo(const json_t *update)
-{
-	json_t *items = json_array(), *entry;
-	const char *text, *status;
-	size_t i;
-
-	json_array_foreach(json_object_get(update, "entries"), i, entry)
-		if (i < TODO_MAX &&
-		    json_unpack(entry, "{s:s, s:s}", "content", &text, "status",
-			&status) == 0)
-			json_array_append_new(items,
-			    json_pack("{s:o, s:o}", "text",
-				decode_excerpt(text, WORDS_MAX), "status",
-				decode_excerpt(status, WORDS_MAX)));
-	report_row("todo", json_pack("{s:o}", "items", items));
+	/* OpenCode tells of its list only as the input of this tool. */
+	if (decode_is(update, "title", "todowrite") && json_is_array(todos))
+		write_todo(todos);
 }
 
 static void
