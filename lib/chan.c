@@ -82,8 +82,8 @@ flush(int sock, short what, void *arg)
 			break;
 		case MSG_IO_AGAIN:
 			if (c->writable == NULL)
-				c->writable = loop_watch(
-				    sock, EV_WRITE, flush, c);
+				c->writable = loop_watch(sock, EV_WRITE, flush,
+				    c);
 			return;
 		case MSG_IO_CLOSED:
 			/* Make sure of an end to read, whatever the cause. */

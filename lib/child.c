@@ -65,8 +65,8 @@ child_run(const struct msg_rule *from_parent)
 {
 	struct msg ready = msg_new(MSG_READY, 0);
 
-	parent = chan_new(
-	    PROTO_FD, "the parent", from_parent, parent_closed, NULL);
+	parent = chan_new(PROTO_FD, "the parent", from_parent, parent_closed,
+	    NULL);
 	msg_put_u32(&ready, confine_level());
 	chan_send(parent, &ready);
 	loop_run();

@@ -83,8 +83,8 @@ confine_unveil(const char *path, const char *permissions)
 	if (!S_ISDIR(st.st_mode))
 		rights &= FS_OF_FILES;
 
-	unveiled = xreallocarray(
-	    unveiled, unveiled_count + 1, sizeof(*unveiled));
+	unveiled = xreallocarray(unveiled, unveiled_count + 1,
+	    sizeof(*unveiled));
 	unveiled[unveiled_count++] = (struct landlock_path_beneath_attr){
 		.allowed_access = rights, .parent_fd = fd
 	};
@@ -116,8 +116,8 @@ enter_landlock(uint64_t network, uint64_t scopes)
 		.network = version >= 4 ? network : 0,
 		.scopes = version >= 6 ? scopes : 0,
 	};
-	int rules = (int)syscall(
-	    SYS_landlock_create_ruleset, &denied, sizeof(denied), 0);
+	int rules = (int)syscall(SYS_landlock_create_ruleset, &denied,
+	    sizeof(denied), 0);
 
 	if (rules == -1)
 		fatal("cannot make Landlock rules");

@@ -5,8 +5,8 @@
 #include "lib/findings.h"
 
 void
-findings_add(
-    struct strv *found, const char *kind, const char *name, const char *text)
+findings_add(struct strv *found, const char *kind, const char *name,
+    const char *text)
 {
 	if (findings_get(found, kind, name) == NULL)
 		strv_extend(found, ARGV(kind, name, text));

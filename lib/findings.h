@@ -33,11 +33,11 @@
 	for (char *const *f = (list)->v; \
 	     (f) != NULL && (f) + 3 <= (list)->v + (list)->n; (f) += 3)
 
-void findings_add(
-    struct strv *, const char *kind, const char *name, const char *text);
+void findings_add(struct strv *, const char *kind, const char *name,
+    const char *text);
 
 /* The text, which the list keeps, or NULL if there is no such finding. */
-const char *findings_get(
-    const struct strv *, const char *kind, const char *name);
+const char *findings_get(const struct strv *, const char *kind,
+    const char *name);
 
 #endif

@@ -65,8 +65,8 @@ home_port(void)
 
 	port = (int)strtonum(text, 1, 65535, &wrong);
 	if (wrong != NULL)
-		fatalx(
-		    "TOYON_PORT is \"%s\"; set it to a number from 1 to 65535",
+		fatalx("TOYON_PORT is \"%s\"; set it to a number from 1 to "
+		       "65535",
 		    text);
 	return port;
 }

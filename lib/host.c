@@ -44,8 +44,8 @@ clean_ipv6(char *bracketed)
 		return spell_ipv4(&address.s6_addr[12]);
 	if (IN6_IS_ADDR_LOOPBACK(&address) || IN6_IS_ADDR_UNSPECIFIED(&address))
 		return xstrdup("localhost");
-	return xasprintf(
-	    "[%s]", inet_ntop(AF_INET6, &address, text, sizeof(text)));
+	return xasprintf("[%s]",
+	    inet_ntop(AF_INET6, &address, text, sizeof(text)));
 }
 
 /* Resolvers take 127.1, 0x7f000001 and 0177.0.0.1 for addresses. */

@@ -110,8 +110,8 @@ json_load_written(const char *text, size_t len, const char *name, char **error)
 	json_t *value;
 
 	if (memchr(text, '\0', len) != NULL) {
-		*error = xasprintf(
-		    "%s:1: not UTF-8 text; save it as UTF-8", name);
+		*error = xasprintf("%s:1: not UTF-8 text; save it as UTF-8",
+		    name);
 		return NULL;
 	}
 
@@ -128,8 +128,8 @@ json_load_written(const char *text, size_t len, const char *name, char **error)
 static bool
 is_key(const char *start, const char *end, const char *key)
 {
-	json_t *name = json_loadb(
-	    start, (size_t)(end - start), JSON_DECODE_ANY, NULL);
+	json_t *name = json_loadb(start, (size_t)(end - start), JSON_DECODE_ANY,
+	    NULL);
 	bool is = end[strspn(end, " \t\r\n")] == ':' && name != NULL &&
 	    strcmp(json_string_value(name), key) == 0;
 

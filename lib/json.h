@@ -24,8 +24,8 @@ bool json_to_strv(const json_t *array, struct strv *);
  * commas are fine, a repeated key is not.  On failure returns NULL and sets
  * *error, which the caller frees, to "NAME:LINE: what is wrong".
  */
-json_t *json_load_written(
-    const char *text, size_t len, const char *name, char **error);
+json_t *json_load_written(const char *text, size_t len, const char *name,
+    char **error);
 
 /*
  * The line of such a file on which the last of these keys stands, each within

@@ -30,8 +30,8 @@ typedef void netlink_reader(const struct nlmsghdr *, void *arg);
 int netlink_open(int protocol);
 
 /* Starts a message; head is the fixed part that its type requires. */
-void netlink_begin(
-    struct netlink *, int type, int flags, const void *head, size_t len);
+void netlink_begin(struct netlink *, int type, int flags, const void *head,
+    size_t len);
 
 /* Adds an attribute. */
 void netlink_put(struct netlink *, int type, const void *, size_t len);
@@ -61,7 +61,7 @@ int netlink_ask(int sock, struct netlink *, netlink_reader *, void *arg);
 const void *netlink_head(const struct nlmsghdr *, size_t len);
 
 /* The attribute of this type after a fixed part of head_len, or NULL. */
-const void *netlink_get(
-    const struct nlmsghdr *, size_t head_len, int type, size_t *len);
+const void *netlink_get(const struct nlmsghdr *, size_t head_len, int type,
+    size_t *len);
 
 #endif

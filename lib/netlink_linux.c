@@ -11,8 +11,8 @@
 int
 netlink_open(int protocol)
 {
-	return socket(
-	    AF_NETLINK, SOCK_RAW | SOCK_CLOEXEC | SOCK_NONBLOCK, protocol);
+	return socket(AF_NETLINK, SOCK_RAW | SOCK_CLOEXEC | SOCK_NONBLOCK,
+	    protocol);
 }
 
 /* Adds padded bytes to the last message, whose length comes first in it. */
@@ -29,8 +29,8 @@ append(struct netlink *request, const void *data, size_t len)
 }
 
 void
-netlink_begin(
-    struct netlink *request, int type, int flags, const void *head, size_t len)
+netlink_begin(struct netlink *request, int type, int flags, const void *head,
+    size_t len)
 {
 	struct nlmsghdr message = { .nlmsg_type = (uint16_t)type,
 		.nlmsg_flags = (uint16_t)(NLM_F_REQUEST | flags) };
@@ -120,8 +120,8 @@ netlink_read(int sock, netlink_reader *reader, void *arg)
 }
 
 int
-netlink_ask(
-    int sock, struct netlink *request, netlink_reader *reader, void *arg)
+netlink_ask(int sock, struct netlink *request, netlink_reader *reader,
+    void *arg)
 {
 	char byte;
 	int more;
@@ -144,16 +144,16 @@ netlink_head(const struct nlmsghdr *message, size_t len)
 }
 
 const void *
-netlink_get(
-    const struct nlmsghdr *message, size_t head_len, int type, size_t *len)
+netlink_get(const struct nlmsghdr *message, size_t head_len, int type,
+    size_t *len)
 {
 	size_t at = sizeof(*message) + NLMSG_ALIGN(head_len);
 	struct nlattr attribute;
 
 	for (; at + sizeof(attribute) <= message->nlmsg_len;
 	     at += NLMSG_ALIGN(attribute.nla_len)) {
-		memcpy(
-		    &attribute, (const char *)message + at, sizeof(attribute));
+		memcpy(&attribute, (const char *)message + at,
+		    sizeof(attribute));
 		if (attribute.nla_len < sizeof(attribute) ||
 		    attribute.nla_len > message->nlmsg_len - at)
 			break;

@@ -165,7 +165,7 @@ pump_reset(int *sock)
 	struct linger abruptly = { .l_onoff = 1, .l_linger = 0 };
 
 	if (*sock != -1)
-		setsockopt(
-		    *sock, SOL_SOCKET, SO_LINGER, &abruptly, sizeof(abruptly));
+		setsockopt(*sock, SOL_SOCKET, SO_LINGER, &abruptly,
+		    sizeof(abruptly));
 	fd_close(sock);
 }

@@ -81,8 +81,8 @@ spec_get(struct msg *m, struct spec *spec)
 }
 
 bool
-spec_same_walls(
-    const struct spec *a, const struct spec *b, enum sandbox_kind kind)
+spec_same_walls(const struct spec *a, const struct spec *b,
+    enum sandbox_kind kind)
 {
 	if (kind == SANDBOX_AGENT &&
 	    (strcmp(a->agent, b->agent) != 0 || a->planning != b->planning ||

@@ -50,8 +50,8 @@ void spec_get(struct msg *, struct spec *);
 bool spec_is_branch(const char *);
 
 /* Whether a sandbox of this kind would be built the same from both. */
-bool spec_same_walls(
-    const struct spec *, const struct spec *, enum sandbox_kind);
+bool spec_same_walls(const struct spec *, const struct spec *,
+    enum sandbox_kind);
 
 void spec_free(struct spec *);
 

@@ -65,8 +65,8 @@ handle_peer(void *arg, struct msg *m)
 		return false;
 
 	chan_free(&engine);
-	engine = chan_new(
-	    msg_take_fd(m), "the engine", from_engine, engine_closed, NULL);
+	engine = chan_new(msg_take_fd(m), "the engine", from_engine,
+	    engine_closed, NULL);
 	return true;
 }
 

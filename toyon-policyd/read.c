@@ -75,11 +75,11 @@ apply(const json_t *root, struct policy *p)
 	if (!json_is_object(root))
 		return xstrdup(POLICY_FILE " must hold a JSON object");
 	if (custom != NULL && !json_is_boolean(custom))
-		return xstrdup(
-		    POLICY_FILE ": \"customAgents\" must be true or false");
+		return xstrdup(POLICY_FILE
+		    ": \"customAgents\" must be true or false");
 	if (agents != NULL && !json_to_strv(agents, &p->agents))
-		return xstrdup(
-		    POLICY_FILE ": \"agents\" must be a list of strings");
+		return xstrdup(POLICY_FILE
+		    ": \"agents\" must be a list of strings");
 
 	p->no_custom_agents = json_is_false(custom);
 	p->limits_agents = agents != NULL;
@@ -90,8 +90,8 @@ static char *
 parse(const struct buf *text, struct policy *p)
 {
 	char *fault = NULL;
-	json_t *root = json_load_written(
-	    buf_str(text), text->len, POLICY_FILE, &fault);
+	json_t *root = json_load_written(buf_str(text), text->len, POLICY_FILE,
+	    &fault);
 
 	if (root != NULL)
 		fault = apply(root, p);

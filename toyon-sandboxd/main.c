@@ -86,8 +86,8 @@ handle_job(void *arg, struct msg *m)
 	fine = msg_end(m) && job != NULL && args.n >= job->min_args &&
 	    args.n <= job->max_args;
 	if (fine)
-		runner_start(
-		    site_update(&spec), job, &args, asker_of(&engine_line, m));
+		runner_start(site_update(&spec), job, &args,
+		    asker_of(&engine_line, m));
 	strv_free(&args);
 	spec_free(&spec);
 	return fine;

@@ -155,8 +155,8 @@ helper_ended(void *arg, int code, const char *said)
 	net->helper = NULL;
 	chan_drain(&net->chan);
 	if (!net->made) {
-		why = launch_explain(
-		    net->failure != NULL ? net->failure : said);
+		why = launch_explain(net->failure != NULL ? net->failure :
+							    said);
 		site_refuse(site, why);
 		network_drop(site);
 		free(why);
@@ -185,8 +185,8 @@ network_start(struct site *site)
 		return;
 
 	if ((net->helper = spawn(&plan, &sock)) != NULL) {
-		net->chan = chan_new(
-		    sock, "toyon-net", from_helper, helper_closed, site);
+		net->chan = chan_new(sock, "toyon-net", from_helper,
+		    helper_closed, site);
 		return;
 	}
 

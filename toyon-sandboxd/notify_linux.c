@@ -60,8 +60,8 @@ notify_add(const char *folder, notify_fn *tell, void *arg)
 		loop_watch(inotify, EV_READ, readable, NULL);
 	}
 
-	watch = inotify_add_watch(
-	    inotify, folder, IN_CREATE | IN_DELETE | IN_MOVE | IN_ONLYDIR);
+	watch = inotify_add_watch(inotify, folder,
+	    IN_CREATE | IN_DELETE | IN_MOVE | IN_ONLYDIR);
 	if (watch == -1)
 		return -1;
 

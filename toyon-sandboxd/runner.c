@@ -155,8 +155,8 @@ runner_start(struct site *site, const struct job *job, const struct strv *args,
 		.site = site, .job = job, .args = args, .asker = asker
 	};
 	if ((r->process = spawn(&plan, &sock)) == NULL) {
-		asker_fail(
-		    asker, "cannot start %s: %s", job->name, strerror(errno));
+		asker_fail(asker, "cannot start %s: %s", job->name,
+		    strerror(errno));
 		free(r);
 		return;
 	}

@@ -7,8 +7,8 @@
 #include "toyon-sandboxd/site.h"
 
 /* Forks the job, serves its requests, and passes on what it reports. */
-void runner_start(
-    struct site *, const struct job *, const struct strv *args, struct asker);
+void runner_start(struct site *, const struct job *, const struct strv *args,
+    struct asker);
 
 /* Ends the lasting job that this asker waits for; with NULL, each of them. */
 void runner_end(const struct asker *);

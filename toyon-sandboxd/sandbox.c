@@ -198,8 +198,8 @@ start(struct sandbox *box)
 	if (box->kind <= SANDBOX_SETUP)
 		why = watch_site(box->site);
 	if (why == NULL && (box->process = spawn(&plan, &sock)) != NULL) {
-		box->worker = chan_new(
-		    sock, "a worker", from_worker, hang_up, box);
+		box->worker = chan_new(sock, "a worker", from_worker, hang_up,
+		    box);
 		return;
 	}
 

@@ -42,8 +42,8 @@ finish(struct spawn *child, int status)
 	fd_close(&child->errors);
 	loop_free(&child->deadline);
 
-	child->plan.ended(
-	    child->plan.arg, process_exit_code(status), buf_str(&said));
+	child->plan.ended(child->plan.arg, process_exit_code(status),
+	    buf_str(&said));
 	buf_free(&said);
 	free(child);
 }

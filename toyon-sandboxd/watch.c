@@ -145,8 +145,8 @@ watch_site(struct site *site)
 				"toyonctl rm --force %s removes the rest",
 		    files, site->spec.id);
 	else if (errno == EACCES)
-		why = xasprintf(
-		    "you may not read %s or %s; mend that with chmod u+rwx",
+		why = xasprintf("you may not read %s or %s; mend that with "
+				"chmod u+rwx",
 		    files, git);
 	else
 		why = xasprintf("cannot watch %s: %s; raise the limits in "

@@ -36,8 +36,8 @@ run_agents(const struct args *args)
 	const char *verb = args_operand(args, 0), *id = args_operand(args, 1);
 
 	if (verb == NULL)
-		api_report(
-		    args, (struct request){ "GET", "agents" }, show_agents);
+		api_report(args, (struct request){ "GET", "agents" },
+		    show_agents);
 	else if (strcmp(verb, "install") != 0)
 		args_refuse(args, "unexpected \"%s\"", verb);
 	else if (id == NULL)

@@ -117,8 +117,8 @@ put_token(struct msg *m)
 	struct buf token = { 0 };
 
 	if (file_read(path, &token, KB) == -1)
-		fatal(
-		    "toyonctl restart makes a new token; cannot read %s", path);
+		fatal("toyonctl restart makes a new token; cannot read %s",
+		    path);
 	buf_trim(&token);
 	msg_put_str(m, buf_str(&token));
 	buf_free(&token);
@@ -250,8 +250,8 @@ read_more(struct reply *reply, struct buf *out)
 	if (reply->msg.fd == -1 || want == 0)
 		return false;
 
-	n = pread(
-	    reply->msg.fd, buf_reserve(out, want), want, (off_t)reply->offset);
+	n = pread(reply->msg.fd, buf_reserve(out, want), want,
+	    (off_t)reply->offset);
 	if (n <= 0)
 		fatalx("the answer was cut short; try again");
 	buf_commit(out, (size_t)n);
@@ -276,8 +276,8 @@ json_t *
 api_json(struct request request)
 {
 	struct buf text = whole_answer(request);
-	json_t *value = json_loadb(
-	    buf_str(&text), text.len, JSON_ALLOW_NUL, NULL);
+	json_t *value = json_loadb(buf_str(&text), text.len, JSON_ALLOW_NUL,
+	    NULL);
 
 	if (value == NULL)
 		fatalx("the daemon's answer is not JSON; run toyonctl restart");
@@ -286,8 +286,8 @@ api_json(struct request request)
 }
 
 void
-api_report(
-    const struct args *args, struct request request, void (*show)(json_t *))
+api_report(const struct args *args, struct request request,
+    void (*show)(json_t *))
 {
 	struct buf text;
 	json_t *value;
@@ -320,8 +320,8 @@ api_lines(struct request request, void (*take)(void *, const char *, size_t),
 		size_t start = 0;
 
 		total += text.len - seen;
-		while ((newline = memchr(
-			    text.data + seen, '\n', text.len - seen)) != NULL) {
+		while ((newline = memchr(text.data + seen, '\n',
+			    text.len - seen)) != NULL) {
 			seen = (size_t)(newline - text.data) + 1;
 			take(arg, text.data + start, seen - start);
 			start = seen;

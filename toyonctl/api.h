@@ -19,8 +19,8 @@ struct request {
 };
 
 /* A request about the worktree that a command's first operand names. */
-struct request api_worktree(
-    const struct args *, const char *method, const char *action);
+struct request api_worktree(const struct args *, const char *method,
+    const char *action);
 
 /* Adds a string to the body, unless the value is NULL. */
 void api_set(struct request *, const char *key, const char *value);
@@ -43,8 +43,8 @@ json_t *api_json(struct request);
 void api_report(const struct args *, struct request, void (*show)(json_t *));
 
 /* Hands each line of the answer to take, with its newline.  Returns bytes. */
-uint64_t api_lines(
-    struct request, void (*take)(void *arg, const char *, size_t), void *arg);
+uint64_t api_lines(struct request,
+    void (*take)(void *arg, const char *, size_t), void *arg);
 
 /* Fills the file that comes with the answer.  The caller owns the answer. */
 json_t *api_upload(struct request, const struct buf *);

@@ -103,8 +103,8 @@ args_refuse_command(const char *word)
 		log_warnx("unknown command \"%s\"; did you mean \"%s\"?", word,
 		    near->name);
 	else
-		log_warnx(
-		    "unknown command \"%s\"; toyonctl help lists them", word);
+		log_warnx("unknown command \"%s\"; toyonctl help lists them",
+		    word);
 	exit(EXIT_USAGE);
 }
 
@@ -149,8 +149,8 @@ long_option(const struct args *args, const char *word)
 
 /* These three return how many of the words after the first they used. */
 static size_t
-set_option(
-    struct args *args, enum opt opt, const char *attached, char *const *words)
+set_option(struct args *args, enum opt opt, const char *attached,
+    char *const *words)
 {
 	const struct opt_entry *o = &args_options[opt];
 
@@ -188,11 +188,11 @@ parse_letters(struct args *args, char *const *words)
 		    (args_options[opt].letter != *at || !takes(args->cmd, opt)))
 			opt++;
 		if (opt == OPT_COUNT)
-			args_refuse(
-			    args, "%s has no option -%c", args->cmd->name, *at);
+			args_refuse(args, "%s has no option -%c",
+			    args->cmd->name, *at);
 		if (args_options[opt].value != NULL)
-			return set_option(
-			    args, opt, at[1] != '\0' ? at + 1 : NULL, words);
+			return set_option(args, opt,
+			    at[1] != '\0' ? at + 1 : NULL, words);
 		set_option(args, opt, NULL, words);
 	}
 	return 0;
@@ -274,8 +274,8 @@ args_operand(const struct args *args, size_t index)
 }
 
 long
-args_number(
-    const struct args *args, enum opt opt, long least, long most, long usual)
+args_number(const struct args *args, enum opt opt, long least, long most,
+    long usual)
 {
 	const char *wrong;
 	long number;

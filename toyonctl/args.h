@@ -67,8 +67,8 @@ void args_parse(struct args *, char *const *words);
 const char *args_operand(const struct args *, size_t index);
 
 /* The option's value as a number from least to most, or usual if absent. */
-long args_number(
-    const struct args *, enum opt, long least, long most, long usual);
+long args_number(const struct args *, enum opt, long least, long most,
+    long usual);
 
 /* "toyonctl rm [--force] [--json] ID".  The caller frees. */
 char *args_synopsis(const struct cmd *);

@@ -19,8 +19,8 @@ upload(const char *path)
 
 	if (fd == -1 || file_read_fd(fd, &bytes, ATTACHMENT_MAX) == -1) {
 		if (errno == EFBIG)
-			fatalx(
-			    "%s is over %zu MB; put it in the worktree instead",
+			fatalx("%s is over %zu MB; put it in the worktree "
+			       "instead",
 			    path, ATTACHMENT_MAX / MB);
 		fatal("cannot read %s", path);
 	}

@@ -61,8 +61,8 @@ ask_approval(void)
 
 	/* What was typed before the card showed is no answer to it. */
 	tcflush(STDIN_FILENO, TCIFLUSH);
-	fputs(
-	    "Approve these settings?  [y]es, [n]o, or Enter to decide later: ",
+	fputs("Approve these settings?  [y]es, [n]o, or Enter to decide "
+	      "later: ",
 	    stdout);
 	print_flush();
 	if (getline(&line, &size, stdin) == -1)

@@ -153,8 +153,8 @@ show_checkpoints(json_t *checkpoints)
 	size_t i;
 
 	if (json_array_size(checkpoints) == 0) {
-		fputs(
-		    "No checkpoints yet; each turn starts with one.\n", stderr);
+		fputs("No checkpoints yet; each turn starts with one.\n",
+		    stderr);
 		return;
 	}
 	table_add(&table, ARGV("NAME", "BEFORE A", "COMMIT"));
@@ -168,8 +168,8 @@ show_checkpoints(json_t *checkpoints)
 static int
 run_checkpoints(const struct args *args)
 {
-	api_report(
-	    args, api_worktree(args, "GET", "checkpoints"), show_checkpoints);
+	api_report(args, api_worktree(args, "GET", "checkpoints"),
+	    show_checkpoints);
 	return 0;
 }
 

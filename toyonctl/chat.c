@@ -99,8 +99,8 @@ run_chat(const struct args *args)
 			"chat",
 			json_pack("{sIsb}", "offset", offset, "wait", wait) };
 
-		offset += (json_int_t)api_lines(
-		    request, args->json ? take_json : take_event, &view);
+		offset += (json_int_t)api_lines(request,
+		    args->json ? take_json : take_event, &view);
 	} while ((wait = args->opt[OPT_FOLLOW] != NULL));
 
 	transcript_end(&view);
@@ -128,9 +128,9 @@ run_wait(const struct args *args)
 	if (args->json)
 		print_json(json_incref(worktree));
 	if (failed)
-		log_warnx(
-		    "%s failed: %s\nFor the whole story: toyonctl chat %s", id,
-		    print_field(worktree, "error"), id);
+		log_warnx("%s failed: %s\nFor the whole story: toyonctl chat "
+			  "%s",
+		    id, print_field(worktree, "error"), id);
 	else if (print_to_terminal() &&
 	    strcmp(print_field(worktree, "state"), "waiting") == 0)
 		fprintf(stderr, "It waits for your answer: toyonctl cards %s\n",

@@ -23,8 +23,8 @@ run_comment(const struct args *args)
 	if (line == 0 || colon == place)
 		args_refuse(args, "name the place as in src/app.js:12");
 
-	api_set(
-	    &request, "path", path = xstrndup(place, (size_t)(colon - place)));
+	api_set(&request, "path",
+	    path = xstrndup(place, (size_t)(colon - place)));
 	api_set_number(&request, "line", line);
 	api_set(&request, "text", args_operand(args, 2));
 	api_report(args, request, NULL);
@@ -69,8 +69,8 @@ run_comments(const struct args *args)
 	char *action;
 
 	if (verb == NULL)
-		api_report(
-		    args, api_worktree(args, "GET", "comments"), show_comments);
+		api_report(args, api_worktree(args, "GET", "comments"),
+		    show_comments);
 	else if (strcmp(verb, "send") == 0) {
 		api_set(&request, "text", word);
 		api_report(args, request, NULL);

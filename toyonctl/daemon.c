@@ -68,8 +68,8 @@ daemon_connect(char **why)
 	if ((sock = connect_when_settled()) == -1)
 		*why = said != NULL ?
 		    xasprintf("cannot start the daemon: %s", said) :
-		    xasprintf(
-			"cannot reach the daemon in %s; see toyonctl logs",
+		    xasprintf("cannot reach the daemon in %s; see toyonctl "
+			      "logs",
 			home_dir());
 	free(said);
 	return sock;

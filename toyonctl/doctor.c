@@ -30,8 +30,8 @@ check(const char *name, bool ok, json_t *detail)
 static json_t *
 checks_without_daemon(const char *why)
 {
-	json_t *checks = json_pack(
-	    "[o]", check("daemon", false, json_text(why)));
+	json_t *checks = json_pack("[o]",
+	    check("daemon", false, json_text(why)));
 	const int silent[] = { -1, -1, -1 };
 
 	for (size_t i = 0; i < nitems(needed); i++) {

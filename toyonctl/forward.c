@@ -118,8 +118,8 @@ run_forward(const struct args *args)
 	port = listen_on_loopback(port);
 
 	if (args->json)
-		print_json_line(json_pack(
-		    "{ss si}", "host", "127.0.0.1", "port", (int)port));
+		print_json_line(json_pack("{ss si}", "host", "127.0.0.1",
+		    "port", (int)port));
 	else
 		print_line("127.0.0.1:%u leads to the worktree's port %u, "
 			   "until you press Ctrl-C.",

@@ -25,8 +25,8 @@ list_paths(FILE *to, const json_t *paths, size_t most, size_t count)
 {
 	for (size_t i = 0; i < json_array_size(paths) && i < most; i++) {
 		const json_t *path = json_array_get(paths, i);
-		char *visible = text_visible(
-		    json_string_value(path), json_string_length(path), false);
+		char *visible = text_visible(json_string_value(path),
+		    json_string_length(path), false);
 
 		fprintf(to, "  %s\n", visible);
 		free(visible);
@@ -67,8 +67,8 @@ const struct cmd cmd_commit = {
 
 /* For the two commands whose trouble can go to the agent. */
 static int
-run_fixable(
-    const struct args *args, const char *trouble, void (*show)(const json_t *))
+run_fixable(const struct args *args, const char *trouble,
+    void (*show)(const json_t *))
 {
 	const char *name = args->cmd->name, *id = args_operand(args, 0);
 	struct request request = api_worktree(args, "POST", name);
@@ -85,8 +85,8 @@ run_fixable(
 	else {
 		show(done);
 		if (is_true(done, "sent"))
-			print_line(
-			    "The agent is on it: toyonctl chat -f %s", id);
+			print_line("The agent is on it: toyonctl chat -f %s",
+			    id);
 	}
 	json_decref(done);
 	print_flush();
@@ -205,8 +205,8 @@ show_landed(json_t *landed)
 	struct strv warnings = { 0 };
 
 	if (json_is_object(pull)) {
-		print_line(
-		    "Pushed %.12s for review.", print_field(landed, "head"));
+		print_line("Pushed %.12s for review.",
+		    print_field(landed, "head"));
 		show_pull(pull);
 	} else
 		print_line("Landed %.12s; %s is now at %.12s%s.",
@@ -239,14 +239,14 @@ static void
 call_out(const struct args *args, const json_t *plan)
 {
 	const json_t *callouts = json_object_get(plan, "callouts");
-	size_t added = (size_t)json_integer_value(
-	    json_object_get(plan, "addedCount"));
+	size_t added = (size_t)json_integer_value(json_object_get(plan,
+	    "addedCount"));
 	FILE *to = args->json ? stderr : stdout;
 
 	if (added > 0) {
 		fputs("New files:\n", to);
-		list_paths(
-		    to, json_object_get(plan, "added"), PATHS_SHOWN, added);
+		list_paths(to, json_object_get(plan, "added"), PATHS_SHOWN,
+		    added);
 	}
 	if (json_array_size(callouts) == 0)
 		return;
@@ -273,8 +273,8 @@ run_land(const struct args *args)
 	api_set(&request, "commit",
 	    shown != NULL ? shown : print_field(plan, "commit"));
 	api_set_flag(&request, "tidy", shown == NULL);
-	api_set_flag(
-	    &request, "archiveRest", args->opt[OPT_ARCHIVE_REST] != NULL);
+	api_set_flag(&request, "archiveRest",
+	    args->opt[OPT_ARCHIVE_REST] != NULL);
 	json_decref(plan);
 	api_report(args, request, show_landed);
 	return 0;

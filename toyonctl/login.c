@@ -21,8 +21,8 @@
 static struct request
 about_agent(const struct args *args, const char *method, const char *action)
 {
-	return (
-	    struct request){ method, "agents", args_operand(args, 0), action };
+	return (struct request){ method, "agents", args_operand(args, 0),
+		action };
 }
 
 /* One line of standard input, without the space around it.  Never freed. */
@@ -48,8 +48,8 @@ read_line(const char *what, int flags)
 static void
 show_signed_in(json_t *agent)
 {
-	print_line(
-	    "%s is signed in, for all worktrees.", print_field(agent, "name"));
+	print_line("%s is signed in, for all worktrees.",
+	    print_field(agent, "name"));
 }
 
 static int
@@ -123,8 +123,8 @@ const struct cmd cmd_login = {
 static void
 show_signed_out(json_t *agent)
 {
-	print_line(
-	    "Toyon has forgotten %s's login.", print_field(agent, "name"));
+	print_line("Toyon has forgotten %s's login.",
+	    print_field(agent, "name"));
 }
 
 static int

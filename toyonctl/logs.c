@@ -59,8 +59,8 @@ show_whole_lines(struct log *log)
 
 		text->data[at] = '\0';
 		if (log->json)
-			print_json_line(json_pack(
-			    "{so}", "line", json_text(text->data + start)));
+			print_json_line(json_pack("{so}", "line",
+			    json_text(text->data + start)));
 		else
 			print_line("%s", text->data + start);
 		start = at + 1;

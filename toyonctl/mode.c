@@ -89,8 +89,8 @@ run_model(const struct args *args)
 	if (request.body != NULL)
 		api_report(args, request, NULL);
 	else
-		api_report(
-		    args, api_worktree(args, "GET", "offers"), show_models);
+		api_report(args, api_worktree(args, "GET", "offers"),
+		    show_models);
 	return 0;
 }
 
@@ -118,8 +118,8 @@ show_commands(json_t *offers)
 	json_array_foreach(json_object_get(offers, "commands"), i, command) {
 		char *name = xasprintf("/%s", print_field(command, "name"));
 
-		table_add(
-		    &table, ARGV(name, print_field(command, "description")));
+		table_add(&table,
+		    ARGV(name, print_field(command, "description")));
 		free(name);
 	}
 	table_print(&table);

@@ -73,9 +73,9 @@ clone_here(const char *url)
 		       "from another folder",
 		    folder, print_quoted(folder));
 	if (program_run(ARGV("git", "clone", "--", url, folder), streams) != 0)
-		fatalx(
-		    "git could not clone that; check the URL and your access "
-		    "to it");
+		fatalx("git could not clone that; check the URL and your "
+		       "access "
+		       "to it");
 	return folder;
 }
 
@@ -97,8 +97,8 @@ show_opened(json_t *project)
 	if (here != NULL && strcmp(here, path) == 0)
 		puts("  toyonctl new \"what to do\"");
 	else
-		print_line(
-		    "  toyonctl new --project %s \"what to do\"", quoted);
+		print_line("  toyonctl new --project %s \"what to do\"",
+		    quoted);
 	free(quoted);
 	free(here);
 }

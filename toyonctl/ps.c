@@ -86,8 +86,8 @@ run_ps(const struct args *args)
 	char *action;
 
 	if (verb == NULL) {
-		api_report(
-		    args, api_worktree(args, "POST", "open"), show_servers);
+		api_report(args, api_worktree(args, "POST", "open"),
+		    show_servers);
 		return 0;
 	}
 	if (!logs && strcmp(verb, "restart") != 0)
@@ -99,8 +99,8 @@ run_ps(const struct args *args)
 	if (logs)
 		show_log(args, api_worktree(args, "GET", action));
 	else
-		api_report(
-		    args, api_worktree(args, "POST", action), show_servers);
+		api_report(args, api_worktree(args, "POST", action),
+		    show_servers);
 	free(action);
 	return 0;
 }

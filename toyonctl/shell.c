@@ -65,8 +65,8 @@ set_size(struct request *request)
 	struct winsize size = terminal_size();
 
 	if (size.ws_row > 0 && size.ws_col > 0)
-		request->body = json_pack(
-		    "{si si}", "rows", size.ws_row, "columns", size.ws_col);
+		request->body = json_pack("{si si}", "rows", size.ws_row,
+		    "columns", size.ws_col);
 	return request->body != NULL;
 }
 

@@ -133,8 +133,8 @@ offer_rule(const struct transcript *t, const char *kind, const char *value)
 	char *quoted = print_quoted(value);
 
 	print_text(STYLE_YELLOW, "to allow ", MARGIN);
-	print_line(
-	    "toyonctl allow --worktree %s %s %s", t->worktree, kind, quoted);
+	print_line("toyonctl allow --worktree %s %s %s", t->worktree, kind,
+	    quoted);
 	free(quoted);
 }
 
@@ -153,13 +153,13 @@ offer_write_rule(const struct transcript *t, const char *target)
 }
 
 static void
-show_refusal(
-    struct transcript *t, const struct voice *voice, const json_t *event)
+show_refusal(struct transcript *t, const struct voice *voice,
+    const json_t *event)
 {
 	const char *what = print_field(event, "what");
 	const char *target = print_field(event, "target");
-	char *line = xasprintf(
-	    "%s %s: %s", what, target, print_field(event, "reason"));
+	char *line = xasprintf("%s %s: %s", what, target,
+	    print_field(event, "reason"));
 
 	begin_line(t, voice, line);
 	end_row(t);
@@ -209,8 +209,8 @@ show_card(struct transcript *t, const struct voice *voice, const json_t *event)
 
 /* With no option, the card was withdrawn. */
 static void
-show_answer(
-    struct transcript *t, const struct voice *voice, const json_t *event)
+show_answer(struct transcript *t, const struct voice *voice,
+    const json_t *event)
 {
 	const char *option = json_get_string(event, "option");
 	const char *text = print_field(event, "text");
@@ -272,8 +272,8 @@ show_usage(struct transcript *t, const struct voice *voice, const json_t *event)
 }
 
 static void
-show_turn_end(
-    struct transcript *t, const struct voice *voice, const json_t *event)
+show_turn_end(struct transcript *t, const struct voice *voice,
+    const json_t *event)
 {
 	const char *reason = print_field(event, "reason");
 

@@ -52,8 +52,8 @@ suggest_next(const struct args *args, const char *id)
 {
 	print_flush();
 	if (args->operands.n > 0)
-		fprintf(
-		    stderr, "To watch the agent: toyonctl chat %s -f\n", id);
+		fprintf(stderr, "To watch the agent: toyonctl chat %s -f\n",
+		    id);
 	else
 		fprintf(stderr,
 		    "To start its agent: toyonctl send %s \"what to do\"\n",
@@ -126,8 +126,8 @@ show_list(json_t *worktrees)
 	}
 
 	table_add(&table,
-	    ARGV(
-		"ID", "STATE", "AGENT", "MODE", "PROJECT", "CHANGES", "TITLE"));
+	    ARGV("ID", "STATE", "AGENT", "MODE", "PROJECT", "CHANGES",
+		"TITLE"));
 	json_array_foreach(worktrees, i, w) {
 		char *changes = changes_summary(w);
 

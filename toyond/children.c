@@ -311,8 +311,8 @@ ended(struct child *c, int code)
 			kill(chat->pid, SIGKILL);
 
 	if (!meant)
-		log_warnx(
-		    "%s ended with status %d", child_role_name(c->role), code);
+		log_warnx("%s ended with status %d", child_role_name(c->role),
+		    code);
 	if (!meant && state == STARTING) {
 		stop(true);
 		return;

@@ -13,8 +13,8 @@ int
 event_add(struct event *event, const struct timeval *delay)
 {
 	static const struct timeval shortened = { 3, 0 };
-	int (*real)(struct event *, const struct timeval *) = dlsym(
-	    RTLD_NEXT, "event_add");
+	int (*real)(struct event *, const struct timeval *) = dlsym(RTLD_NEXT,
+	    "event_add");
 
 	if (delay != NULL && delay->tv_sec == (time_t)2 * 60 * 60)
 		delay = &shortened;

@@ -86,8 +86,8 @@ lets_no_entry_move_a_built_in_agents_state(void **state)
 
 	assert_true(claude->amended && !claude->custom);
 	agent_command(claude, "w1", &(struct launch){ 0 }, &argv, &env);
-	assert_string_equal(
-	    strv_getenv(&env, "CLAUDE_CONFIG_DIR"), "/t/worktrees/w1/agent");
+	assert_string_equal(strv_getenv(&env, "CLAUDE_CONFIG_DIR"),
+	    "/t/worktrees/w1/agent");
 	strv_free(&argv);
 	strv_free(&env);
 }
@@ -100,8 +100,8 @@ takes_the_sign_in_from_the_file_before_the_environment(void **state)
 	setenv("ANTHROPIC_API_KEY", "own", 1);
 	setenv("ANTHROPIC_BASE_URL", "http://own.test:81", 1);
 	claude = load("", "claude");
-	assert_string_equal(
-	    strv_getenv(&claude->env, "ANTHROPIC_API_KEY"), "own");
+	assert_string_equal(strv_getenv(&claude->env, "ANTHROPIC_API_KEY"),
+	    "own");
 	assert_list(&claude->hosts,
 	    "api.anthropic.com|platform.claude.com|own.test:81");
 
@@ -109,8 +109,8 @@ takes_the_sign_in_from_the_file_before_the_environment(void **state)
 		      "\"ANTHROPIC_BASE_URL\": \"http://gw.test:82\"}}}",
 	    "claude");
 	assert_null(strv_getenv(&claude->env, "ANTHROPIC_API_KEY"));
-	assert_list(
-	    &claude->hosts, "api.anthropic.com|platform.claude.com|gw.test:82");
+	assert_list(&claude->hosts,
+	    "api.anthropic.com|platform.claude.com|gw.test:82");
 
 	assert_list(&load("{\"a\": {\"command\": \"a\"}}", "a")->env, "");
 }
@@ -138,8 +138,8 @@ names_each_fault_and_keeps_only_the_built_in_agents(void **state)
 	};
 
 	for (size_t i = 0; i < nitems(rows); i++) {
-		char *error = catalog_load(
-		    &catalog, rows[i][0], strlen(rows[i][0]));
+		char *error = catalog_load(&catalog, rows[i][0],
+		    strlen(rows[i][0]));
 
 		if (error == NULL || strstr(error, rows[i][1]) == NULL)
 			fail_msg("%s gave: %s", rows[i][0], error);

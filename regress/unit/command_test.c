@@ -73,8 +73,10 @@ a_child_left_behind_holds_nothing_up(void **state)
 	struct command c = { SH("sleep 600 & printf $!") };
 
 	assert_int_equal(command_run(&c), 0);
-	assert_int_equal(
-	    kill((pid_t)strtonum(buf_str(&c.out), 2, INT32_MAX, NULL), 0), 0);
+	assert_int_equal(kill((pid_t)strtonum(buf_str(&c.out), 2, INT32_MAX,
+				  NULL),
+			     0),
+	    0);
 	command_free(&c);
 }
 

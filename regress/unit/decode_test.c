@@ -31,8 +31,8 @@ repairs_what_a_strict_parser_rejects(void **state)
 		json_t *value = decode_line(rows[i][0], strlen(rows[i][0]));
 
 		assert_non_null(value);
-		assert_string_equal(
-		    json_string_value(json_array_get(value, 0)), rows[i][1]);
+		assert_string_equal(json_string_value(json_array_get(value, 0)),
+		    rows[i][1]);
 		json_decref(value);
 	}
 }

@@ -67,8 +67,8 @@ requests_are_written_afresh(void **state)
 	};
 
 	for (size_t i = 0; i < nitems(rows); i++)
-		assert_int_equal(
-		    relay(HTTP_REQUEST, rows[i][0], rows[i][1]), FLOW_IDLE);
+		assert_int_equal(relay(HTTP_REQUEST, rows[i][0], rows[i][1]),
+		    FLOW_IDLE);
 }
 
 static void
@@ -82,8 +82,8 @@ responses_keep_their_framing(void **state)
 	};
 
 	for (size_t i = 0; i < nitems(rows); i++)
-		assert_int_equal(
-		    relay(HTTP_RESPONSE, rows[i], rows[i]), FLOW_IDLE);
+		assert_int_equal(relay(HTTP_RESPONSE, rows[i], rows[i]),
+		    FLOW_IDLE);
 }
 
 static void
@@ -98,8 +98,8 @@ a_malformed_body_is_never_completed(void **state)
 	};
 
 	for (size_t i = 0; i < nitems(rows); i++)
-		assert_int_equal(
-		    relay(HTTP_REQUEST, rows[i][0], rows[i][1]), FLOW_BROKEN);
+		assert_int_equal(relay(HTTP_REQUEST, rows[i][0], rows[i][1]),
+		    FLOW_BROKEN);
 }
 
 int

@@ -58,8 +58,8 @@ the_strongest_rule_counts(void **state)
 	assert_int_equal(grant_find(&rules, "a.example", 22), GRANT_NONE);
 
 	assert_int_equal(grant_find_any_port(&rules, "db.test"), GRANT_EXACT);
-	assert_int_equal(
-	    grant_find_any_port(&rules, "b.example"), GRANT_WILDCARD);
+	assert_int_equal(grant_find_any_port(&rules, "b.example"),
+	    GRANT_WILDCARD);
 	assert_int_equal(grant_find_any_port(&rules, "b.test"), GRANT_NONE);
 	strv_free(&rules);
 }
@@ -91,8 +91,8 @@ a_grant_reaches_so_far(void **state)
 		const char *why;
 
 		assert_true(address_parse(rows[i].address, &address));
-		why = grant_bars(
-		    rows[i].grant, &address, rows[i].port, rows[i].own);
+		why = grant_bars(rows[i].grant, &address, rows[i].port,
+		    rows[i].own);
 		if (strstr(why == NULL ? "reached" : why, rows[i].why) == NULL)
 			fail_msg("row %zu", i);
 	}
@@ -106,8 +106,8 @@ a_wildcard_sends_no_private_name_to_a_proxy(void **state)
 	assert_null(grant_bars_unseen(GRANT_EXACT, "wiki", 443));
 	assert_non_null(grant_bars_unseen(GRANT_WILDCARD, "wiki", 443));
 	assert_non_null(grant_bars_unseen(GRANT_WILDCARD, "a.internal", 443));
-	assert_non_null(
-	    grant_bars_unseen(GRANT_EXACT, "a.example", HOME_DEFAULT_PORT));
+	assert_non_null(grant_bars_unseen(GRANT_EXACT, "a.example",
+	    HOME_DEFAULT_PORT));
 }
 
 static void

@@ -26,8 +26,8 @@ what_people_write_is_understood(void **state)
 
 	for (size_t i = 0; i < nitems(rows); i++) {
 		char *error = NULL, *text;
-		json_t *value = json_load_written(
-		    rows[i][0], strlen(rows[i][0]), "f", &error);
+		json_t *value = json_load_written(rows[i][0],
+		    strlen(rows[i][0]), "f", &error);
 
 		assert_non_null(value);
 		text = json_dumps(value, JSON_COMPACT);

@@ -71,8 +71,8 @@ check(const struct row *row, enum mode mode)
 	assert_int_equal(letters[verdict.outcome], row->outcomes[mode]);
 	if (strcspn(row->outcomes, "r") != mode)
 		return;
-	assert_string_equal(
-	    verdict.what, row->act == ACT_WRITE ? "write" : "command");
+	assert_string_equal(verdict.what,
+	    row->act == ACT_WRITE ? "write" : "command");
 	assert_string_equal(verdict.target, row->refused);
 	assert_non_null(strstr(verdict.reason, row->because));
 }

@@ -26,8 +26,8 @@ static const char tail[] =
 static const char *
 start_turn(void)
 {
-	return json_string_value(
-	    json_object_get(queue_start_turn(NULL), "text"));
+	return json_string_value(json_object_get(queue_start_turn(NULL),
+	    "text"));
 }
 
 static void
@@ -43,8 +43,8 @@ finds_the_queue_without_reading_the_history(void **state)
 	assert_true(queue_in_turn());
 	assert_int_equal(queue_waiting(), 2);
 
-	assert_int_equal(
-	    lseek(fd, 0, SEEK_END), HISTORY + (strrchr(tail, '\n') + 1 - tail));
+	assert_int_equal(lseek(fd, 0, SEEK_END),
+	    HISTORY + (strrchr(tail, '\n') + 1 - tail));
 	assert_int_equal(queue_add(json_pack("{ss}", "text", "new")), 7);
 
 	queue_end_turn("interrupted", NULL);

@@ -33,8 +33,8 @@ reading(const char *text)
 	json_t *plain = json_object();
 	struct strv remarks = { 0 };
 
-	result = settings_read(
-	    plain, &(struct settings_file){ "t", real }, &remarks);
+	result = settings_read(plain, &(struct settings_file){ "t", real },
+	    &remarks);
 	if (result == NULL)
 		result = json_dumps(plain, JSON_SORT_KEYS);
 	json_decref(plain);

@@ -184,10 +184,10 @@ a_token_in_a_path_stays_out(void **state)
 	static const struct row rows[] = {
 		WITHHELD("x7KqPz2mWbT9aLcE/org/repo/npm/"),
 		WITHHELD("priv/3f9a0c7e5b1d48a6c2e97f04b8d1a35c/simple"),
-		WITHHELD(
-		    "F/feed/auth/1b4e28ba-2fa1-11d2-883f-0016d3cca427/npm"),
-		KEPT(
-		    "org/1b4e28ba-2fa1-11d2-883f-0016d3cca427/_packaging/npm/"),
+		WITHHELD("F/feed/auth/1b4e28ba-2fa1-11d2-883f-0016d3cca427/"
+			 "npm"),
+		KEPT("org/1b4e28ba-2fa1-11d2-883f-0016d3cca427/_packaging/"
+		     "npm/"),
 		KEPT("artifactory/api/npm/MyCompanyNpmMirror/"),
 		KEPT("repository/python3-releases-2024/simple"),
 		KEPT("api/v4/projects/12345678/packages/npm/"),

@@ -32,8 +32,8 @@ start(void **state)
 	int pair[2];
 
 	assert_int_equal(sodium_init() | fd_socketpair(pair), 0);
-	crypto_generichash(
-	    hash, sizeof(hash), (const unsigned char *)"right", 5, NULL, 0);
+	crypto_generichash(hash, sizeof(hash), (const unsigned char *)"right",
+	    5, NULL, 0);
 	assert_true(api_set_token_hash(hash, sizeof(hash)));
 	site_init();
 	api_set_engine(pair[0]);

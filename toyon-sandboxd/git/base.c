@@ -27,8 +27,8 @@ base_find_checkout(const struct worktree *w, const char *ref)
 	    strcmp(git_head(&w->checkout), ref) == 0)
 		return w->spec->root;
 
-	list = git_pipe(
-	    &w->shared, NULL, "worktree", "list", "--porcelain", "-z", NULL);
+	list = git_pipe(&w->shared, NULL, "worktree", "list", "--porcelain",
+	    "-z", NULL);
 	for (size_t at = 0; (line = git_field(&list, &at)) != NULL;)
 		if (text_starts(line, "worktree "))
 			folder = line + strlen("worktree ");
@@ -74,8 +74,8 @@ find_in_the_way(const struct git *checkout, const char *from, const char *to)
 {
 	for (const struct change *c = changes_between(checkout, from, to);
 	     c != NULL; c = c->next) {
-		mode_t type = look_type(
-		    xasprintf("%s/%s", checkout->folder, c->path));
+		mode_t type = look_type(xasprintf("%s/%s", checkout->folder,
+		    c->path));
 
 		if (c->from.mode == ENTRY_ABSENT && type != 0 &&
 		    (type != S_IFDIR || *from == '\0') &&
@@ -95,8 +95,8 @@ attempt(const struct worktree *w, const struct git *git, const char *input,
 {
 	struct buf text = { 0 };
 	struct command command = { .input = &text,
-		.env = ARGV(xasprintf(
-		    "GIT_REFLOG_ACTION=toyon: land %s", w->spec->branch)) };
+		.env = ARGV(xasprintf("GIT_REFLOG_ACTION=toyon: land %s",
+		    w->spec->branch)) };
 
 	buf_adds(&text, input);
 	if (git_run(git, &command, args) == 0)
@@ -114,9 +114,9 @@ early_obstacle(const struct worktree *w, const struct git *checkout,
 
 	refuse_during_rebase(w);
 	if (folder != NULL && path_within(folder, home_path("worktrees")))
-		job_fail(
-		    "%s is checked out in %s, where an agent works; switch "
-		    "that folder back to its own branch",
+		job_fail("%s is checked out in %s, where an agent works; "
+			 "switch "
+			 "that folder back to its own branch",
 		    w->spec->base, folder);
 	if (folder != NULL)
 		why = find_in_the_way(checkout, from, to);
@@ -135,8 +135,8 @@ base_obstacle(const struct worktree *w, const char *from, const char *to)
 
 	if (why != NULL || checkout.folder == NULL)
 		return why;
-	if (worktree_midway(
-		git_ask(&checkout, "rev-parse", "--absolute-git-dir", NULL)))
+	if (worktree_midway(git_ask(&checkout, "rev-parse",
+		"--absolute-git-dir", NULL)))
 		return xasprintf("a merge is under way in %s; finish or abort "
 				 "it, then land again",
 		    checkout.folder);
@@ -214,8 +214,8 @@ base_take_stock(const struct worktree *w, const char *from, const char *to)
 	unlink(wanted.index);
 	changes_stage(&wanted, changes);
 	git_try(&wanted, "update-index", "-q", "--refresh", NULL);
-	differing = git_pipe(
-	    &wanted, NULL, "diff-files", "-z", "--name-only", NULL);
+	differing = git_pipe(&wanted, NULL, "diff-files", "-z", "--name-only",
+	    NULL);
 	unlink(wanted.index);
 
 	/* Both lists are in the same order.  Those that are written remain. */

@@ -15,8 +15,8 @@
 static const char *
 find_start(const struct worktree *w, const char *name)
 {
-	const char *commit = git_commit(
-	    &w->shared, xasprintf("refs/heads/%s", name));
+	const char *commit = git_commit(&w->shared,
+	    xasprintf("refs/heads/%s", name));
 
 	if (*commit == '\0')
 		commit = git_commit(&w->checkout, name);
@@ -30,8 +30,8 @@ find_start(const struct worktree *w, const char *name)
 static const char *
 snapshot_checkout(const struct worktree *w, const char *head)
 {
-	const char *dir = git_ask(
-	    &w->checkout, "rev-parse", "--absolute-git-dir", NULL);
+	const char *dir = git_ask(&w->checkout, "rev-parse",
+	    "--absolute-git-dir", NULL);
 	struct git git = w->checkout;
 	struct command copy = { 0 };
 	const char *tree;
@@ -65,8 +65,8 @@ job_bring(const struct spec *spec, const struct strv *args)
 	if (*branch != '\0')
 		files = head = find_start(w, branch);
 	else
-		files = snapshot_checkout(
-		    w, head = git_commit(&w->checkout, "HEAD"));
+		files = snapshot_checkout(w,
+		    head = git_commit(&w->checkout, "HEAD"));
 	handin_keep(w, ARGV(files));
 
 	was = git_commit(&w->inner, "HEAD");

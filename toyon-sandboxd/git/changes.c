@@ -58,8 +58,8 @@ changes_stage(const struct git *git, const struct change *changes)
 		buf_add(&input, c->path, strlen(c->path) + 1);
 	}
 	if (input.len > 0)
-		git_pipe(
-		    git, &input, "update-index", "-z", "--index-info", NULL);
+		git_pipe(git, &input, "update-index", "-z", "--index-info",
+		    NULL);
 }
 
 static bool

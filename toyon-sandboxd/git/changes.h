@@ -28,8 +28,8 @@ struct change {
 struct change *change_parse(const char *head, const char *path);
 
 /* NULL if there is none.  git must be outside. */
-struct change *changes_between(
-    const struct git *, const char *from, const char *to);
+struct change *changes_between(const struct git *, const char *from,
+    const char *to);
 
 /* Makes the changes in an index, and leaves its other paths as they are. */
 void changes_stage(const struct git *, const struct change *);

@@ -85,8 +85,8 @@ job_check(const struct spec *spec, const struct strv *args)
 	close(lock);
 
 	outcome = check_run(spec, SANDBOX_WORK, args->v[0]);
-	job_done(
-	    ARGV(work, tree, xasprintf("%d", outcome.code), outcome.output),
+	job_done(ARGV(work, tree, xasprintf("%d", outcome.code),
+		     outcome.output),
 	    -1);
 }
 

@@ -11,7 +11,7 @@ struct outcome {
 };
 
 /* Runs a line of the settings in a sandbox.  Its output goes as progress. */
-struct outcome check_run(
-    const struct spec *, enum sandbox_kind, const char *line);
+struct outcome check_run(const struct spec *, enum sandbox_kind,
+    const char *line);
 
 #endif

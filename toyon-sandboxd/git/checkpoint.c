@@ -141,8 +141,8 @@ head_of(const struct worktree *w, const char *snapshot)
 {
 	const struct git *git = &w->shared;
 	const char *parent = git_commit(git, xasprintf("%s^", snapshot));
-	const char *same = history_stand_in(
-	    git, git_tree(git, snapshot), parent);
+	const char *same = history_stand_in(git, git_tree(git, snapshot),
+	    parent);
 
 	return strcmp(same, snapshot) == 0 ? parent : snapshot;
 }
@@ -205,8 +205,8 @@ job_rewind(const struct spec *spec, const struct strv *args)
 		sync_worktree(w);
 	}
 
-	listing_measure(
-	    w, keep_present(w, worktree_ref(w, "measured")), &results);
+	listing_measure(w, keep_present(w, worktree_ref(w, "measured")),
+	    &results);
 	strv_extend(&results, ARGV(undo, head));
 	strv_extend(&results, strv_list(&notes));
 	job_done(strv_list(&results), -1);

@@ -27,8 +27,8 @@ require_branch(const struct worktree *w)
 void
 commit_conflicts(const struct worktree *w, struct strv *paths)
 {
-	struct buf out = git_pipe(
-	    &w->inner, NULL, "ls-files", "-z", "--unmerged", NULL);
+	struct buf out = git_pipe(&w->inner, NULL, "ls-files", "-z",
+	    "--unmerged", NULL);
 	const char *entry, *tab;
 
 	for (size_t at = 0; (entry = git_field(&out, &at)) != NULL;)
@@ -65,9 +65,9 @@ refuse_dirty_modules(const struct worktree *w)
 	while ((head = git_field(&out, &at)) != NULL &&
 	    (path = git_field(&out, &at)) != NULL)
 		if (text_starts(head, ":160000 "))
-			job_fail(
-			    "there are uncommitted changes in the submodule "
-			    "%s; commit them there, then try again",
+			job_fail("there are uncommitted changes in the "
+				 "submodule "
+				 "%s; commit them there, then try again",
 			    path);
 }
 
@@ -91,8 +91,8 @@ commit_all(const struct worktree *w, const char *message, bool hooks)
 	buf_adds(&text, message);
 	git.hooks = hooks;
 	if (folder != NULL)
-		strv_extend(
-		    &args, ARGV("-c", xasprintf("core.hooksPath=%s", folder)));
+		strv_extend(&args,
+		    ARGV("-c", xasprintf("core.hooksPath=%s", folder)));
 	strv_extend(&args,
 	    ARGV("commit", "--quiet", "--no-gpg-sign", "--cleanup=whitespace",
 		"--file=-"));

@@ -9,8 +9,8 @@
 struct setting *
 config_read(const struct git *git)
 {
-	struct buf out = git_pipe(
-	    git, NULL, "config", "--list", "--show-scope", "-z", NULL);
+	struct buf out = git_pipe(git, NULL, "config", "--list", "--show-scope",
+	    "-z", NULL);
 	struct setting *first = NULL, **end = &first;
 	const char *scope, *pair;
 	size_t at = 0;

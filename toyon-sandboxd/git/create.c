@@ -72,13 +72,13 @@ make_private_dir(const struct worktree *w)
 	config_add(&config, "core.sparseCheckout", "true");
 	config_add(&config, "core.sparseCheckoutCone", "false");
 	config_add(&config, "sparse.expectFilesOutsideOfPatterns", "true");
-	config_add(
-	    &config, "include.path", worktree_path(w, "etc/gitconfig.project"));
+	config_add(&config, "include.path",
+	    worktree_path(w, "etc/gitconfig.project"));
 	private_create(dir, w->files, &w->shared,
 	    xasprintf("ref: %s", w->branch), buf_str(&config));
 
-	disk_write(
-	    worktree_path(w, "etc/gitfile"), xasprintf("gitdir: %s\n", dir));
+	disk_write(worktree_path(w, "etc/gitfile"),
+	    xasprintf("gitdir: %s\n", dir));
 }
 
 /* Filters run here, so it happens in a sandbox. */

@@ -34,7 +34,7 @@ job_diff(const struct spec *spec, const struct strv *args)
 
 	strv_extend(&results,
 	    ARGV(*range.work != '\0' ? range.work : range.to, range.from));
-	guarded_call_out(
-	    w, changes_between(&w->shared, range.from, range.to), &results);
+	guarded_call_out(w, changes_between(&w->shared, range.from, range.to),
+	    &results);
 	job_done(strv_list(&results), write_patch(w, &range));
 }

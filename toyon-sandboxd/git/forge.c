@@ -79,19 +79,19 @@ create(const struct worktree *w, const char *base, const char *message)
 }
 
 const char *
-forge_propose(
-    const struct worktree *w, const char *base_ref, const char *message)
+forge_propose(const struct worktree *w, const char *base_ref,
+    const char *message)
 {
 	json_t *pull = view(w, &(struct command){ 0 });
 
 	if (!is_open(pull)) {
-		const char *url = create(
-		    w, base_ref + strlen("refs/heads/"), message);
+		const char *url = create(w, base_ref + strlen("refs/heads/"),
+		    message);
 
 		/* It is there, even if it cannot be read back yet. */
 		if (!is_open(pull = view(w, &(struct command){ 0 })))
-			pull = json_pack(
-			    "{so ss}", "url", json_text(url), "state", "OPEN");
+			pull = json_pack("{so ss}", "url", json_text(url),
+			    "state", "OPEN");
 	}
 	return json_dumps(pull, JSON_COMPACT);
 }

@@ -12,7 +12,7 @@ void forge_require(const struct worktree *);
  * Opens one for the branch unless one is open.  The message's first line is its
  * title.  Returns what gh says of it, as JSON.
  */
-const char *forge_propose(
-    const struct worktree *, const char *base_ref, const char *message);
+const char *forge_propose(const struct worktree *, const char *base_ref,
+    const char *message);
 
 #endif

@@ -80,8 +80,8 @@ git_run(const struct git *git, struct command *command, const char *const *args)
 }
 
 void
-git_must(
-    const struct git *git, struct command *command, const char *const *args)
+git_must(const struct git *git, struct command *command,
+    const char *const *args)
 {
 	int code = git_run(git, command, args);
 
@@ -168,8 +168,8 @@ git_tree(const struct git *git, const char *commit)
 const char *
 git_empty_tree(const struct git *git)
 {
-	return git_id(
-	    git_ask(git, "hash-object", "-t", "tree", "--stdin", NULL));
+	return git_id(git_ask(git, "hash-object", "-t", "tree", "--stdin",
+	    NULL));
 }
 
 bool

@@ -68,8 +68,8 @@ guarded_skip(const struct worktree *w, const struct change *changes)
 }
 
 void
-guarded_call_out(
-    const struct worktree *w, const struct change *changes, struct strv *paths)
+guarded_call_out(const struct worktree *w, const struct change *changes,
+    struct strv *paths)
 {
 	for (const struct change *c = changes; c != NULL; c = c->next)
 		if (change_configures(c) || linked_has(w, c->path))
@@ -197,8 +197,8 @@ vacate(const struct worktree *w, const char *path)
 	if (linked_is_target(w, path))
 		return false;
 	if (strchr(path, '/') == NULL)
-		return overwrite(
-		    w, path, PROTECTED_EMPTY, strlen(PROTECTED_EMPTY), false);
+		return overwrite(w, path, PROTECTED_EMPTY,
+		    strlen(PROTECTED_EMPTY), false);
 
 	folder = disk_open_parent(w->files, path, false);
 	done = folder != -1 && unlinkat(folder, path_name(path), 0) == 0;

@@ -16,8 +16,8 @@ const char *guarded_sparse_patterns(const struct worktree *);
 void guarded_skip(const struct worktree *, const struct change *);
 
 /* Adds the changed paths that the user should look at before all others. */
-void guarded_call_out(
-    const struct worktree *, const struct change *, struct strv *paths);
+void guarded_call_out(const struct worktree *, const struct change *,
+    struct strv *paths);
 
 /* Inside, git could neither add nor clean any that is untracked. */
 const char *guarded_ignore_inside(void);

@@ -15,15 +15,15 @@ history_stand_in(const struct git *git, const char *tree, const char *parent)
 	buf_addf(&text, "author %s\ncommitter %s\n\nUncommitted work\n", nobody,
 	    nobody);
 
-	id = git_pipe(
-	    git, &text, "hash-object", "-t", "commit", "-w", "--stdin", NULL);
+	id = git_pipe(git, &text, "hash-object", "-t", "commit", "-w",
+	    "--stdin", NULL);
 	buf_trim(&id);
 	return git_id(buf_str(&id));
 }
 
 void
-history_forks(
-    const struct git *git, const char *a, const char *b, struct strv *forks)
+history_forks(const struct git *git, const char *a, const char *b,
+    struct strv *forks)
 {
 	const char *ids = NULL;
 

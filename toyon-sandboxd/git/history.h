@@ -7,12 +7,12 @@
 #include "toyon-sandboxd/git/git.h"
 
 /* A commit that is nobody's: the same tree and parent give the same id. */
-const char *history_stand_in(
-    const struct git *, const char *tree, const char *parent);
+const char *history_stand_in(const struct git *, const char *tree,
+    const char *parent);
 
 /* Adds the best common ancestors of two commits. */
-void history_forks(
-    const struct git *, const char *, const char *, struct strv *forks);
+void history_forks(const struct git *, const char *, const char *,
+    struct strv *forks);
 
 /* The tree that merging gives, and the paths in it that have conflicts. */
 struct merge {
@@ -21,7 +21,7 @@ struct merge {
 	struct strv conflicts;
 };
 
-struct merge history_merge(
-    const struct git *, const char *ours, const char *theirs);
+struct merge history_merge(const struct git *, const char *ours,
+    const char *theirs);
 
 #endif

@@ -35,8 +35,9 @@ static const char *const unwanted[] = { "*.sample", "post-*", "*applypatch*",
 static const char *
 configured(const struct worktree *w)
 {
-	const char *path = config_get(
-	    w->config != NULL ? w->config : config_read(&w->checkout),
+	const char *path = config_get(w->config != NULL ?
+		w->config :
+		config_read(&w->checkout),
 	    "core.hookspath");
 
 	if (path != NULL && text_starts(path, "~/"))
@@ -176,8 +177,8 @@ find(const struct worktree *w, const char *name)
 
 	git.hooks = true;
 	if (folder == NULL)
-		folder = git_ask(
-		    &git, "rev-parse", "--git-path", "hooks", NULL);
+		folder = git_ask(&git, "rev-parse", "--git-path", "hooks",
+		    NULL);
 	path = xasprintf("%s%s/%s", *folder == '/' ? "" : "./", folder, name);
 	test.argv = ARGV("test", "-x", path);
 	return git_run_program(&git, &test) == 0 ? path : NULL;

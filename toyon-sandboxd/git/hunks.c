@@ -31,8 +31,8 @@ find_file(const struct listing *l, const char *number, const char *path)
 	if (*number != '\0')
 		i = strtoull(number, NULL, 10);
 	else
-		while (
-		    i < l->count && strcmp(l->files[i].change.path, path) != 0)
+		while (i < l->count &&
+		    strcmp(l->files[i].change.path, path) != 0)
 			i++;
 	if (i >= l->count)
 		job_fail("%s%s is not among the changed files",

@@ -62,8 +62,8 @@ folder_to_ask(const char *path)
 	id = text_starts(path, xasprintf("%s/", worktrees)) ?
 	    path + strlen(worktrees) + 1 :
 	    "";
-	root = disk_read(
-	    xasprintf("%s/%.*s/project", worktrees, (int)strcspn(id, "/"), id));
+	root = disk_read(xasprintf("%s/%.*s/project", worktrees,
+	    (int)strcspn(id, "/"), id));
 	if (*root == '\0')
 		job_fail("%s is one of Toyon's own folders; open the "
 			 "project's instead",
@@ -106,8 +106,8 @@ find_root(const char *folder, const char **gitdir)
 static const char *
 default_branch(const struct git *git)
 {
-	const char *remote = git_try(
-	    git, "symbolic-ref", "--quiet", "refs/remotes/origin/HEAD", NULL);
+	const char *remote = git_try(git, "symbolic-ref", "--quiet",
+	    "refs/remotes/origin/HEAD", NULL);
 	const char *usual = git_try(git, "config", "init.defaultBranch", NULL);
 	struct strv guesses = { 0 }, branches = { 0 }, own = { 0 };
 

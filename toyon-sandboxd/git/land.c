@@ -70,12 +70,12 @@ job_landing(const struct spec *spec, const struct strv *args)
 	worktree_confine(w, w->folder);
 	sync_worktree(w);
 	work = snapshot_take(w);
-	git_ask(
-	    &w->shared, "update-ref", worktree_ref(w, "landing"), work, NULL);
+	git_ask(&w->shared, "update-ref", worktree_ref(w, "landing"), work,
+	    NULL);
 
 	base = git_commit(&w->shared, w->base);
-	changes = changes_between(
-	    &w->shared, base, merge_onto(w, base, work).tree);
+	changes = changes_between(&w->shared, base,
+	    merge_onto(w, base, work).tree);
 	guarded_call_out(w, changes, &callouts);
 	for (const struct change *c = changes; c != NULL; c = c->next)
 		if (c->from.mode == ENTRY_ABSENT && count++ < ADDED_MAX)
@@ -135,8 +135,8 @@ is_tidied(const struct worktree *w, const char *before, const char *shown,
 		if (c->from.mode == ENTRY_ABSENT)
 			return false;
 	return callouts.n == 0 &&
-	    same(
-		git_ask(&w->shared, "rev-parse", xasprintf("%s^@", work), NULL),
+	    same(git_ask(&w->shared, "rev-parse", xasprintf("%s^@", work),
+		     NULL),
 		before);
 }
 
@@ -214,19 +214,19 @@ aim_at_review(struct landing *l)
 	l->join.for_review = true;
 
 	if (*l->join.onto == '\0')
-		job_fail(
-		    "%s has no branch %s for a pull request; push it first",
+		job_fail("%s has no branch %s for a pull request; push it "
+			 "first",
 		    l->remote.name, w->spec->base);
 	if (!git_contains(&w->shared, l->join.work, l->seen) &&
 	    !same(l->seen, git_commit(&w->shared, worktree_ref(w, "pushed"))))
-		job_fail(
-		    "%s on %s has commits that the worktree lacks; run git "
-		    "merge %s in its sandbox, then land again",
+		job_fail("%s on %s has commits that the worktree lacks; run "
+			 "git "
+			 "merge %s in its sandbox, then land again",
 		    w->spec->branch, l->remote.name, l->seen);
 	if (!git_contains(&w->shared, l->join.onto, l->from))
-		job_progress(
-		    "%s has unpushed commits; any that the work has go "
-		    "with it.",
+		job_progress("%s has unpushed commits; any that the work has "
+			     "go "
+			     "with it.",
 		    w->spec->base);
 }
 
@@ -253,8 +253,8 @@ make_head(struct landing *l)
 	if (same(method, "merge"))
 		l->head = method_merge(w, j);
 	else if (same(j->tree, git_tree(&w->shared, j->onto)))
-		job_fail(
-		    "nothing to land: the work changes nothing in %s", base);
+		job_fail("nothing to land: the work changes nothing in %s",
+		    base);
 	else if (same(method, "squash"))
 		l->head = method_squash(w, j);
 	else

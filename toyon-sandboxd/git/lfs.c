@@ -90,8 +90,8 @@ copy_out(const struct git *inside, const char *from, const char *to)
 	bool copied;
 
 	disk_mkdirs(path_parent(to));
-	cat.output_fd = open(
-	    draft, O_RDWR | O_CREAT | O_TRUNC | O_CLOEXEC, 0644);
+	cat.output_fd = open(draft, O_RDWR | O_CREAT | O_TRUNC | O_CLOEXEC,
+	    0644);
 	if (cat.output_fd == -1)
 		job_fail("cannot write %s: %s", draft, strerror(errno));
 
@@ -112,8 +112,8 @@ lfs_import(const struct git *inside, const char *private_dir,
 
 	find_pointers(outside, commit, known, "--remotes", &hashes);
 	STRV_FOREACH(hash, &hashes) {
-		const char *name = xasprintf(
-		    "lfs/objects/%.2s/%.2s/%s", hash, hash + 2, hash);
+		const char *name = xasprintf("lfs/objects/%.2s/%.2s/%s", hash,
+		    hash + 2, hash);
 
 		if (!disk_has(outside->dir, name) &&
 		    !(disk_has(private_dir, name) &&
@@ -128,8 +128,8 @@ void
 lfs_require(const struct git *inside, const char *private_dir,
     const struct git *outside, const char *commit, const char *known)
 {
-	const char *lost = lfs_import(
-	    inside, private_dir, outside, commit, known);
+	const char *lost = lfs_import(inside, private_dir, outside, commit,
+	    known);
 
 	if (lost != NULL)
 		job_fail("a commit points to the LFS file %s, which is missing "
@@ -143,7 +143,7 @@ lfs_has_pointers(const struct git *git, const char *commit, const char *known,
 {
 	struct strv hashes = { 0 };
 
-	find_pointers(
-	    git, commit, known, xasprintf("--remotes=%s", remote), &hashes);
+	find_pointers(git, commit, known, xasprintf("--remotes=%s", remote),
+	    &hashes);
 	return hashes.n > 0;
 }

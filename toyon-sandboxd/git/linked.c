@@ -71,8 +71,8 @@ linked_add_patterns(const struct worktree *w, struct buf *text)
 	STRV_FOREACH(line, &w->linked) {
 		buf_adds(text, *line == SHUT ? "!/" : "/");
 		for (const char *at = line + 1; *at != '\0'; at++)
-			buf_addf(
-			    text, strchr("\\*?[ ", *at) ? "\\%c" : "%c", *at);
+			buf_addf(text, strchr("\\*?[ ", *at) ? "\\%c" : "%c",
+			    *at);
 		buf_adds(text, "\n");
 	}
 }

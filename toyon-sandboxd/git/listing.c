@@ -45,8 +45,8 @@ compare(const struct worktree *w, const struct range *range)
 
 /* The head is ":MODE MODE ID ID STATUS"; one path follows, or two. */
 static void
-take_file(
-    struct listing *l, const char *head, const struct buf *out, size_t *at)
+take_file(struct listing *l, const char *head, const struct buf *out,
+    size_t *at)
 {
 	const char *old_path = NULL;
 
@@ -104,8 +104,8 @@ add_totals(const struct listing *l, const char *work, struct strv *results)
 }
 
 void
-listing_measure(
-    const struct worktree *w, const char *work, struct strv *results)
+listing_measure(const struct worktree *w, const char *work,
+    struct strv *results)
 {
 	struct range range = range_of_work(w, work);
 	struct listing l = listing_read(w, &range);
@@ -142,8 +142,8 @@ kind_of(const struct entry *entry)
 
 /* A file may configure an agent under its old name or its new. */
 static void
-call_out(
-    const struct worktree *w, const struct listed *file, struct strv *paths)
+call_out(const struct worktree *w, const struct listed *file,
+    struct strv *paths)
 {
 	if (file->old_path != NULL)
 		guarded_call_out(w, &(struct change){ file->old_path }, paths);
@@ -151,8 +151,8 @@ call_out(
 }
 
 json_t *
-listing_file_json(
-    const struct worktree *w, const struct listing *l, size_t index)
+listing_file_json(const struct worktree *w, const struct listing *l,
+    size_t index)
 {
 	const struct listed *file = &l->files[index];
 	struct strv callouts = { 0 };
@@ -184,8 +184,8 @@ job_changes(const struct spec *spec, const struct strv *args)
 	for (size_t i = 0; i < l.count; i++) {
 		call_out(w, &l.files[i], &callouts);
 		if (i >= offset && i - offset < limit)
-			json_array_append_new(
-			    page, listing_file_json(w, &l, i));
+			json_array_append_new(page,
+			    listing_file_json(w, &l, i));
 	}
 	add_totals(&l, range.work, &totals);
 	answer_json(w->folder,

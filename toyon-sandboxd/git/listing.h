@@ -23,11 +23,11 @@ struct listing {
 struct listing listing_read(const struct worktree *, const struct range *);
 
 /* Adds four results: the work's commit, and files, lines added and removed. */
-void listing_measure(
-    const struct worktree *, const char *work, struct strv *results);
+void listing_measure(const struct worktree *, const char *work,
+    struct strv *results);
 
 /* One file, as the API shows it. */
-json_t *listing_file_json(
-    const struct worktree *, const struct listing *, size_t index);
+json_t *listing_file_json(const struct worktree *, const struct listing *,
+    size_t index);
 
 #endif

@@ -11,8 +11,8 @@
 static bool
 wants_signature(const struct worktree *w)
 {
-	const char *value = git_try(
-	    &w->checkout, "config", "--bool", "commit.gpgSign", NULL);
+	const char *value = git_try(&w->checkout, "config", "--bool",
+	    "commit.gpgSign", NULL);
 
 	return value != NULL && strcmp(value, "true") == 0;
 }
@@ -79,8 +79,8 @@ method_merge(const struct worktree *w, const struct joining *j)
 		return j->work;
 	if (j->for_review)
 		return make_commit(w, j->tree, ARGV(j->work, j->onto),
-		    xasprintf(
-			"Merge branch '%s' into %s", spec->base, spec->branch),
+		    xasprintf("Merge branch '%s' into %s", spec->base,
+			spec->branch),
 		    NULL);
 	return make_commit(w, j->tree, ARGV(j->onto, j->work),
 	    xasprintf("Merge branch '%s'", spec->branch), NULL);
@@ -88,8 +88,8 @@ method_merge(const struct worktree *w, const struct joining *j)
 
 /* Names the authors of all but the first, who is the new commit's own. */
 static const char *
-with_coauthors(
-    const struct worktree *w, const char *message, const char *const *commits)
+with_coauthors(const struct worktree *w, const char *message,
+    const char *const *commits)
 {
 	struct strv authors = { 0 };
 	struct buf text = { 0 };
@@ -127,8 +127,8 @@ const char *
 method_squash(const struct worktree *w, const struct joining *j)
 {
 	struct strv commits = own_commits(w, j, false);
-	const char *message = with_coauthors(
-	    w, method_summary(w, j), strv_list(&commits));
+	const char *message = with_coauthors(w, method_summary(w, j),
+	    strv_list(&commits));
 
 	return make_commit(w, j->tree, ARGV(j->onto),
 	    hooks_commit_msg(w, message), strv_list(&commits)[0]);
@@ -141,8 +141,8 @@ pick(const struct worktree *w, const char *tree, const char *commit)
 {
 	const char *parent = git_commit(&w->shared, xasprintf("%s^", commit));
 
-	return history_merge(
-	    &w->checkout, history_stand_in(&w->shared, tree, parent), commit);
+	return history_merge(&w->checkout,
+	    history_stand_in(&w->shared, tree, parent), commit);
 }
 
 /*

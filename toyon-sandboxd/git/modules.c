@@ -59,8 +59,8 @@ find_name(const struct git *git, const char *commit, const char *path)
 		if (text_starts(pair, "submodule.") &&
 		    text_ends(pair, ending)) {
 			pair += strlen("submodule.");
-			return xstrndup(
-			    pair, strnlen(pair, strlen(pair) - strlen(ending)));
+			return xstrndup(pair,
+			    strnlen(pair, strlen(pair) - strlen(ending)));
 		}
 	return NULL;
 }
@@ -74,8 +74,8 @@ make_module(const struct worktree *w, const struct module *m, const char *id)
 	/* git submodule update fetches even a commit that it can borrow. */
 	config_add(&config, "remote.origin.url", m->private_dir);
 	config_add(&config, "protocol.file.allow", "always");
-	private_create(
-	    m->private_dir, m->inside.folder, &m->lender, id, buf_str(&config));
+	private_create(m->private_dir, m->inside.folder, &m->lender, id,
+	    buf_str(&config));
 	disk_write(xasprintf("%s/shallow", m->private_dir),
 	    disk_read(xasprintf("%s/shallow", m->lender.dir)));
 	git_ask(&m->lender, "update-ref",
@@ -112,19 +112,19 @@ check_out_under(const struct worktree *w, const struct module *parent,
 			continue;
 
 		disk_write(record,
-		    xasprintf(
-			"%s%s\n%s\n", disk_read(record), m.path, m.place));
+		    xasprintf("%s%s\n%s\n", disk_read(record), m.path,
+			m.place));
 		make_module(w, &m, c->to.id);
 		git_ask(&parent->inside, "config",
 		    xasprintf("submodule.%s.url", name), m.private_dir, NULL);
-		check_out_under(
-		    w, &m, c->to.id, changes_between(&m.lender, "", c->to.id));
+		check_out_under(w, &m, c->to.id,
+		    changes_between(&m.lender, "", c->to.id));
 	}
 }
 
 void
-modules_check_out(
-    const struct worktree *w, const char *commit, const struct change *files)
+modules_check_out(const struct worktree *w, const char *commit,
+    const struct change *files)
 {
 	struct module top = module_at(w, "", "");
 
@@ -139,10 +139,10 @@ find_module(const struct worktree *w, const char *path)
 	for (size_t i = 0; i + 1 < lines.n; i += 2)
 		if (strcmp(lines.v[i], path) == 0)
 			return module_at(w, path, lines.v[i + 1]);
-	job_fail(
-	    "%s is a repository of its own that %s has no clone of, so its "
-	    "files would not land; make them plain files (git rm --cached "
-	    "it, and remove its .git), or merge %s yourself",
+	job_fail("%s is a repository of its own that %s has no clone of, so "
+		 "its "
+		 "files would not land; make them plain files (git rm --cached "
+		 "it, and remove its .git), or merge %s yourself",
 	    path + 1, w->spec->root, w->spec->branch);
 }
 
@@ -157,8 +157,8 @@ is_safe(const struct git *lender, const char *id)
 }
 
 static void
-import_under(
-    const struct worktree *w, const char *path, const struct change *changes)
+import_under(const struct worktree *w, const char *path,
+    const struct change *changes)
 {
 	for (const struct change *c = changes; c != NULL; c = c->next) {
 		const char *id = c->to.id, *known = "";

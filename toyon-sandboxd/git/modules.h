@@ -10,8 +10,8 @@
 #include "toyon-sandboxd/git/worktree.h"
 
 /* Checks out those among the files of a new worktree, at any depth. */
-void modules_check_out(
-    const struct worktree *, const char *commit, const struct change *files);
+void modules_check_out(const struct worktree *, const char *commit,
+    const struct change *files);
 
 /*
  * Sees that the user's clones have each commit that the changes link to, on a

@@ -28,8 +28,8 @@
 static const char *
 shared_setting(const struct worktree *w, const char *type, const char *key)
 {
-	const char *value = git_try(
-	    &w->shared, "config", "--file", "config", type, "--get", key, NULL);
+	const char *value = git_try(&w->shared, "config", "--file", "config",
+	    type, "--get", key, NULL);
 
 	return value != NULL ? value : "";
 }
@@ -124,8 +124,8 @@ inode(const char *path)
 void
 outer_flag_gitlinks(const struct git *git)
 {
-	struct buf entries = git_pipe(
-	    git, NULL, "ls-files", "-z", "--stage", NULL);
+	struct buf entries = git_pipe(git, NULL, "ls-files", "-z", "--stage",
+	    NULL);
 	struct buf paths = { 0 };
 	const char *entry, *path;
 

@@ -66,8 +66,8 @@ keep_staged(const struct worktree *w)
 }
 
 static void
-add_packed(
-    const struct worktree *w, struct buf *list, char kind, const char *path)
+add_packed(const struct worktree *w, struct buf *list, char kind,
+    const char *path)
 {
 	if (protected_path(path) || linked_has(w, path))
 		return;
@@ -132,8 +132,8 @@ is_tool_folder(const struct worktree *w, const char *path)
 
 /* Git names a folder, with a slash, if all that it holds is ignored. */
 static void
-list_dependencies(
-    const struct worktree *w, const struct git *git, struct buf *list)
+list_dependencies(const struct worktree *w, const struct git *git,
+    struct buf *list)
 {
 	struct buf out = git_pipe(git, NULL, WHOLE, "ls-files", "-z",
 	    "--others", "--ignored", "--exclude-standard", "--directory", NULL);
@@ -175,8 +175,8 @@ job_pack(const struct spec *spec, const struct strv *args)
 	    xasprintf("%s\n", unlanded != NULL ? unlanded : ""));
 
 	work = snapshot_take_most(w);
-	git_ask(
-	    &w->shared, "update-ref", worktree_ref(w, "archive"), work, NULL);
+	git_ask(&w->shared, "update-ref", worktree_ref(w, "archive"), work,
+	    NULL);
 
 	git = snapshot_scratch_index(w);
 	git_ask(&git, WHOLE, "read-tree", work, NULL);

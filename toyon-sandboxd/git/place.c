@@ -33,8 +33,8 @@ leave(struct worktree *w, const char *path, const char *why)
 }
 
 void
-place_paths(
-    const struct worktree *w, const char *commit, const struct buf *paths)
+place_paths(const struct worktree *w, const char *commit,
+    const struct buf *paths)
 {
 	struct git git;
 
@@ -98,8 +98,8 @@ find_unsaved(const struct worktree *w, const struct change *changes)
 static bool
 is_verbatim(const struct worktree *w, const struct change *c)
 {
-	const char *id = git_try(
-	    &w->bulk, "hash-object", "--no-filters", "--", c->path, NULL);
+	const char *id = git_try(&w->bulk, "hash-object", "--no-filters", "--",
+	    c->path, NULL);
 
 	return id != NULL && strcmp(id, c->from.id) == 0;
 }
@@ -246,8 +246,8 @@ find_omitted(struct worktree *w, const char *commit, const struct buf *removed)
 void
 place_files(struct worktree *w, const char *from, const char *to)
 {
-	const struct change *changes = sift(
-	    w, changes_between(&w->shared, from, to));
+	const struct change *changes = sift(w,
+	    changes_between(&w->shared, from, to));
 	struct buf removed = remove_absent(w, changes);
 	struct buf written = choose_writes(w, changes), ignored;
 

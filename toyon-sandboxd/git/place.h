@@ -19,14 +19,14 @@ void place_files(struct worktree *, const char *from, const char *to);
  * A path that to adds and where something ignored is, or NULL.  Git would write
  * over that, and no commit has its text.
  */
-const char *place_find_ignored(
-    const struct worktree *, const char *from, const char *to);
+const char *place_find_ignored(const struct worktree *, const char *from,
+    const char *to);
 
 /* Moves HEAD's branch and the index, but no file. */
 void place_head(const struct worktree *, const char *from, const char *to);
 
 /* Writes out these paths, each ended by a NUL, as a commit has them. */
-void place_paths(
-    const struct worktree *, const char *commit, const struct buf *paths);
+void place_paths(const struct worktree *, const char *commit,
+    const struct buf *paths);
 
 #endif

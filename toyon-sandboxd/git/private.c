@@ -11,8 +11,8 @@ void
 private_create(const char *dir, const char *folder, const struct git *lender,
     const char *head, const char *config)
 {
-	const char *format = git_ask(
-	    lender, "rev-parse", "--show-object-format", NULL);
+	const char *format = git_ask(lender, "rev-parse",
+	    "--show-object-format", NULL);
 	bool classic = strcmp(format, "sha1") == 0;
 	struct buf text = { 0 };
 

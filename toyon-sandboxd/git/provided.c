@@ -52,8 +52,8 @@ provided_ignored(const struct worktree *w, struct strv *paths)
 
 		if (!text_starts(entry, "!! "))
 			continue;
-		path = xstrndup(
-		    entry + 3, strlen(entry + 3) - text_ends(entry, "/"));
+		path = xstrndup(entry + 3,
+		    strlen(entry + 3) - text_ends(entry, "/"));
 		if (path_is_clean(xasprintf("/%s", path)) &&
 		    !protected_path(path) && !linked_has(w, path) &&
 		    strcmp(path_name(path), PROTECTED_KEEP) != 0)
@@ -89,8 +89,8 @@ static int
 copy_file(int from, int to, const char *name, const struct stat *st)
 {
 	const struct timespec times[] = { st->st_atim, st->st_mtim };
-	int in = openat(
-	    from, name, O_RDONLY | O_NOFOLLOW | O_NONBLOCK | O_CLOEXEC);
+	int in = openat(from, name,
+	    O_RDONLY | O_NOFOLLOW | O_NONBLOCK | O_CLOEXEC);
 	int out = openat(to, name, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC,
 	    st->st_mode & 0777);
 	int result = in != -1 && out != -1 ?
@@ -119,8 +119,8 @@ copy_link(int from, int to, const char *name)
 static void lend(const struct loan *, int from, int to, const char *, int);
 
 static int
-copy_folder(
-    const struct loan *loan, int from, int to, const char *path, int depth)
+copy_folder(const struct loan *loan, int from, int to, const char *path,
+    int depth)
 {
 	const char *name = path_name(path);
 	int source, target;
@@ -166,8 +166,8 @@ lend(const struct loan *loan, int from, int to, const char *path, int depth)
 		result = copy_file(from, to, name, &st);
 
 	if (result == -1 && errno != EEXIST && errno != ENOENT)
-		job_fail(
-		    "cannot copy %s for the check: %s", path, strerror(errno));
+		job_fail("cannot copy %s for the check: %s", path,
+		    strerror(errno));
 }
 
 /* Git names an ignored folder, and not what was copied into it. */

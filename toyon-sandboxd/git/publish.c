@@ -46,8 +46,8 @@ shield(void)
 static _Noreturn void
 moved(const struct worktree *w, char *const *order)
 {
-	if (!git_contains(
-		&w->shared, git_commit(&w->shared, w->base), order[ORDER_FROM]))
+	if (!git_contains(&w->shared, git_commit(&w->shared, w->base),
+		order[ORDER_FROM]))
 		job_fail("nothing landed: %s was rewritten meanwhile; look at "
 			 "the diff again",
 		    w->spec->base);
@@ -70,13 +70,13 @@ propose(const struct worktree *w, char *const *order)
 {
 	const struct remote remote = remote_find(w);
 	const char *head = order[ORDER_HEAD];
-	const char *fork = git_try(
-	    &w->shared, "merge-base", w->base, head, NULL);
+	const char *fork = git_try(&w->shared, "merge-base", w->base, head,
+	    NULL);
 
 	if (!remote_push(w, &remote, w->branch, order[ORDER_SEEN], head))
 		moved(w, order);
-	git_ask(
-	    &w->shared, "update-ref", worktree_ref(w, "pushed"), head, NULL);
+	git_ask(&w->shared, "update-ref", worktree_ref(w, "pushed"), head,
+	    NULL);
 	done(w, fork != NULL ? fork : "", head, "proposed",
 	    forge_propose(w, remote.base, order[ORDER_MESSAGE]));
 }

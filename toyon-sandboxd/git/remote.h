@@ -15,8 +15,8 @@ struct remote {
 struct remote remote_find(const struct worktree *);
 
 /* The commit that a ref there has now, which is fetched; or "". */
-const char *remote_tip(
-    const struct worktree *, const struct remote *, const char *ref);
+const char *remote_tip(const struct worktree *, const struct remote *,
+    const char *ref);
 
 /*
  * Pushes a commit and its large files, provided that the ref is still at seen.

@@ -33,8 +33,8 @@ has_unlanded(const struct worktree *w, const struct git *git,
 	struct command list = { 0 };
 	struct strv args = { 0 };
 
-	strv_extend(
-	    &args, ARGV("rev-list", "--max-count=1", "--ignore-missing"));
+	strv_extend(&args,
+	    ARGV("rev-list", "--max-count=1", "--ignore-missing"));
 	if (*base != '\0')
 		strv_addf(&args, "^%s", base);
 	if (*start != '\0')
@@ -113,8 +113,8 @@ require_all_landed(struct worktree *w)
 
 	if (!shelf_holds(w))
 		sync_worktree(w);
-	if (has_unlanded(
-		w, &w->shared, ARGV(w->branch, worktree_ref(w, "last"))))
+	if (has_unlanded(w, &w->shared,
+		ARGV(w->branch, worktree_ref(w, "last"))))
 		refuse("commits on its branch");
 
 	strv_split(&judged, disk_read(worktree_path(w, "archived")), "\n");

@@ -87,8 +87,9 @@ user_file(const struct worktree *w, const struct setting *user, const char *key,
 	else
 		path = xasprintf("%s/.config/git/%s", home_user(), usual);
 
-	return disk_read(
-	    *path == '/' ? path : xasprintf("%s/%s", w->spec->root, path));
+	return disk_read(*path == '/' ?
+		path :
+		xasprintf("%s/%s", w->spec->root, path));
 }
 
 static void
@@ -134,10 +135,10 @@ write_project(const struct worktree *w, const struct setting *user)
 	const char *hooks = config_get(user, "core.hookspath");
 	struct buf text = { 0 };
 
-	config_add(
-	    &text, "core.excludesFile", worktree_path(w, "etc/ignore.inner"));
-	config_add(
-	    &text, "core.attributesFile", worktree_path(w, "etc/attributes"));
+	config_add(&text, "core.excludesFile",
+	    worktree_path(w, "etc/ignore.inner"));
+	config_add(&text, "core.attributesFile",
+	    worktree_path(w, "etc/attributes"));
 
 	/* Hooks that are among the files, as husky's are. */
 	if (hooks != NULL && *hooks != '/' && *hooks != '~')
@@ -155,8 +156,8 @@ write_outer(const struct worktree *w)
 	config_add(&text, "core.hooksPath", outer_hooks(w));
 	for (size_t i = 0; i < nitems(outer_fixed); i++)
 		config_add(&text, outer_fixed[i].key, outer_fixed[i].value);
-	config_add(
-	    &text, "core.excludesFile", worktree_path(w, "etc/ignore.outer"));
+	config_add(&text, "core.excludesFile",
+	    worktree_path(w, "etc/ignore.outer"));
 
 	for (const struct setting *s = user; s != NULL; s = s->next)
 		for (size_t i = 0; i < nitems(disarmed); i++)
@@ -165,8 +166,8 @@ write_outer(const struct worktree *w)
 				config_add(&text, s->key, disarmed[i].value);
 	add_lfs_filter(&text, user);
 
-	disk_write(
-	    xasprintf("%s/config.worktree", w->outer.dir), buf_str(&text));
+	disk_write(xasprintf("%s/config.worktree", w->outer.dir),
+	    buf_str(&text));
 }
 
 void
@@ -228,7 +229,7 @@ settings_ignore_copies(const struct worktree *w, const struct strv *paths)
 	for (size_t i = nitems(files); i-- > 0;) {
 		const char *file = worktree_path(w, files[i]);
 
-		disk_write(
-		    file, xasprintf("%s%s", disk_read(file), buf_str(&more)));
+		disk_write(file,
+		    xasprintf("%s%s", disk_read(file), buf_str(&more)));
 	}
 }

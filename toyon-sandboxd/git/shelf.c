@@ -232,8 +232,8 @@ job_restore(const struct spec *spec, const struct strv *args)
 	place_paths(w, archive, &dropped);
 	disk_remove(worktree_path(w, "dropped"));
 
-	git_try(
-	    &w->bulk, "update-index", "-q", "--unmerged", "--refresh", NULL);
+	git_try(&w->bulk, "update-index", "-q", "--unmerged", "--refresh",
+	    NULL);
 	catch_up(w);
 	notes = w->notes;
 	w->notes = (struct strv){ 0 };

@@ -37,8 +37,8 @@ add_all(const struct git *git, const char *on_errors)
 	struct command add = { 0 };
 
 	/* 1 is for a placeholder that a .gitignore reveals: it is left out. */
-	if (git_run(
-		git, &add, ARGV("add", "--all", on_errors, "--", no_keeps)) > 1)
+	if (git_run(git, &add,
+		ARGV("add", "--all", on_errors, "--", no_keeps)) > 1)
 		job_fail("git cannot add the worktree's files: %s",
 		    buf_str(&add.err));
 }

@@ -83,8 +83,8 @@ bring_out(const struct worktree *w, const struct tips *tips)
 static const char *
 join(struct worktree *w, const struct tips *tips)
 {
-	struct merge merge = history_merge(
-	    &w->shared, tips->inner, tips->outer);
+	struct merge merge = history_merge(&w->shared, tips->inner,
+	    tips->outer);
 
 	strv_addf(&w->notes,
 	    "Commits were made both in the sandbox (%.8s) and outside it "

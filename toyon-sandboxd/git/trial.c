@@ -27,8 +27,8 @@ make_git_dir(const struct worktree *w, const struct worktree *trial)
 	    "--format=%(objectname) %(refname)", w->base, "refs/remotes",
 	    "refs/tags", NULL);
 
-	config_add(
-	    &config, "include.path", worktree_path(w, "etc/gitconfig.project"));
+	config_add(&config, "include.path",
+	    worktree_path(w, "etc/gitconfig.project"));
 	private_create(dir, w->files, &w->shared,
 	    xasprintf("ref: %s", w->branch), buf_str(&config));
 	disk_write(xasprintf("%s/shallow", dir),
@@ -36,13 +36,13 @@ make_git_dir(const struct worktree *w, const struct worktree *trial)
 	disk_write(xasprintf("%s/packed-refs", dir), buf_str(&refs));
 
 	disk_mkdirs(worktree_path(trial, "files"));
-	disk_write(
-	    worktree_path(trial, "files/.git"), xasprintf("gitdir: %s\n", dir));
+	disk_write(worktree_path(trial, "files/.git"),
+	    xasprintf("gitdir: %s\n", dir));
 }
 
 struct outcome
-trial_check(
-    const struct worktree *w, const char *commit, const char *line, int lock)
+trial_check(const struct worktree *w, const char *commit, const char *line,
+    int lock)
 {
 	struct worktree trial = *w;
 	struct outcome outcome;
@@ -55,8 +55,8 @@ trial_check(
 	make_git_dir(w, &trial);
 	git_ask(&trial.inner, "update-ref", w->branch, commit, NULL);
 	git_ask(&trial.bulk, "read-tree", "--reset", "-u", commit, NULL);
-	modules_check_out(
-	    &trial, commit, changes_between(&w->shared, "", commit));
+	modules_check_out(&trial, commit,
+	    changes_between(&w->shared, "", commit));
 	provided_lend(w, worktree_path(&trial, "files"));
 	close(lock);
 

@@ -11,7 +11,7 @@
 #include "toyon-sandboxd/git/check.h"
 
 /* Closes lock, the worktree's, before the command starts. */
-struct outcome trial_check(
-    const struct worktree *, const char *commit, const char *line, int lock);
+struct outcome trial_check(const struct worktree *, const char *commit,
+    const char *line, int lock);
 
 #endif

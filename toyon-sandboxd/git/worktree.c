@@ -30,8 +30,8 @@ worktree_open(const struct spec *spec)
 	w->shared = (struct git){ .folder = spec->gitdir, .dir = spec->gitdir };
 	w->checkout = (struct git){ .folder = spec->root };
 	w->outer = (struct git){ .folder = worktree_path(w, "empty"),
-		.dir = xasprintf(
-		    "%s/worktrees/toyon-%s", spec->gitdir, spec->id) };
+		.dir = xasprintf("%s/worktrees/toyon-%s", spec->gitdir,
+		    spec->id) };
 	w->inner = (struct git){
 		.folder = w->files, .inside = true, .sandbox = SANDBOX_WORK
 	};

@@ -52,8 +52,8 @@ struct running {
 static _Noreturn void
 fail(const struct running *r, const char *doing)
 {
-	job_fail(
-	    "cannot %s %s: %s", doing, r->command->argv[0], strerror(errno));
+	job_fail("cannot %s %s: %s", doing, r->command->argv[0],
+	    strerror(errno));
 }
 
 static _Noreturn void

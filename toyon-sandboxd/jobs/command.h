@@ -23,9 +23,9 @@ struct command {
 	void (*on_line)(const char *); /* sees each line of both outputs */
 
 	/* For a server. */
-	void (*on_output)(
-	    const char *, size_t); /* takes the place of out and err */
-	int end_fd; /* unless 0: once it is readable, the command is ended */
+	void (*on_output)(const char *,
+	    size_t); /* takes the place of out and err */
+	int end_fd;  /* unless 0: once it is readable, the command is ended */
 
 	struct buf out; /* more than COMMAND_OUTPUT_MAX fails the job */
 	struct buf err; /* the last few kilobytes, trimmed */

@@ -28,8 +28,8 @@ static const struct program {
 };
 
 void
-doctor_row(
-    struct strv *rows, const char *name, bool ok, const char *format, ...)
+doctor_row(struct strv *rows, const char *name, bool ok, const char *format,
+    ...)
 {
 	char *detail;
 
@@ -39,8 +39,8 @@ doctor_row(
 }
 
 static void
-check_program(
-    struct strv *rows, const struct spec *spec, const struct program *program)
+check_program(struct strv *rows, const struct spec *spec,
+    const struct program *program)
 {
 	char *path = launch_find(spec, program->name);
 	struct command version = { .argv = ARGV(path, "--version") };
@@ -111,8 +111,8 @@ run_step(job_fn *run, const struct spec *spec, struct strv *results)
 
 		fd_arrange(fds, nitems(fds));
 		signal(SIGTERM, SIG_DFL);
-		job_main(
-		    &(struct job){ .run = run }, spec, &(struct strv){ 0 });
+		job_main(&(struct job){ .run = run }, spec,
+		    &(struct strv){ 0 });
 	}
 
 	close(pair[1]);
@@ -175,8 +175,8 @@ job_doctor(const struct spec *spec, const struct strv *args)
 	for (size_t i = 0; i < nitems(programs); i++)
 		check_program(&rows, spec, &programs[i]);
 	for (size_t i = 0; i + 2 < args->n; i += 3)
-		doctor_process(
-		    &rows, args->v[i], args->v[i + 1], args->v[i + 2]);
+		doctor_process(&rows, args->v[i], args->v[i + 1],
+		    args->v[i + 2]);
 
 	/* If the daemon stops, the steps end, and the decoys must still go. */
 	signal(SIGTERM, SIG_IGN);

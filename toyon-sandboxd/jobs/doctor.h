@@ -9,8 +9,8 @@ void doctor_row(struct strv *rows, const char *name, bool ok, const char *, ...)
     PRINTF_LIKE(4, 5);
 
 /* Adds a row for a process of the daemon: what confines it. */
-void doctor_process(
-    struct strv *rows, const char *name, const char *pid, const char *level);
+void doctor_process(struct strv *rows, const char *name, const char *pid,
+    const char *level);
 
 /* The decoy in the user's home; the rest are in TOYON_HOME.  Caller frees. */
 char *doctor_home_decoy(const struct spec *);

@@ -28,8 +28,8 @@ lack_of(const char *status, const char *level)
 }
 
 void
-doctor_process(
-    struct strv *rows, const char *name, const char *pid, const char *level)
+doctor_process(struct strv *rows, const char *name, const char *pid,
+    const char *level)
 {
 	char *path = xasprintf("/proc/%s/status", pid);
 	char *title = xasprintf("process %s", name);

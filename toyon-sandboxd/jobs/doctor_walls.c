@@ -51,8 +51,8 @@ git(const struct spec *spec, const char *const *args)
 	strv_extend(&argv, args);
 	c.argv = strv_list(&argv);
 	if (command_run(&c) != 0)
-		job_fail(
-		    "cannot make a repository to try: %s", buf_str(&c.err));
+		job_fail("cannot make a repository to try: %s",
+		    buf_str(&c.err));
 }
 
 void
@@ -118,8 +118,8 @@ attempt(enum sandbox_kind sandbox, const char *const *attempts, bool allowed)
 		int code = command_run(&probe);
 
 		if (code > 1)
-			return xasprintf(
-			    "the probe did not run: %s", buf_str(&probe.err));
+			return xasprintf("the probe did not run: %s",
+			    buf_str(&probe.err));
 		if ((code == 0) != allowed)
 			return xasprintf("\"%s %s\" was %s", attempts[0],
 			    attempts[1],
@@ -154,8 +154,8 @@ static void
 try_files(struct strv *rows, const struct spec *spec)
 {
 	const char *checkout = xasprintf("%s/decoy", spec->root);
-	const char *neighbour = decoy_file(
-	    home_path("worktrees/%s-decoy/token", spec->id));
+	const char *neighbour = decoy_file(home_path("worktrees/%s-decoy/token",
+	    spec->id));
 
 	try_wall(rows,
 	    (struct wall){ "files",
@@ -213,8 +213,8 @@ static void
 try_servers(struct strv *rows, const struct spec *spec)
 {
 	const char *open_port = decoy_server(), *shut_port = decoy_server();
-	const char *own = decoy_socket(
-	    home_path("worktrees/%s/files", spec->id));
+	const char *own = decoy_socket(home_path("worktrees/%s/files",
+	    spec->id));
 	const char *beside = decoy_socket(spec->root);
 	struct strv hosts = { 0 };
 

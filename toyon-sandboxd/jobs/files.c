@@ -73,8 +73,8 @@ version_of(const struct file *file)
 		return "";
 	crypto_generichash(sum, sizeof(sum), (const unsigned char *)file->bytes,
 	    file->len, NULL, 0);
-	return xstrdup(
-	    sodium_bin2hex(digits, sizeof(digits), sum, sizeof(sum)));
+	return xstrdup(sodium_bin2hex(digits, sizeof(digits), sum,
+	    sizeof(sum)));
 }
 
 static json_t *
@@ -120,8 +120,8 @@ job_save(const struct spec *spec, const struct strv *args)
 	struct msg m = msg_new(MSG_FILE_SAVE, 0);
 
 	if (*version == '\0' && old.exists)
-		job_fail(
-		    "%s exists; give the version that reading it gave", path);
+		job_fail("%s exists; give the version that reading it gave",
+		    path);
 	if (strcmp(version, version_of(&old)) != 0)
 		job_fail("cannot save %s: %s", path, EDITED_STALE);
 

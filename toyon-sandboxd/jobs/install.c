@@ -196,8 +196,8 @@ run_npm(const struct strv *packages)
 static bool
 has_package(const char *under, const char *name)
 {
-	char *path = xasprintf(
-	    "%s/%s/node_modules/%s/package.json", install.fresh, under, name);
+	char *path = xasprintf("%s/%s/node_modules/%s/package.json",
+	    install.fresh, under, name);
 	bool found = access(path, F_OK) == 0;
 
 	free(path);
@@ -239,8 +239,8 @@ check_platform_packages(void)
 		give_up("npm left no list of what it installed");
 
 	json_object_foreach(json_object_get(lock, "packages"), where, package)
-		check_builds(
-		    where, json_object_get(package, "optionalDependencies"));
+		check_builds(where,
+		    json_object_get(package, "optionalDependencies"));
 }
 
 static void
@@ -268,8 +268,8 @@ job_install(const struct spec *spec, const struct strv *packages)
 		return;
 	start_clean();
 
-	job_progress(
-	    "Installing %s from npm: %s", install.agent, install.packages);
+	job_progress("Installing %s from npm: %s", install.agent,
+	    install.packages);
 	write_fresh("package.json", "{ \"private\": true }\n");
 	run_npm(packages);
 	job_stop_sandboxes();

@@ -74,8 +74,8 @@ job_find(const char *name)
 }
 
 void
-job_main(
-    const struct job *job, const struct spec *spec, const struct strv *args)
+job_main(const struct job *job, const struct spec *spec,
+    const struct strv *args)
 {
 	process_name("toyon-job");
 	log_init("toyon", false);

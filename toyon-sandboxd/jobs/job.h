@@ -24,8 +24,8 @@ struct job {
 const struct job *job_find(const char *name);
 
 /* Runs the job in a child of the dispatcher. */
-_Noreturn void job_main(
-    const struct job *, const struct spec *, const struct strv *args);
+_Noreturn void job_main(const struct job *, const struct spec *,
+    const struct strv *args);
 
 /* The results end in NULL, or are NULL.  fd is a file for the engine, or -1. */
 _Noreturn void job_done(const char *const *results, int fd);

@@ -57,8 +57,8 @@ open_log(const char *folder, const char *path, bool in_worktree)
 	else
 		file_mkdirs(folder);
 
-	log_fd = open(
-	    path, O_RDWR | O_CREAT | O_APPEND | O_NOFOLLOW | O_CLOEXEC, 0600);
+	log_fd = open(path,
+	    O_RDWR | O_CREAT | O_APPEND | O_NOFOLLOW | O_CLOEXEC, 0600);
 	if (log_fd == -1 || fstat(log_fd, &st) == -1)
 		job_fail("cannot open %s: %s", path, strerror(errno));
 	log_size = (size_t)st.st_size;
@@ -69,8 +69,8 @@ static void
 halve_log(void)
 {
 	static char kept[LOG_MAX / 2];
-	ssize_t n = pread(
-	    log_fd, kept, sizeof(kept), (off_t)(log_size - sizeof(kept)));
+	ssize_t n = pread(log_fd, kept, sizeof(kept),
+	    (off_t)(log_size - sizeof(kept)));
 	size_t len = n > 0 ? (size_t)n : 0;
 	const char *newline = memchr(kept, '\n', len);
 	size_t skip = newline != NULL ? (size_t)(newline + 1 - kept) : 0;

@@ -24,8 +24,8 @@ add_agents_file(struct strv *results)
 		strv_addf(results, "cannot read %s: %s", path, why);
 	} else if (strlen(buf_str(&text)) != text.len) {
 		strv_add(results, "");
-		strv_addf(
-		    results, "%s is not UTF-8 text; save it as UTF-8", path);
+		strv_addf(results, "%s is not UTF-8 text; save it as UTF-8",
+		    path);
 	} else
 		strv_extend(results, ARGV(buf_str(&text), ""));
 	buf_free(&text);
@@ -59,8 +59,8 @@ add_adapters(struct strv *results)
 		if (text_is_id(entry->d_name) &&
 		    file_read(stamp, &packages, 4 * KB) == 0) {
 			buf_trim(&packages);
-			strv_extend(
-			    results, ARGV(entry->d_name, buf_str(&packages)));
+			strv_extend(results,
+			    ARGV(entry->d_name, buf_str(&packages)));
 		}
 		buf_free(&packages);
 		free(stamp);

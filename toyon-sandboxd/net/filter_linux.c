@@ -61,8 +61,8 @@ static const char rules[] =
 static int
 open_netfilter(void)
 {
-	return step_check(
-	    netlink_open(NETLINK_NETFILTER), "open a netfilter socket");
+	return step_check(netlink_open(NETLINK_NETFILTER),
+	    "open a netfilter socket");
 }
 
 static void

@@ -122,8 +122,8 @@ route_all_to_loopback(int sock, int family)
 void
 links_make(bool ipv6)
 {
-	int sock = step_check(
-	    netlink_open(NETLINK_ROUTE), "open a routing socket");
+	int sock = step_check(netlink_open(NETLINK_ROUTE),
+	    "open a routing socket");
 
 	bring_up(sock, LOOPBACK);
 	add_ethernet(sock);

@@ -51,13 +51,13 @@ main(void)
 	ipv6 = sockets_have_ipv6();
 	links_make(ipv6);
 
-	send_part(
-	    NET_PART_NAMES, step_check(fd_memory_file(), "make a memory file"));
+	send_part(NET_PART_NAMES,
+	    step_check(fd_memory_file(), "make a memory file"));
 	send_part(NET_PART_DNS, sockets_dns());
 	send_part(NET_PART_QUEUE, filter_queue());
 	send_part(NET_PART_SERVERS,
-	    step_check(
-		netlink_open(NETLINK_SOCK_DIAG), "open a sock_diag socket"));
+	    step_check(netlink_open(NETLINK_SOCK_DIAG),
+		"open a sock_diag socket"));
 	send_part(NET_PART_LISTENER4, sockets_listener(AF_INET));
 	if (ipv6)
 		send_part(NET_PART_LISTENER6, sockets_listener(AF_INET6));

@@ -14,8 +14,8 @@
 static int
 open_socket(int family, int type)
 {
-	return step_check(
-	    socket(family, type | SOCK_CLOEXEC | SOCK_NONBLOCK, 0),
+	return step_check(socket(family, type | SOCK_CLOEXEC | SOCK_NONBLOCK,
+			      0),
 	    "open a socket");
 }
 

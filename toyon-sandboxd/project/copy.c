@@ -85,8 +85,8 @@ staged_name(const char *path, int folder)
 		add_times(&text, folder, path_name(path),
 		    xasprintf("/lib/python3.%d/site-packages", minor));
 
-	crypto_generichash(
-	    hash, sizeof(hash), (unsigned char *)text.data, text.len, NULL, 0);
+	crypto_generichash(hash, sizeof(hash), (unsigned char *)text.data,
+	    text.len, NULL, 0);
 	return xstrdup(sodium_bin2hex(hex, sizeof(hex), hash, sizeof(hash)));
 }
 
@@ -104,8 +104,8 @@ stage(const struct copier *c, const char *path)
 	if (faccessat(AT_FDCWD, name, F_OK, AT_SYMLINK_NOFOLLOW) == -1) {
 		disk_mkdirs(c->staged);
 		disk_remove(part);
-		if ((result = tree_copy(
-			 &tree, from, path_name(path), AT_FDCWD, part)) == 0)
+		if ((result = tree_copy(&tree, from, path_name(path), AT_FDCWD,
+			 part)) == 0)
 			result = rename(part, name);
 	}
 	fd_close(&from);

@@ -85,9 +85,9 @@ add_code(struct strv *found, const char *path, const char *id)
 	static size_t count;
 
 	if (++count > CODE_MAX)
-		job_fail(
-		    "the repository has more than %d hooks and plugins for "
-		    "agents, which is too many to show; remove some",
+		job_fail("the repository has more than %d hooks and plugins "
+			 "for "
+			 "agents, which is too many to show; remove some",
 		    CODE_MAX);
 	findings_add(found, FOUND_PLUGIN, path, xstrndup(id, ID_SHOWN));
 }
@@ -132,15 +132,15 @@ gather_agents(const struct spec *spec, const char *ref, struct strv *found)
 
 	for (size_t i = 0; i < nitems(places); i++)
 		buf_addf(&names, "%s:%s\n", ref, places[i].path);
-	out = git_pipe(
-	    &git, &names, "cat-file", "--batch", "--follow-symlinks", NULL);
+	out = git_pipe(&git, &names, "cat-file", "--batch", "--follow-symlinks",
+	    NULL);
 
 	for (const struct place *p = places; p < places + nitems(places); p++) {
 		struct object o = next_object(&out, &at);
 
 		if (strcmp(o.type, "tree") == 0)
-			(p->use == PROMPTS ? add_prompts : add_folder)(
-			    &git, found, p->path, o.id);
+			(p->use == PROMPTS ? add_prompts : add_folder)(&git,
+			    found, p->path, o.id);
 		else if (strcmp(o.type, "blob") != 0 || p->use == PROMPTS)
 			continue;
 		else if (p->use == SETTINGS && o.len <= TEXT_MAX)

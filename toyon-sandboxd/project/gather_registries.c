@@ -63,8 +63,8 @@ origin_in(const char *line)
 	if (url == NULL && (url = strstr(line, "http://")) == NULL)
 		return NULL;
 	host = strstr(url, "//") + 2;
-	return xstrndup(
-	    url, (size_t)(host - url) + strcspn(host, "/\"' \t\r,}#?"));
+	return xstrndup(url,
+	    (size_t)(host - url) + strcspn(host, "/\"' \t\r,}#?"));
 }
 
 static void

@@ -74,9 +74,8 @@ take(struct search *s, const char *kind, const char *path)
 		if (path_within(path, earlier))
 			return false;
 	if (s->taken.n == FINDINGS_PATHS_MAX)
-		job_fail(
-		    "there are more than %d files to copy; have " INCLUDE_FILE
-		    " name their folders instead",
+		job_fail("there are more than %d files to copy; "
+			 "have " INCLUDE_FILE " name their folders instead",
 		    FINDINGS_PATHS_MAX);
 
 	strv_add(&s->taken, path);
@@ -179,8 +178,8 @@ gather_untracked(const struct spec *spec, struct strv *found)
 {
 	const struct git git = { .folder = spec->root };
 	struct search s = { spec->root, found };
-	struct buf out = git_pipe(
-	    &git, NULL, "ls-files", "-z", "--others", "--directory", NULL);
+	struct buf out = git_pipe(&git, NULL, "ls-files", "-z", "--others",
+	    "--directory", NULL);
 	const char *name;
 
 	for (size_t at = 0; (name = git_field(&out, &at)) != NULL;)

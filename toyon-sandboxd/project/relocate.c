@@ -49,8 +49,8 @@ move_store(const struct relocation *r, char *text)
 	if ((version = memrchr(start, '/', strcspn(start, "\n"))) == NULL)
 		return text;
 
-	buf_addf(
-	    &out, "%.*s%s%s", (int)(start - text), text, r->store, version);
+	buf_addf(&out, "%.*s%s%s", (int)(start - text), text, r->store,
+	    version);
 	free(text);
 	return buf_take(&out);
 }

@@ -19,7 +19,7 @@ bool relocate_concerns(const char *parent, const char *name);
 
 /* The text of that file, or a link's target, as it must be.  The caller frees.
  */
-char *relocate_text(
-    const struct relocation *, const char *name, const char *text);
+char *relocate_text(const struct relocation *, const char *name,
+    const char *text);
 
 #endif

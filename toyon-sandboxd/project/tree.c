@@ -34,8 +34,8 @@ static int
 copy_link(const struct tree_copy *c, const struct item *item)
 {
 	char target[PATH_MAX], *moved;
-	ssize_t len = readlinkat(
-	    item->from, item->name, target, sizeof(target) - 1);
+	ssize_t len = readlinkat(item->from, item->name, target,
+	    sizeof(target) - 1);
 	int result;
 
 	if (len == -1)
@@ -49,8 +49,8 @@ copy_link(const struct tree_copy *c, const struct item *item)
 
 /* Returns 1 if the text needed no change, and so nothing was written. */
 static int
-copy_relocated(
-    const struct tree_copy *c, const struct item *item, int in, int out)
+copy_relocated(const struct tree_copy *c, const struct item *item, int in,
+    int out)
 {
 	struct buf text = { 0 };
 	int result = file_read_fd(in, &text, MB) == -1 ||
@@ -60,8 +60,8 @@ copy_relocated(
 	char *moved;
 
 	if (result == 1 && strlen(buf_str(&text)) == text.len) {
-		moved = relocate_text(
-		    c->relocation, item->name, buf_str(&text));
+		moved = relocate_text(c->relocation, item->name,
+		    buf_str(&text));
 		if (strcmp(moved, buf_str(&text)) != 0)
 			result = file_write_fd(out, moved, strlen(moved));
 		free(moved);
@@ -88,8 +88,8 @@ copy_file(const struct tree_copy *c, const struct item *item)
 		    copy_relocated(c, item, in, out) :
 		    1;
 	if (result == 1 && (result = tree_copy_bytes(in, out, st.st_size)) == 0)
-		result = futimens(
-		    out, (struct timespec[]){ st.st_atim, st.st_mtim });
+		result = futimens(out,
+		    (struct timespec[]){ st.st_atim, st.st_mtim });
 	fd_close(&in);
 	fd_close(&out);
 	return result;
@@ -161,8 +161,8 @@ copy_item(struct tree_copy *c, struct item item)
 	if (item.type == DT_DIR)
 		return copy_folder(c, &item);
 	if (++c->files % FILES_A_REPORT == 0)
-		job_progress(
-		    "Copying %s: %zu files so far", c->shown, c->files);
+		job_progress("Copying %s: %zu files so far", c->shown,
+		    c->files);
 	if (item.type == DT_LNK)
 		return copy_link(c, &item);
 	return item.type == DT_REG ? copy_file(c, &item) : 0;
@@ -172,6 +172,6 @@ int
 tree_copy(struct tree_copy *c, int from, const char *name, int to,
     const char *new_name)
 {
-	return copy_item(
-	    c, (struct item){ from, to, name, new_name, "", DT_UNKNOWN });
+	return copy_item(c,
+	    (struct item){ from, to, name, new_name, "", DT_UNKNOWN });
 }

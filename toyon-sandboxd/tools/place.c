@@ -23,8 +23,8 @@ static const struct {
 static char *
 join(const char *folder, const char *name)
 {
-	return xasprintf(
-	    "%s%s%s", folder, text_ends(folder, "/") ? "" : "/", name);
+	return xasprintf("%s%s%s", folder, text_ends(folder, "/") ? "" : "/",
+	    name);
 }
 
 static const char *

@@ -153,8 +153,8 @@ sieve_value(struct buf *out, const char *value, enum sieve_kind kind,
 		if (strstr(word, "://") != NULL)
 			add_url(out, word, hosts);
 		else /* Go takes a proxy, password and all, with no scheme. */
-			buf_adds(
-			    out, at != NULL && hosts != NULL ? at + 1 : word);
+			buf_adds(out,
+			    at != NULL && hosts != NULL ? at + 1 : word);
 		value += gap + len;
 		free(word);
 	}
@@ -307,8 +307,8 @@ add_setting(const struct reader *reader, struct buf *out, const char *section,
 			enter(&inner, key, strlen(key));
 		kept = add_table(reader, out, buf_str(&inner), value, depth);
 	} else {
-		rule = sieve_match(
-		    reader->rules, buf_str(&inner), buf_str(&name));
+		rule = sieve_match(reader->rules, buf_str(&inner),
+		    buf_str(&name));
 		if ((kept = rule != NULL && name.len > 0))
 			sieve_value(out, value, rule->kind, reader->needs);
 	}

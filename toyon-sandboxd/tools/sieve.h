@@ -41,12 +41,12 @@ struct sieve_needs {
 	struct strv certificates;
 };
 
-const struct sieve_rule *sieve_match(
-    const struct sieve_rule *, const char *section, const char *key);
+const struct sieve_rule *sieve_match(const struct sieve_rule *,
+    const char *section, const char *key);
 
 /* Adds a value to out, less the user, password and query of each URL in it. */
-void sieve_value(
-    struct buf *out, const char *value, enum sieve_kind, struct sieve_needs *);
+void sieve_value(struct buf *out, const char *value, enum sieve_kind,
+    struct sieve_needs *);
 
 /* Adds to out, in the same syntax, the settings that the rules let through. */
 void sieve_file(struct buf *out, const char *text, enum sieve_syntax,

@@ -37,8 +37,8 @@ take_line(struct strv *paths, const char *line)
 		}
 
 	if (*path == '/' && strpbrk(path, "$`\\:") == NULL) {
-		strv_setenv(
-		    paths, words.v[0], whole = xasprintf("%s%s", home, path));
+		strv_setenv(paths, words.v[0],
+		    whole = xasprintf("%s%s", home, path));
 		free(whole);
 	}
 	strv_free(&words);

@@ -89,8 +89,8 @@ append(struct boundary *b, const char *name, const char *more)
 {
 	char *path = xasprintf("%s/%s", b->home, name);
 	const struct row *row = table_find(b, path);
-	char *text = xasprintf(
-	    "%s%s", row->kind == ROW_TEXT ? row->source : "", more);
+	char *text = xasprintf("%s%s", row->kind == ROW_TEXT ? row->source : "",
+	    more);
 
 	boundary_file(b, path, text);
 	free(text);

@@ -9,8 +9,8 @@
  * Adds host rules: to held, the private registries for which the user's .npmrc
  * has a token; to chosen, those to which it sends this package.json's packages.
  */
-void tokens_survey(
-    const char *manifest, struct strv *held, struct strv *chosen);
+void tokens_survey(const char *manifest, struct strv *held,
+    struct strv *chosen);
 
 /* Adds the NAME of each ${NAME} in the text that the daemon has a value for. */
 void tokens_variables(const char *text, struct strv *names);

@@ -51,8 +51,8 @@ tools_furnish(struct boundary *boundary, const char *cache)
 	caches_furnish(boundary, cache);
 	settings_furnish(boundary, prefix);
 	for (size_t i = 0; i < nitems(habits); i++)
-		strv_setenv(
-		    boundary_env(boundary), habits[i].name, habits[i].value);
+		strv_setenv(boundary_env(boundary), habits[i].name,
+		    habits[i].value);
 
 	free(bin);
 	free(prefix);

@@ -308,8 +308,8 @@ fill_worktree(struct boundary *b)
 		add_worktree(b);
 	add_own(b, home_path("worktrees/%s/etc", spec->id), ACCESS_READ,
 	    "what Toyon wrote for it");
-	add_own(
-	    b, xstrdup(cache), ACCESS_WRITE, "the project's package caches");
+	add_own(b, xstrdup(cache), ACCESS_WRITE,
+	    "the project's package caches");
 	if (b->kind == SANDBOX_AGENT)
 		add_agent(b);
 	rules_add(b);
@@ -374,8 +374,8 @@ may_show(const struct boundary *b, const char *path)
 bool
 boundary_show(struct boundary *b, const char *path, const char *why)
 {
-	return table_show(
-	    b, (struct row){ path, ROW_MACHINE, ACCESS_READ, why }, may_show);
+	return table_show(b,
+	    (struct row){ path, ROW_MACHINE, ACCESS_READ, why }, may_show);
 }
 
 bool

@@ -64,8 +64,8 @@ apparmor_fix(void)
 char *
 explain_fix(const char *said, struct explain_machine machine)
 {
-	bool refused = says_any(
-	    said, ARGV("not permitted", "Permission denied", "No permission"));
+	bool refused = says_any(said,
+	    ARGV("not permitted", "Permission denied", "No permission"));
 	bool of_namespaces = says_any(said,
 	    ARGV("namespace", "uid map", "uid_map", "mount", "network",
 		"setgroups", "gid_map", "socket", "interface", "bwrap:"));
@@ -108,8 +108,8 @@ launch_explain(const char *said)
 {
 	const struct explain_machine machine = {
 		file_says("/proc/sys/kernel/unprivileged_userns_clone", "0"),
-		file_says(
-		    "/proc/sys/kernel/apparmor_restrict_unprivileged_userns",
+		file_says("/proc/sys/kernel/"
+			  "apparmor_restrict_unprivileged_userns",
 		    "1"),
 		file_says("/proc/self/status", "Seccomp:\t2"),
 	};

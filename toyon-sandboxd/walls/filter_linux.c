@@ -55,8 +55,8 @@ deny(scmp_filter_ctx filter, const char *name, uint32_t error)
 	if (number == __NR_SCMP_ERROR)
 		fatalx("libseccomp does not know %s; upgrade it", name);
 	if (number >= 0)
-		check(
-		    seccomp_rule_add(filter, SCMP_ACT_ERRNO(error), number, 0));
+		check(seccomp_rule_add(filter, SCMP_ACT_ERRNO(error), number,
+		    0));
 }
 
 /* vsock, for one, belongs to no network namespace. */
@@ -65,8 +65,8 @@ deny_families(scmp_filter_ctx filter, int call)
 {
 	const uint32_t action = SCMP_ACT_ERRNO(EAFNOSUPPORT);
 
-	check(seccomp_rule_add(
-	    filter, action, call, 1, SCMP_A0(SCMP_CMP_GT, AF_NETLINK)));
+	check(seccomp_rule_add(filter, action, call, 1,
+	    SCMP_A0(SCMP_CMP_GT, AF_NETLINK)));
 	for (unsigned family = AF_INET + 1; family < AF_NETLINK; family++)
 		if (family != AF_INET6)
 			check(seccomp_rule_add(filter, action, call, 1,
@@ -82,8 +82,8 @@ filter_write(int fd)
 		check(-ENOMEM);
 
 	/* A 32-bit call can hide its arguments from the filter. */
-	check(seccomp_attr_set(
-	    filter, SCMP_FLTATR_ACT_BADARCH, SCMP_ACT_KILL_PROCESS));
+	check(seccomp_attr_set(filter, SCMP_FLTATR_ACT_BADARCH,
+	    SCMP_ACT_KILL_PROCESS));
 
 	for (size_t i = 0; i < nitems(forbidden); i++)
 		deny(filter, forbidden[i], EPERM);

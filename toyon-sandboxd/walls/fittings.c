@@ -192,8 +192,8 @@ unlist(struct boundary *b, const char *folder)
 	    (struct row){ folder, ROW_FOLDER, ACCESS_PROTECTED, COULD_ANSWER,
 		NULL, ROW_UNLISTED });
 	STRV_FOREACH(entry, &entries)
-		table_add(
-		    b, (struct row){ entry, ROW_MACHINE, ACCESS_PROTECTED });
+		table_add(b,
+		    (struct row){ entry, ROW_MACHINE, ACCESS_PROTECTED });
 	strv_free(&entries);
 }
 

@@ -51,8 +51,8 @@ guard_remember(const struct boundary *b)
 	char *path = dead_list(b);
 
 	STRV_FOREACH(link, &b->dead) {
-		int fd = open(
-		    path, O_WRONLY | O_APPEND | O_CREAT | O_CLOEXEC, 0600);
+		int fd = open(path, O_WRONLY | O_APPEND | O_CREAT | O_CLOEXEC,
+		    0600);
 
 		if (fd == -1 ||
 		    file_write_fd(fd, link, strlen(link) + 1) == -1 ||

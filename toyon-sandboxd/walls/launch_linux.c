@@ -106,11 +106,11 @@ arguments_file(void)
 		FILTER_FD, "--chdir", "/"));
 
 	/* The stage's own mounts say which may hold devices or be written. */
-	strv_extend(
-	    &args, ARGV("--dev-bind", (STAGE_ROOT), "/", "--proc", "/proc"));
+	strv_extend(&args,
+	    ARGV("--dev-bind", (STAGE_ROOT), "/", "--proc", "/proc"));
 	if (superuser_owns_system())
-		strv_extend(
-		    &args, ARGV("--info-fd", INFO_FD, "--block-fd", BLOCK_FD));
+		strv_extend(&args,
+		    ARGV("--info-fd", INFO_FD, "--block-fd", BLOCK_FD));
 
 	STRV_FOREACH(arg, &args)
 		buf_add(&text, arg, strlen(arg) + 1);
@@ -149,8 +149,8 @@ become_bwrap(const char *bwrap, struct buf plan, int rules)
 	    (struct procfs_ties){ -1, -1, memory_file(&plan) };
 	const int fds[] = { -1, -1, STDERR_FILENO, PROTO_FD, ties.plan, rules,
 		arguments_file(), filter_file(), ties.info, ties.block };
-	const char *const *argv = ARGV(
-	    "bwrap", "--args", ARGS_FD, (SYSTEM_LIBEXEC "/toyon-worker"));
+	const char *const *argv = ARGV("bwrap", "--args", ARGS_FD,
+	    (SYSTEM_LIBEXEC "/toyon-worker"));
 
 	fd_arrange(fds, nitems(fds));
 	if (rules == -1)

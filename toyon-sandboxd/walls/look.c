@@ -113,8 +113,8 @@ look_list(const char *folder, struct strv *paths)
 }
 
 void
-look_find(
-    const char *path, bool (*wanted)(const struct stat *), struct strv *found)
+look_find(const char *path, bool (*wanted)(const struct stat *),
+    struct strv *found)
 {
 	struct strv inside = { 0 };
 	struct stat st;

@@ -26,7 +26,7 @@ bool look_list(const char *folder, struct strv *paths);
  * Adds each path at or under this one that is wanted, without looking inside
  * those, or behind links.
  */
-void look_find(
-    const char *path, bool (*wanted)(const struct stat *), struct strv *found);
+void look_find(const char *path, bool (*wanted)(const struct stat *),
+    struct strv *found);
 
 #endif

@@ -60,8 +60,8 @@ mount_fresh(const char *type, const char *const *options, unsigned flags)
 	if (setup != -1 &&
 	    syscall(SYS_fsconfig, setup, FSCONFIG_CMD_CREATE, NULL, NULL, 0) ==
 		0)
-		tree = (int)syscall(
-		    SYS_fsmount, setup, FSMOUNT_CLOEXEC, attributes(flags));
+		tree = (int)syscall(SYS_fsmount, setup, FSMOUNT_CLOEXEC,
+		    attributes(flags));
 	fd_close(&setup);
 	return tree;
 }
@@ -76,8 +76,8 @@ mount_attach(int tree, int place)
 int
 mount_freeze(int tree)
 {
-	return change(
-	    tree, 0, (struct mount_attr){ .attr_set = MOUNT_ATTR_RDONLY });
+	return change(tree, 0,
+	    (struct mount_attr){ .attr_set = MOUNT_ATTR_RDONLY });
 }
 
 int

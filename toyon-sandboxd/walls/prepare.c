@@ -34,8 +34,8 @@ make_own(char *path)
 static void
 place_file(int folder, const char *name, const char *text)
 {
-	int fd = openat(
-	    folder, name, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0644);
+	int fd = openat(folder, name, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC,
+	    0644);
 
 	if (fd == -1 ? errno != EEXIST :
 		       file_write_fd(fd, text, strlen(text)) == -1)
@@ -174,8 +174,8 @@ prepare_unlock(const struct spec *spec)
 	strv_addf(&names, "refs/heads/%s", spec->branch);
 	strv_addf(&names, "refs/heads/%s", spec->base);
 	STRV_FOREACH(name, &names) {
-		char *lock = home_path(
-		    "worktrees/%s/git/%s.lock", spec->id, name);
+		char *lock = home_path("worktrees/%s/git/%s.lock", spec->id,
+		    name);
 		char *real = look_resolve(lock, NULL);
 
 		if (real != NULL && strcmp(real, lock) == 0)

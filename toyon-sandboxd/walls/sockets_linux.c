@@ -63,8 +63,8 @@ sockets_ruleset(const struct boundary *b)
 	if (syscall(SYS_landlock_create_ruleset, NULL, 0,
 		LANDLOCK_CREATE_RULESET_VERSION) < RESOLVE_UNIX_VERSION)
 		return -1;
-	rules = (int)syscall(
-	    SYS_landlock_create_ruleset, &denied, sizeof(denied), 0);
+	rules = (int)syscall(SYS_landlock_create_ruleset, &denied,
+	    sizeof(denied), 0);
 	if (rules == -1)
 		fatal("cannot make Landlock rules");
 

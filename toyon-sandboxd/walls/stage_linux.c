@@ -67,8 +67,8 @@ make(int folder, const char *name, const char *text, mode_t mode)
 
 	if (text == NULL)
 		return mkdirat(folder, name, mode);
-	fd = openat(
-	    folder, name, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, mode & 0666);
+	fd = openat(folder, name, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC,
+	    mode & 0666);
 	result = fd != -1 ? file_write_fd(fd, text, strlen(text)) : -1;
 	fd_close(&fd);
 	return result;
@@ -84,8 +84,8 @@ from_stock(struct stage *s, const char *text, mode_t mode)
 	tree = copy(s->stock, name, text != NULL ? MOUNT_READ_ONLY : 0);
 	free(name);
 	if (text == NULL) {
-		s->to_freeze = xreallocarray(
-		    s->to_freeze, s->freeze_count + 1, sizeof(int));
+		s->to_freeze = xreallocarray(s->to_freeze, s->freeze_count + 1,
+		    sizeof(int));
 		s->to_freeze[s->freeze_count++] = need(dup(tree), STAGE);
 	}
 	return tree;
@@ -180,8 +180,8 @@ tree_for(struct stage *s, const struct row *row)
 	case ROW_COVER:
 		return cover_for(s, row->path, row->flags & ROW_SEALED);
 	default:
-		return from_stock(
-		    s, NULL, row->flags & ROW_UNLISTED ? 0311 : 0755);
+		return from_stock(s, NULL,
+		    row->flags & ROW_UNLISTED ? 0311 : 0755);
 	}
 }
 

@@ -131,8 +131,8 @@ add_hosts(struct boundary *b)
 	text = xasprintf("127.0.0.1\tlocalhost\n::1\tlocalhost\n"
 			 "127.0.0.1\t%s\n",
 	    machine.nodename);
-	table_add(
-	    b, (struct row){ "/etc/hosts", ROW_TEXT, ACCESS_READ, NULL, text });
+	table_add(b,
+	    (struct row){ "/etc/hosts", ROW_TEXT, ACCESS_READ, NULL, text });
 	free(text);
 }
 

@@ -75,8 +75,8 @@ row_is_made_up(const struct row *row)
 static int
 by_path(const void *a, const void *b)
 {
-	return strcmp(
-	    ((const struct row *)a)->path, ((const struct row *)b)->path);
+	return strcmp(((const struct row *)a)->path,
+	    ((const struct row *)b)->path);
 }
 
 static bool

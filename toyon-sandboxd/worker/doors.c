@@ -84,9 +84,9 @@ start(struct door *d, const struct door_run *run, uint32_t id)
 	int streams[3];
 
 	if ((d->pid = spawn(run, streams)) == -1) {
-		char *why = xasprintf(
-		    "cannot start a process in the sandbox: %s",
-		    strerror(errno));
+		char *why =
+		    xasprintf("cannot start a process in the sandbox: %s",
+			strerror(errno));
 
 		chan_send_str(d->chan, MSG_FAILED, id, why);
 		free(why);

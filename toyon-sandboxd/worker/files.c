@@ -96,8 +96,8 @@ static const char *
 replace(const struct file *f, const char *bytes, size_t len)
 {
 	char *draft = xasprintf(".toyon-save-%08x", arc4random());
-	int fd = openat(
-	    f->folder, draft, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0666);
+	int fd = openat(f->folder, draft,
+	    O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0666);
 	const char *why = NULL;
 
 	if (fd == -1 || (f->exists && fchmod(fd, f->mode) == -1) ||

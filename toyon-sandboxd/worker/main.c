@@ -166,8 +166,8 @@ main(void)
 	services_init(&plan, take_stock);
 	idle_timer = loop_timer(say_idle, NULL);
 	loop_signal(SIGCHLD, reap, NULL);
-	dispatcher = chan_new(
-	    PROTO_FD, "the dispatcher", from_dispatcher, stop, NULL);
+	dispatcher = chan_new(PROTO_FD, "the dispatcher", from_dispatcher, stop,
+	    NULL);
 
 	msg_put_u32(&ready, 0);
 	chan_send(dispatcher, &ready);

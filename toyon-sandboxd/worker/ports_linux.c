@@ -45,8 +45,8 @@ port_of(const struct inet_diag_msg *listener)
 static void
 add_listener(const struct nlmsghdr *message, void *arg)
 {
-	const struct inet_diag_msg *listener = netlink_head(
-	    message, sizeof(*listener));
+	const struct inet_diag_msg *listener = netlink_head(message,
+	    sizeof(*listener));
 	struct listeners *all = arg;
 
 	/* Port 1 is where egress takes connections. */

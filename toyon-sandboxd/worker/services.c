@@ -181,8 +181,8 @@ handle_open(void *arg, struct msg *m)
 		refuse(arg, m->id, "%d terminals are open already; close one",
 		    TERMINALS_MAX);
 	else
-		refuse(
-		    arg, m->id, "cannot open a terminal: %s", strerror(errno));
+		refuse(arg, m->id, "cannot open a terminal: %s",
+		    strerror(errno));
 	strv_free(&added);
 	strv_free(&env);
 	return msg_end(m);

@@ -55,8 +55,8 @@ bool terminals_type(struct terminal *, const char *, size_t len);
 int terminals_attach(struct terminal *);
 
 /* What there is from *offset on, which is moved to within the scrollback. */
-const char *terminals_output(
-    const struct terminal *, uint64_t *offset, size_t *len);
+const char *terminals_output(const struct terminal *, uint64_t *offset,
+    size_t *len);
 
 /* Hangs up and frees it. */
 void terminals_close(struct terminal *);

@@ -27,8 +27,8 @@ add(struct catalog *catalog, const char *id, const char *name)
 {
 	struct agent *agent;
 
-	catalog->agents = xreallocarray(
-	    catalog->agents, catalog->count + 1, sizeof(*agent));
+	catalog->agents = xreallocarray(catalog->agents, catalog->count + 1,
+	    sizeof(*agent));
 	agent = &catalog->agents[catalog->count++];
 	*agent = (struct agent){ .id = xstrdup(id), .name = xstrdup(name) };
 	return agent;
@@ -38,8 +38,8 @@ static void
 add_built_in(struct catalog *catalog)
 {
 	for (const struct profile *const *p = profiles; *p != NULL; p++)
-		strv_extend(
-		    &add(catalog, (*p)->id, (*p)->name)->hosts, (*p)->hosts);
+		strv_extend(&add(catalog, (*p)->id, (*p)->name)->hosts,
+		    (*p)->hosts);
 }
 
 /* Toyon's own settings have to be laid over these. */
@@ -70,8 +70,8 @@ add_entry(struct catalog *catalog, const char *id, json_t *entry)
 		return wrong;
 
 	if (!built_in && !agent->custom)
-		return xstrdup(
-		    "no such agent is built in, so it needs a \"command\"");
+		return xstrdup("no such agent is built in, so it needs a "
+			       "\"command\"");
 	agent->amended = !agent->custom;
 	return built_in ? check_settings(agent, profile_find(id)->settings) :
 			  NULL;
@@ -199,8 +199,8 @@ unset(struct strv *env, const char *name)
 }
 
 void
-catalog_sign_in(
-    struct catalog *catalog, const char *id, const char *key, const char *url)
+catalog_sign_in(struct catalog *catalog, const char *id, const char *key,
+    const char *url)
 {
 	const struct profile *profile = profile_find(id);
 	struct agent *agent = find(catalog, id);

@@ -36,8 +36,8 @@ struct catalog {
 char *catalog_load(struct catalog *, const char *text, size_t len);
 
 /* Gives a built-in agent this key in place of any other; url may be NULL. */
-void catalog_sign_in(
-    struct catalog *, const char *id, const char *key, const char *url);
+void catalog_sign_in(struct catalog *, const char *id, const char *key,
+    const char *url);
 
 const struct agent *catalog_find(const struct catalog *, const char *id);
 void catalog_free(struct catalog *);

@@ -38,8 +38,8 @@ login(const struct places *at, struct strv *argv)
 }
 
 static void
-environment(
-    const struct launch *launch, const struct places *at, struct strv *env)
+environment(const struct launch *launch, const struct places *at,
+    struct strv *env)
 {
 	strv_setenv(env, "CLAUDE_CONFIG_DIR", at->state);
 	strv_setenv(env, "CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC", "1");
@@ -48,8 +48,8 @@ environment(
 	strv_setenv(env, "CLAUDE_SECURESTORAGE_CONFIG_DIR", at->login);
 
 	if (!launch->trusted)
-		strv_setenv(
-		    env, "CLAUDE_CODE_ADDITIONAL_DIRECTORIES_CLAUDE_MD", "1");
+		strv_setenv(env, "CLAUDE_CODE_ADDITIONAL_DIRECTORIES_CLAUDE_MD",
+		    "1");
 }
 
 /* These outrank the repository's settings. */
@@ -86,8 +86,8 @@ static json_t *
 sources(const struct launch *launch)
 {
 	if (launch->trusted)
-		return json_pack(
-		    "{s:[sss]}", "settingSources", "user", "project", "local");
+		return json_pack("{s:[sss]}", "settingSources", "user",
+		    "project", "local");
 	return json_pack("{s:[s], s:b, s:{s:s}}", "settingSources", "user",
 	    "strictMcpConfig", true, "extraArgs", "add-dir", ".");
 }
@@ -121,8 +121,8 @@ remark(const char *method, const json_t *params)
 		return NULL;
 
 	if (!json_is_integer(status))
-		return xasprintf(
-		    "Claude Code cannot reach its model.%s", KEEPS_TRYING);
+		return xasprintf("Claude Code cannot reach its model.%s",
+		    KEEPS_TRYING);
 	return xasprintf("Claude Code's model answered %d (%.100s).%s",
 	    (int)json_integer_value(status), error, KEEPS_TRYING);
 }

@@ -105,8 +105,8 @@ settings(const struct launch *launch, const struct places *at)
 }
 
 static void
-environment(
-    const struct launch *launch, const struct places *at, struct strv *env)
+environment(const struct launch *launch, const struct places *at,
+    struct strv *env)
 {
 	char *program = xasprintf("%s/%s", at->installed, PROGRAM);
 
@@ -120,16 +120,16 @@ environment(
 	/* Its own sandbox breaks git when nested in ours. */
 	strv_setenv(env, "INITIAL_AGENT_MODE", "agent-full-access");
 
-	profile_configure(
-	    env, "CODEX_CONFIG", provider_for_key(env), settings(launch, at));
+	profile_configure(env, "CODEX_CONFIG", provider_for_key(env),
+	    settings(launch, at));
 	free(program);
 }
 
 const struct profile codex_profile = {
 	.id = "codex",
 	.name = "Codex",
-	.packages = ARGV(
-	    ADAPTER "@2.14.1", "@openai/codex@0.177.4", BUN_PINNED),
+	.packages = ARGV(ADAPTER "@2.14.1", "@openai/codex@0.177.4",
+	    BUN_PINNED),
 	.prefetched = true,
 	.hosts = ARGV("api.openai.com", "chatgpt.com", "auth.openai.com"),
 	.credentials = ARGV(KEY),

@@ -95,8 +95,8 @@ add_variable(struct agent *agent, const char *name, const char *value)
 
 	if (text_ends(name, "BASE_URL") && value[0] != '\0') {
 		if ((made = host_rule_of_url(value)) == NULL)
-			return xasprintf(
-			    "%s must be an http or https URL", name);
+			return xasprintf("%s must be an http or https URL",
+			    name);
 		strv_add_once(&agent->hosts, made);
 		free(made);
 	}
@@ -177,8 +177,8 @@ find_unknown_key(json_t *entry)
 
 	json_object_foreach(entry, name, value)
 		if (wrong == NULL && !strv_has(&known, name))
-			wrong = xasprintf(
-			    "unknown key \"%s\"; the keys are %s", name, list);
+			wrong = xasprintf("unknown key \"%s\"; the keys are %s",
+			    name, list);
 	free(list);
 	strv_free(&known);
 	return wrong;

@@ -86,8 +86,8 @@ static const struct fitting wary_fittings[] = {
 static void
 add_program(const struct places *at, struct strv *argv)
 {
-	strv_addf(
-	    argv, "%s/node_modules/%s/bin/opencode", at->installed, PACKAGE);
+	strv_addf(argv, "%s/node_modules/%s/bin/opencode", at->installed,
+	    PACKAGE);
 }
 
 static void
@@ -157,8 +157,8 @@ lock_server(struct strv *env)
 }
 
 static void
-environment(
-    const struct launch *launch, const struct places *at, struct strv *env)
+environment(const struct launch *launch, const struct places *at,
+    struct strv *env)
 {
 	strv_setenv(env, "OPENCODE_DISABLE_AUTOUPDATE", "1");
 	strv_setenv(env, "OPENCODE_DISABLE_LSP_DOWNLOAD", "1");
@@ -176,8 +176,8 @@ const struct profile opencode_profile = {
 	.hosts = ARGV("opencode.ai", "models.opencode.ai", "api.anthropic.com",
 	    "api.openai.com", "chatgpt.com", "auth.openai.com",
 	    "openrouter.ai"),
-	.credentials = ARGV(
-	    KEY, "ANTHROPIC_API_KEY", "OPENAI_API_KEY", "OPENROUTER_API_KEY"),
+	.credentials = ARGV(KEY, "ANTHROPIC_API_KEY", "OPENAI_API_KEY",
+	    "OPENROUTER_API_KEY"),
 	.base_url = BASE_URL,
 	.models_need_login = true,
 	.settings = SETTINGS,

@@ -27,14 +27,14 @@ profile_run_script(const char *installed, const char *script, struct strv *argv)
 	 * It starts in the worktree, whose .env could send the user's key
 	 * elsewhere and whose bunfig.toml could load code into the adapter.
 	 */
-	strv_extend(
-	    argv, ARGV("--no-env-file", "--config=/dev/null", "--no-install"));
+	strv_extend(argv,
+	    ARGV("--no-env-file", "--config=/dev/null", "--no-install"));
 	strv_addf(argv, "%s/node_modules/%s", installed, script);
 }
 
 void
-profile_configure(
-    struct strv *env, const char *name, json_t *defaults, json_t *fixed)
+profile_configure(struct strv *env, const char *name, json_t *defaults,
+    json_t *fixed)
 {
 	const char *given = strv_getenv(env, name);
 	json_t *users = json_loads(given != NULL ? given : "{}", 0, NULL);

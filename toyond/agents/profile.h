@@ -58,8 +58,8 @@ struct profile {
 	unsigned login_port; /* to which the browser comes back, or 0 */
 
 	/* Sets its variables, over those of agents.json and of its key. */
-	void (*environment)(
-	    const struct launch *, const struct places *, struct strv *env);
+	void (*environment)(const struct launch *, const struct places *,
+	    struct strv *env);
 
 	/* A new _meta for the request that opens a session. */
 	json_t *(*session_meta)(const struct launch *);
@@ -89,15 +89,15 @@ extern const struct profile *const profiles[];
 const struct profile *profile_find(const char *id);
 
 /* Adds what runs an adapter's script on the bun that is installed with it. */
-void profile_run_script(
-    const char *installed, const char *script, struct strv *argv);
+void profile_run_script(const char *installed, const char *script,
+    struct strv *argv);
 
 /*
  * Sets a variable of JSON settings to the defaults, with what it held over
  * them, and the fixed ones over that.  Frees both.
  */
-void profile_configure(
-    struct strv *env, const char *name, json_t *defaults, json_t *fixed);
+void profile_configure(struct strv *env, const char *name, json_t *defaults,
+    json_t *fixed);
 
 /* Adapters want a newer Node than many machines have, so they bring bun. */
 #define BUN_PACKAGE "@oven/bun-" PLATFORM_SYSTEM "-" BUN_CPU

@@ -163,8 +163,8 @@ handle_answer(void *arg, struct msg *m)
 		return false;
 
 	if (!answer_take(&answer)) {
-		report_failed(
-		    m->id, "cannot store the answer: %s", strerror(errno));
+		report_failed(m->id, "cannot store the answer: %s",
+		    strerror(errno));
 		return true;
 	}
 	turn_proceed();

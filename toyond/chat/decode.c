@@ -83,8 +83,8 @@ decode_head(const char *text, size_t len, size_t max)
 		return json_text(text);
 	while (max > 0 && (text[max] & 0xc0) == 0x80)
 		max--;
-	return json_sprintf(
-	    "%.*s\n[%zu more bytes]", (int)max, text, len - max);
+	return json_sprintf("%.*s\n[%zu more bytes]", (int)max, text,
+	    len - max);
 }
 
 json_t *

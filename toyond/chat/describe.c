@@ -21,8 +21,8 @@ add_named(struct buf *out, const char *label, const char *name)
 static void
 add_input(struct buf *out, const json_t *input)
 {
-	char *text = json_dumps(
-	    input, JSON_INDENT(2) | JSON_SORT_KEYS | JSON_ENCODE_ANY);
+	char *text = json_dumps(input,
+	    JSON_INDENT(2) | JSON_SORT_KEYS | JSON_ENCODE_ANY);
 
 	if (text != NULL)
 		buf_addf(out, "%s\n", text);
@@ -103,8 +103,8 @@ describe_request(const struct permit_request *request, const struct tool *tool)
 	/* Where the links lead, which the diffs' own names may not say. */
 	for (size_t i = 0; i < request->count; i++)
 		if (!is_repeat(request->targets, i))
-			add_named(
-			    &out, verb_of(tool), request->targets[i].path);
+			add_named(&out, verb_of(tool),
+			    request->targets[i].path);
 
 	if (!is_plain(tool)) {
 		buf_addf(&out, "%s\n",

@@ -27,8 +27,8 @@ add_said(struct buf *out, const char *text)
 	if (text == NULL || strstr(buf_str(out), text) != NULL)
 		return;
 	excerpt = decode_excerpt(text, SAID_MAX);
-	buf_addf(
-	    out, "%s%s", out->len > 0 ? ": " : "", json_string_value(excerpt));
+	buf_addf(out, "%s%s", out->len > 0 ? ": " : "",
+	    json_string_value(excerpt));
 	json_decref(excerpt);
 }
 
@@ -66,8 +66,8 @@ failure_report(const char *why, const json_t *message)
 	    json_dumps(message, JSON_COMPACT) :
 	    NULL;
 	m = msg_new(MSG_CHAT_SIGN_IN, 0);
-	msg_put_str(
-	    &m, row != NULL && strlen(row) <= SIGN_IN_ROW_MAX ? row : "");
+	msg_put_str(&m,
+	    row != NULL && strlen(row) <= SIGN_IN_ROW_MAX ? row : "");
 	report_send(&m);
 	free(row);
 }

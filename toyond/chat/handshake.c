@@ -105,12 +105,15 @@ initialized(json_t *result)
 	const json_t *can = json_object_get(result, "agentCapabilities");
 	const json_t *version = json_object_get(result, "protocolVersion");
 
-	hs.can_mcp = json_is_true(
-	    json_object_get(json_object_get(can, "mcpCapabilities"), "http"));
+	hs.can_mcp = json_is_true(json_object_get(json_object_get(can,
+						      "mcpCapabilities"),
+	    "http"));
 	hs.about = json_incref(result);
 	hs.can_load = json_is_true(json_object_get(can, "loadSession"));
-	hs.can_resume = json_is_object(json_object_get(
-	    json_object_get(can, "sessionCapabilities"), "resume"));
+	hs.can_resume =
+	    json_is_object(json_object_get(json_object_get(can,
+					       "sessionCapabilities"),
+		"resume"));
 	if (json_number_value(version) != ACP_VERSION)
 		fail("the agent does not speak version %d of ACP, the Agent "
 		     "Client Protocol",
@@ -242,8 +245,8 @@ ask_choice(const char *what, const char *category, const char *value)
 }
 
 static void
-choice_refused(
-    const char *what, const char *category, const char *value, const char *said)
+choice_refused(const char *what, const char *category, const char *value,
+    const char *said)
 {
 	struct strv values = { 0 };
 	char *list;
@@ -294,8 +297,8 @@ ask_effort(void)
 static void
 effort_refused(const char *said)
 {
-	choice_refused(
-	    "effort", "thought_level", hs.conversation->effort, said);
+	choice_refused("effort", "thought_level", hs.conversation->effort,
+	    said);
 }
 
 /* At every start: an agent comes back in whatever mode it likes. */

@@ -15,8 +15,8 @@ typedef void handshake_failed_fn(const char *why, bool answered);
  * Takes the steps, each against a deadline, over an rpc that is open.  Then
  * calls one of the two, and lends it the string.
  */
-void handshake_begin(
-    const struct conversation *, handshake_opened_fn *, handshake_failed_fn *);
+void handshake_begin(const struct conversation *, handshake_opened_fn *,
+    handshake_failed_fn *);
 
 /* Makes sure that neither is called. */
 void handshake_abandon(void);

@@ -150,8 +150,8 @@ list_tools(const struct call *call, json_t *params)
 static void
 call_tool(const struct call *call, json_t *params)
 {
-	const struct mcp_tool *tool = mcp_tools_find(
-	    json_get_string(params, "name"));
+	const struct mcp_tool *tool = mcp_tools_find(json_get_string(params,
+	    "name"));
 	struct call *kept;
 	struct msg m;
 	char *fault;
@@ -216,8 +216,8 @@ dispatch(const struct call *call, const json_t *message)
 {
 	for (size_t i = 0; i < nitems(methods); i++)
 		if (decode_is(message, "method", methods[i].name)) {
-			methods[i].serve(
-			    call, json_object_get(message, "params"));
+			methods[i].serve(call,
+			    json_object_get(message, "params"));
 			return;
 		}
 	fail(call, "200", METHOD_NOT_FOUND, "there is no such method");

@@ -17,8 +17,8 @@ object_schema(json_t *properties, json_t *required)
 static json_t *
 text_schema(const char *description)
 {
-	return json_pack(
-	    "{ss ss}", "type", "string", "description", description);
+	return json_pack("{ss ss}", "type", "string", "description",
+	    description);
 }
 
 /*
@@ -54,8 +54,8 @@ piece_schema(void)
 	    "it in a fresh worktree, which has none of your unlanded work. "
 	    "worktree: it goes to the agent of a worktree that exists.");
 
-	json_object_set_new(
-	    to, "enum", json_pack("[sss]", "here", "new", "worktree"));
+	json_object_set_new(to, "enum",
+	    json_pack("[sss]", "here", "new", "worktree"));
 	return object_schema(
 	    json_pack("{so so so so so}", "title",
 		text_schema("One short line."), "text",
@@ -102,8 +102,8 @@ check_keys(json_t *object, const char *what, const char *const *known)
 		while (known[i] != NULL && strcmp(known[i], key) != 0)
 			i++;
 		if (known[i] == NULL)
-			return xasprintf(
-			    "there is no \"%.100s\" in %s", key, what);
+			return xasprintf("there is no \"%.100s\" in %s", key,
+			    what);
 	}
 	return NULL;
 }
@@ -129,8 +129,8 @@ put_text(const json_t *object, const char *what, const char *key, struct msg *m)
 static char *
 read_piece(json_t *piece, size_t number, struct msg *m)
 {
-	const char *const *keys = ARGV(
-	    "title", "text", "to", "project", "worktree");
+	const char *const *keys = ARGV("title", "text", "to", "project",
+	    "worktree");
 	char *what = xasprintf("piece %zu", number);
 	char *fault = check_keys(piece, what, keys);
 
@@ -147,13 +147,13 @@ read_handoff(json_t *arguments, struct msg *m)
 	size_t count = json_array_size(pieces);
 	char *fault;
 
-	if ((fault = check_keys(
-		 arguments, "the arguments", ARGV("plan", "pieces"))) != NULL ||
+	if ((fault = check_keys(arguments, "the arguments",
+		 ARGV("plan", "pieces"))) != NULL ||
 	    (fault = put_text(arguments, "the arguments", "plan", m)) != NULL)
 		return fault;
 	if (count == 0 || count > HANDOFF_PIECES_MAX)
-		return xasprintf(
-		    "\"pieces\" must be an array of 1 to %d objects",
+		return xasprintf("\"pieces\" must be an array of 1 to %d "
+				 "objects",
 		    HANDOFF_PIECES_MAX);
 
 	msg_put_u32(m, (uint32_t)count);

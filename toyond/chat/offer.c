@@ -37,8 +37,8 @@ offer_commands(const json_t *update)
 	json_t *list = json_array(), *command;
 	size_t i;
 
-	json_array_foreach(
-	    json_object_get(update, "availableCommands"), i, command)
+	json_array_foreach(json_object_get(update, "availableCommands"), i,
+	    command)
 		if (i < ITEMS_MAX)
 			json_array_append_new(list,
 			    json_pack("{s:o, s:o, s:o}", "name",

@@ -21,8 +21,9 @@ take_whole(struct output *o, const json_t *content)
 	size_t i;
 
 	json_array_foreach(content, i, item) {
-		const char *text = json_get_string(
-		    json_object_get(item, "content"), "text");
+		const char *text = json_get_string(json_object_get(item,
+						       "content"),
+		    "text");
 
 		if (text == NULL)
 			continue;
@@ -41,8 +42,9 @@ void
 output_take(struct output *o, const json_t *call)
 {
 	const json_t *meta = json_object_get(call, "_meta");
-	const char *piece = json_get_string(
-	    json_object_get(meta, "terminal_output_delta"), "data");
+	const char *piece = json_get_string(json_object_get(meta,
+						"terminal_output_delta"),
+	    "data");
 
 	if (piece != NULL)
 		add(o, piece);

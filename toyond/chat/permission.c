@@ -54,8 +54,8 @@ forget(struct asking *a)
 void
 permission_dismiss(json_t *id)
 {
-	rpc_reply(
-	    id, json_pack("{s:{s:s}}", "outcome", "outcome", "cancelled"));
+	rpc_reply(id,
+	    json_pack("{s:{s:s}}", "outcome", "outcome", "cancelled"));
 }
 
 static void

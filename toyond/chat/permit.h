@@ -50,7 +50,7 @@ struct permit_verdict {
 struct permit_verdict permit(enum mode, const struct permit_request *);
 
 /* A refusal of the request as a whole. */
-struct permit_verdict permit_refuse(
-    const struct permit_request *, const char *reason);
+struct permit_verdict permit_refuse(const struct permit_request *,
+    const char *reason);
 
 #endif

@@ -42,8 +42,8 @@ is_for(const json_t *message)
 static const json_t *
 next_attachment(void)
 {
-	return json_array_get(
-	    json_object_get(gathering.message, "attachments"), gathering.next);
+	return json_array_get(json_object_get(gathering.message, "attachments"),
+	    gathering.next);
 }
 
 bool
@@ -75,8 +75,8 @@ picture_gather(const json_t *message)
 static void
 add_block(const struct buf *bytes)
 {
-	size_t size = sodium_base64_ENCODED_LEN(
-	    bytes->len, sodium_base64_VARIANT_ORIGINAL);
+	size_t size = sodium_base64_ENCODED_LEN(bytes->len,
+	    sodium_base64_VARIANT_ORIGINAL);
 	char *data = xcalloc(size, 1);
 
 	sodium_bin2base64(data, size, (const unsigned char *)buf_str(bytes),

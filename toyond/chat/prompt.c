@@ -51,8 +51,8 @@ add_links(json_t *blocks, const json_t *message)
 	size_t i;
 
 	json_array_foreach(json_object_get(message, "attachments"), i, file)
-		if (json_unpack(
-			file, "{s:s, s:s}", "path", &path, "name", &name) == 0)
+		if (json_unpack(file, "{s:s, s:s}", "path", &path, "name",
+			&name) == 0)
 			json_array_append_new(blocks,
 			    json_pack("{s:s, s:s, s:o}", "type",
 				"resource_link", "name", name, "uri",
@@ -72,10 +72,10 @@ prompt_add_message(json_t *blocks, const json_t *message)
 		add_text(blocks, text);
 		return;
 	}
-	labelled = xasprintf(
-	    "[The agent of worktree %s wrote this message, "
-	    "not the user. The user agreed to pass it on.]\n%s",
-	    from, text);
+	labelled =
+	    xasprintf("[The agent of worktree %s wrote this message, "
+		      "not the user. The user agreed to pass it on.]\n%s",
+		from, text);
 	add_text(blocks, labelled);
 	free(labelled);
 }

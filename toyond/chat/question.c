@@ -169,8 +169,8 @@ choices_in(const json_t *schema)
 }
 
 static void
-add_said(
-    struct buf *text, const char *before, const json_t *object, const char *key)
+add_said(struct buf *text, const char *before, const json_t *object,
+    const char *key)
 {
 	const char *said = json_get_string(object, key);
 
@@ -220,8 +220,8 @@ raise_card(struct field *field)
 		strv_add_once(&options, "reply");
 	strv_add_once(&options, "skip");
 
-	field->ticket = ticket_raise(
-	    "question", buf_str(&text), &options, NULL, answered, field);
+	field->ticket = ticket_raise("question", buf_str(&text), &options, NULL,
+	    answered, field);
 	strv_free(&options);
 	buf_free(&text);
 	return field->ticket != NULL;

@@ -55,8 +55,8 @@ recover_turn(struct recovery *r, const json_t *event)
 	r->past_turn = true;
 	turns = number_of(event, "turn");
 	if (decode_is(event, "type", "turn_start"))
-		current = json_pack(
-		    "{s:I}", "seq", number_of(event, "message"));
+		current = json_pack("{s:I}", "seq",
+		    number_of(event, "message"));
 	xstrset(&failure, json_get_string(event, "error"));
 }
 
@@ -96,8 +96,8 @@ recover_event(const json_t *event, void *arg)
 		recover_note(r, event);
 	else if (decode_is(event, "type", "steered")) {
 		recover_counts(r, event);
-		json_array_append(
-		    r->steered, json_object_get(event, "message"));
+		json_array_append(r->steered,
+		    json_object_get(event, "message"));
 	} else if (!r->past_turn &&
 	    (decode_is(event, "type", "turn_start") ||
 		decode_is(event, "type", "turn_end")))
@@ -190,16 +190,16 @@ digest_of(const char *text)
 		return NULL;
 	crypto_generichash(hash, sizeof(hash), (const unsigned char *)text,
 	    strlen(text), NULL, 0);
-	return json_string(
-	    sodium_bin2hex(hex, sizeof(hex), hash, sizeof(hash)));
+	return json_string(sodium_bin2hex(hex, sizeof(hex), hash,
+	    sizeof(hash)));
 }
 
 bool
 queue_add_answer(const char *text, const char *granted)
 {
-	if (queue_add_note(
-		json_pack("{s:o, s:b, s:o*}", "text", json_text(text),
-		    "resumes", true, "grant", digest_of(granted))) == -1)
+	if (queue_add_note(json_pack("{s:o, s:b, s:o*}", "text",
+		json_text(text), "resumes", true, "grant",
+		digest_of(granted))) == -1)
 		return false;
 
 	json_decref(answer);

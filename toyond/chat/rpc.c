@@ -117,8 +117,8 @@ rpc_call(const char *method, json_t *params, rpc_answer_fn *answer)
 void
 rpc_notify(const char *method, json_t *params)
 {
-	send_message(
-	    json_pack("{s:s, s:o}", "method", method, "params", params));
+	send_message(json_pack("{s:s, s:o}", "method", method, "params",
+	    params));
 }
 
 void
@@ -263,8 +263,8 @@ rpc_open(const int streams[3], const struct rpc_peer *peer)
 		if (fd_nonblock(rpc.fd[i] = streams[i]) == -1)
 			fatal("cannot use the agent's streams");
 		if (i != INPUT)
-			rpc.ready[i] = loop_watch(
-			    streams[i], EV_READ, readable, NULL);
+			rpc.ready[i] = loop_watch(streams[i], EV_READ, readable,
+			    NULL);
 	}
 }
 

@@ -105,8 +105,8 @@ handle_update(json_t *params)
 
 	if (is_ours(params) ||
 	    (run.state == OPENING &&
-		decode_is(
-		    update, "sessionUpdate", "available_commands_update")))
+		decode_is(update, "sessionUpdate",
+		    "available_commands_update")))
 		update_record(update);
 }
 

@@ -40,8 +40,8 @@ finish(struct targets *t)
 static void
 ask_door(const struct targets *t)
 {
-	chan_send_str(
-	    door.chan, MSG_RESOLVE, ++door.asked, t->paths.v[t->resolved]);
+	chan_send_str(door.chan, MSG_RESOLVE, ++door.asked,
+	    t->paths.v[t->resolved]);
 	loop_after(door.deadline, RESOLVE_MS);
 }
 
@@ -149,8 +149,8 @@ targets_open(int fd, const char *folder)
 {
 	char *worktree = path_parent(folder);
 
-	door.chan = chan_new(
-	    fd, "the sandbox's worker", from_door, door_closed, NULL);
+	door.chan = chan_new(fd, "the sandbox's worker", from_door, door_closed,
+	    NULL);
 	door.deadline = loop_timer(give_up, NULL);
 	door.folder = folder;
 	door.state = xasprintf("%s/agent", worktree);

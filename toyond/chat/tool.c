@@ -166,8 +166,9 @@ plan_in(const json_t *input, const json_t *content)
 	json_t *plan = json_object_get(input, "plan");
 
 	if (plan == NULL)
-		plan = json_object_get(
-		    json_object_get(json_array_get(content, 0), "content"),
+		plan = json_object_get(json_object_get(json_array_get(content,
+							   0),
+					   "content"),
 		    "text");
 	return json_string_length(plan) > 0 ? plan : NULL;
 }
@@ -260,8 +261,8 @@ report_own_refusal(const struct tool *tool)
 	if (!tool->asked && tool->command != NULL &&
 	    decode_is(tool->shown, "status", "failed") &&
 	    (why = forbid_command(tool->command)) != NULL)
-		report_refusal(
-		    "command", json_get_string(tool->shown, "command"), why);
+		report_refusal("command",
+		    json_get_string(tool->shown, "command"), why);
 }
 
 const struct tool *

@@ -134,8 +134,8 @@ send_on(const char *note)
 static void
 carry_on(void)
 {
-	json_t *quote = decode_excerpt(
-	    json_get_string(turn.start, "text"), QUOTE_MAX);
+	json_t *quote = decode_excerpt(json_get_string(turn.start, "text"),
+	    QUOTE_MAX);
 	char *note = xasprintf("You were restarted, because %s. What was "
 			       "running was cut off. Go on from where you "
 			       "were with this:\n\n%s",
@@ -185,8 +185,8 @@ advance(void)
 			return;
 		}
 		json_decref(blocks);
-		why = xasprintf(
-		    "cannot add to the transcript: %s", strerror(errno));
+		why = xasprintf("cannot add to the transcript: %s",
+		    strerror(errno));
 		end_turn(NULL, why);
 		free(why);
 	}
@@ -299,8 +299,8 @@ turn_send(uint32_t id, json_t *fields)
 		    "%d messages are waiting already; let the agent catch up",
 		    WAITING_MAX);
 	else if ((seq = queue_add(json_incref(fields))) == -1)
-		report_failed(
-		    id, "cannot store the message: %s", strerror(errno));
+		report_failed(id, "cannot store the message: %s",
+		    strerror(errno));
 	else {
 		if (json_object_get(fields, "from") == NULL)
 			ticket_withdraw_orphans("you sent a message instead");

@@ -15,8 +15,8 @@ static json_t *usage;
 static void
 record_piece(const char *type, const json_t *update)
 {
-	json_t *text = json_object_get(
-	    json_object_get(update, "content"), "text");
+	json_t *text = json_object_get(json_object_get(update, "content"),
+	    "text");
 
 	if (json_string_length(text) > 0)
 		report_row(type, json_pack("{s:O}", "text", text));
@@ -25,8 +25,8 @@ record_piece(const char *type, const json_t *update)
 static void
 record_message(const json_t *update)
 {
-	const char *text = json_get_string(
-	    json_object_get(update, "content"), "text");
+	const char *text = json_get_string(json_object_get(update, "content"),
+	    "text");
 
 	record_piece("agent", update);
 	if (text != NULL)
@@ -66,8 +66,9 @@ record_todo(const json_t *update)
 static void
 record_tool(const json_t *update)
 {
-	const json_t *todos = json_object_get(
-	    json_object_get(update, "rawInput"), "todos");
+	const json_t *todos = json_object_get(json_object_get(update,
+						  "rawInput"),
+	    "todos");
 	const struct tool *tool = NULL;
 
 	if (json_get_string(update, "toolCallId") != NULL)
@@ -94,13 +95,13 @@ note_usage(const json_t *update)
 		usage = json_object();
 	for (const char *const *key = ARGV("used", "size"); *key != NULL; key++)
 		if (json_is_integer(json_object_get(update, *key)))
-			json_object_set(
-			    usage, *key, json_object_get(update, *key));
+			json_object_set(usage, *key,
+			    json_object_get(update, *key));
 	if (currency != NULL &&
 	    json_is_number(json_object_get(cost, "amount"))) {
 		json_object_set(usage, "cost", json_object_get(cost, "amount"));
-		json_object_set_new(
-		    usage, "currency", decode_excerpt(currency, WORDS_MAX));
+		json_object_set_new(usage, "currency",
+		    decode_excerpt(currency, WORDS_MAX));
 	}
 }
 

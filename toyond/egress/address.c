@@ -74,8 +74,8 @@ address_of_socket(const struct sockaddr *any, unsigned *port)
 }
 
 socklen_t
-address_to_socket(
-    const struct in6_addr *address, unsigned port, struct sockaddr_storage *any)
+address_to_socket(const struct in6_addr *address, unsigned port,
+    struct sockaddr_storage *any)
 {
 	struct sockaddr_in ipv4 = { .sin_family = AF_INET,
 		.sin_port = htons((uint16_t)port) };
@@ -87,8 +87,8 @@ address_to_socket(
 		memcpy(any, &ipv6, sizeof(ipv6));
 		return sizeof(ipv6);
 	}
-	memcpy(
-	    &ipv4.sin_addr, &address->s6_addr[IPV4_AT], sizeof(ipv4.sin_addr));
+	memcpy(&ipv4.sin_addr, &address->s6_addr[IPV4_AT],
+	    sizeof(ipv4.sin_addr));
 	memcpy(any, &ipv4, sizeof(ipv4));
 	return sizeof(ipv4);
 }
@@ -118,8 +118,8 @@ address_to_host(const struct in6_addr *address)
 {
 	char text[INET6_ADDRSTRLEN], *bracketed, *host;
 
-	bracketed = xasprintf(
-	    "[%s]", inet_ntop(AF_INET6, address, text, sizeof(text)));
+	bracketed = xasprintf("[%s]",
+	    inet_ntop(AF_INET6, address, text, sizeof(text)));
 	host = host_clean(bracketed, strlen(bracketed));
 	free(bracketed);
 	return host;

@@ -27,8 +27,8 @@ const void *address_bytes(const struct in6_addr *, size_t *len);
 struct in6_addr address_of_socket(const struct sockaddr *, unsigned *port);
 
 /* Returns the length of the socket address. */
-socklen_t address_to_socket(
-    const struct in6_addr *, unsigned port, struct sockaddr_storage *);
+socklen_t address_to_socket(const struct in6_addr *, unsigned port,
+    struct sockaddr_storage *);
 
 /* Reads an address in full, with or without brackets round one of IPv6. */
 bool address_parse(const char *, struct in6_addr *);

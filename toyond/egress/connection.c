@@ -90,32 +90,32 @@ on_dialled(void *arg, const struct dial_result *result)
 	const struct target *target = &connection->target;
 
 	if (result->sock == -1) {
-		(result->refused ? notice_refusal : notice_failure)(
-		    connection->owner->notices, target->host, target->port,
-		    result->why);
+		(result->refused ? notice_refusal :
+				   notice_failure)(connection->owner->notices,
+		    target->host, target->port, result->why);
 		finish(connection);
 		return;
 	}
 
 	tune(connection->sock);
 	tune(result->sock);
-	connection->pump = pump_new(
-	    connection->sock, result->sock, finish, connection);
+	connection->pump = pump_new(connection->sock, result->sock, finish,
+	    connection);
 	connection->sock = -1;
 	dial_free(&connection->dial);
 }
 
 void
-connections_add(
-    struct connections *owner, int sock, const struct target *target)
+connections_add(struct connections *owner, int sock,
+    const struct target *target)
 {
 	struct connection *connection = xcalloc(1, sizeof(*connection));
 
 	connection->owner = owner;
 	connection->target = *target;
 	connection->sock = sock;
-	connection->dial = dial_start(
-	    &connection->target, on_dialled, connection);
+	connection->dial = dial_start(&connection->target, on_dialled,
+	    connection);
 
 	LIST_INSERT_HEAD(&owner->list, connection, link);
 	owner->count++;

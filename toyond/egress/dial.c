@@ -81,8 +81,8 @@ on_tunnel_reply(int sock, short what, void *arg)
 static void
 ask_for_tunnel(struct dial *dial)
 {
-	char *request = proxy_request(
-	    &dial->proxy, dial->target->host, dial->target->port);
+	char *request = proxy_request(&dial->proxy, dial->target->host,
+	    dial->target->port);
 	size_t len = strlen(request);
 	bool sent = send(dial->sock, request, len, 0) == (ssize_t)len;
 
@@ -144,8 +144,8 @@ try_next(struct dial *dial, int error)
 	loop_free(&dial->ready);
 	fd_close(&dial->sock);
 	while (dial->sock == -1 && dial->tried < dial->addresses.n) {
-		dial->sock = start_connecting(
-		    &dial->addresses.v[dial->tried++], port);
+		dial->sock = start_connecting(&dial->addresses.v[dial->tried++],
+		    port);
 		if (dial->sock == -1)
 			error = errno;
 	}
@@ -255,8 +255,8 @@ dial_start(const struct target *target,
 	    target->port != (unsigned)home_port())
 		find_proxy(dial);
 	else
-		dial->lookup = resolver_lookup(
-		    target->host, on_host_found, dial);
+		dial->lookup = resolver_lookup(target->host, on_host_found,
+		    dial);
 	return dial;
 }
 

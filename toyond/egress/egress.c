@@ -102,8 +102,8 @@ static void
 meet_sandboxd(int sock)
 {
 	sandboxd_closed(NULL);
-	sandboxd = chan_new(
-	    sock, "toyon-sandboxd", from_sandboxd, sandboxd_closed, NULL);
+	sandboxd = chan_new(sock, "toyon-sandboxd", from_sandboxd,
+	    sandboxd_closed, NULL);
 }
 
 static bool

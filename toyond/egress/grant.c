@@ -53,8 +53,8 @@ grant_find_any_port(const struct strv *rules, const char *host)
 }
 
 const char *
-grant_bars(
-    enum grant grant, const struct in6_addr *address, unsigned port, bool own)
+grant_bars(enum grant grant, const struct in6_addr *address, unsigned port,
+    bool own)
 {
 	if (own && port == (unsigned)home_port())
 		return OWN_PORT;

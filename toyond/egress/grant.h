@@ -15,16 +15,16 @@ enum grant {
 };
 
 /* The strongest that any of the rules gives, on this port or on some port. */
-enum grant grant_find(
-    const struct strv *rules, const char *host, unsigned port);
+enum grant grant_find(const struct strv *rules, const char *host,
+    unsigned port);
 enum grant grant_find_any_port(const struct strv *rules, const char *host);
 
 /*
  * Why a grant does not reach this address and port, as a constant clause for
  * the user, or NULL if it does.  Own says that the address is the machine's.
  */
-const char *grant_bars(
-    enum grant, const struct in6_addr *, unsigned port, bool own);
+const char *grant_bars(enum grant, const struct in6_addr *, unsigned port,
+    bool own);
 
 /* The same for a name, before it is looked up. */
 const char *grant_bars_name(enum grant);

@@ -68,16 +68,16 @@ machine_owns(const struct in6_addr *address)
 static void
 read_listener(const struct nlmsghdr *message, void *arg)
 {
-	const struct inet_diag_msg *listener = netlink_head(
-	    message, sizeof(*listener));
+	const struct inet_diag_msg *listener = netlink_head(message,
+	    sizeof(*listener));
 	struct search *search = arg;
 	struct in6_addr address;
 	char *host;
 
 	if (listener == NULL || ntohs(listener->id.idiag_sport) != search->port)
 		return;
-	address = address_of_bytes(
-	    listener->idiag_family, listener->id.idiag_src);
+	address = address_of_bytes(listener->idiag_family,
+	    listener->id.idiag_src);
 	host = address_to_host(&address);
 	if (strcmp(host, search->host) == 0 ||
 	    IN6_IS_ADDR_UNSPECIFIED(&address) ||
@@ -95,8 +95,8 @@ search_family(int servers, int family, struct search *search)
 		.id.idiag_sport = htons((uint16_t)search->port) };
 	struct netlink request = { 0 };
 
-	netlink_begin(
-	    &request, SOCK_DIAG_BY_FAMILY, NLM_F_DUMP, &wanted, sizeof(wanted));
+	netlink_begin(&request, SOCK_DIAG_BY_FAMILY, NLM_F_DUMP, &wanted,
+	    sizeof(wanted));
 	return netlink_ask(servers, &request, read_listener, search);
 }
 

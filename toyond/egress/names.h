@@ -23,8 +23,8 @@ struct names *names_open(int fd);
 void names_close(struct names **);
 
 /* Gives a clean name its address, which stays the same while it is known. */
-struct in6_addr names_address(
-    struct names *, const char *name, const struct strv *rules);
+struct in6_addr names_address(struct names *, const char *name,
+    const struct strv *rules);
 
 /* Whether the address is in the range that stand-ins come from. */
 bool names_in_range(const struct in6_addr *);

@@ -61,8 +61,8 @@ is_due(struct notices *notices, const char *host, unsigned port)
 }
 
 void
-notice_refusal(
-    struct notices *notices, const char *host, unsigned port, const char *why)
+notice_refusal(struct notices *notices, const char *host, unsigned port,
+    const char *why)
 {
 	struct msg m = msg_new(MSG_NET_REFUSED, 0);
 
@@ -77,8 +77,8 @@ notice_refusal(
 }
 
 void
-notice_failure(
-    struct notices *notices, const char *host, unsigned port, const char *why)
+notice_failure(struct notices *notices, const char *host, unsigned port,
+    const char *why)
 {
 	uint64_t now = now_ms();
 

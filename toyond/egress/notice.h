@@ -24,12 +24,12 @@ struct notices {
 void notice_connect(int sock);
 
 /* Tells the engine, at most once a second for each host and port. */
-void notice_refusal(
-    struct notices *, const char *host, unsigned port, const char *why);
+void notice_refusal(struct notices *, const char *host, unsigned port,
+    const char *why);
 
 /* Logs that an allowed host was out of reach, at most once a second. */
-void notice_failure(
-    struct notices *, const char *host, unsigned port, const char *why);
+void notice_failure(struct notices *, const char *host, unsigned port,
+    const char *why);
 
 /* Forgets what has been told, and frees it. */
 void notice_forget(struct notices *);

@@ -91,8 +91,8 @@ credentials_of(const char *url)
 	if (at == NULL)
 		return NULL;
 	len = (size_t)(at - start);
-	escaped = xasprintf(
-	    "%.*s%s", (int)len, start, memchr(start, ':', len) ? "" : ":");
+	escaped = xasprintf("%.*s%s", (int)len, start,
+	    memchr(start, ':', len) ? "" : ":");
 	if ((plain = evhttp_uridecode(escaped, 0, &len)) == NULL)
 		fatalx("out of memory");
 

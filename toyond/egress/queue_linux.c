@@ -25,8 +25,8 @@ struct sitting {
 
 /* False for anything but plain TCP. */
 static bool
-read_destination(
-    const uint8_t *packet, size_t len, struct in6_addr *to, unsigned *port)
+read_destination(const uint8_t *packet, size_t len, struct in6_addr *to,
+    unsigned *port)
 {
 	struct ip6_hdr ipv6;
 	struct ip ipv4;
@@ -76,13 +76,13 @@ judge_packet(const struct nlmsghdr *message, void *arg)
 	size_t len;
 	bool allowed;
 
-	head = netlink_get(
-	    message, sizeof(struct nfgenmsg), NFQA_PACKET_HDR, &len);
+	head = netlink_get(message, sizeof(struct nfgenmsg), NFQA_PACKET_HDR,
+	    &len);
 	if (head == NULL || len < sizeof(*head))
 		return;
 
-	packet = netlink_get(
-	    message, sizeof(struct nfgenmsg), NFQA_PAYLOAD, &len);
+	packet = netlink_get(message, sizeof(struct nfgenmsg), NFQA_PAYLOAD,
+	    &len);
 	allowed = packet != NULL && read_destination(packet, len, &to, &port) &&
 	    sitting->judge(sitting->arg, &to, port);
 	release(sitting->sock, head->packet_id,

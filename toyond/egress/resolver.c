@@ -106,8 +106,8 @@ apply_setting(struct evdns_base *dns, const struct strv *words)
 			const char *colon = strchr(words->v[i], ':');
 
 			if (colon != NULL)
-				evdns_base_set_option(
-				    dns, words->v[i], colon + 1);
+				evdns_base_set_option(dns, words->v[i],
+				    colon + 1);
 		}
 }
 
@@ -172,8 +172,8 @@ start(struct lookup *lookup, const char *hosts, const char *settings)
 
 	if (lookup->dns != NULL &&
 	    evdns_base_count_nameservers(lookup->dns) > 0)
-		evdns_getaddrinfo(
-		    lookup->dns, lookup->host, NULL, &hints, on_answer, lookup);
+		evdns_getaddrinfo(lookup->dns, lookup->host, NULL, &hints,
+		    on_answer, lookup);
 	else
 		loop_after(lookup->finish, 0);
 }

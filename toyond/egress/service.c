@@ -58,8 +58,8 @@ static bool
 is_for_machine(const struct service *service, const struct target *target)
 {
 	return machine_listens(target->host, target->port) &&
-	    !machine_listens_in(
-		service->parts[NET_PART_SERVERS], target->host, target->port);
+	    !machine_listens_in(service->parts[NET_PART_SERVERS], target->host,
+		target->port);
 }
 
 /* Judges all that can be known without a lookup, and reports a refusal. */
@@ -78,8 +78,8 @@ admit(struct service *service, const struct target *target)
 		why = grant_bars(target->grant, address, target->port,
 		    machine_owns(address));
 	if (why != NULL) {
-		notice_refusal(
-		    &service->notices, target->host, target->port, why);
+		notice_refusal(&service->notices, target->host, target->port,
+		    why);
 		return false;
 	}
 
@@ -118,8 +118,8 @@ take_connection(struct service *service, int sock)
 	struct target target = { 0 };
 
 	if (getsockname(sock, (struct sockaddr *)&to, &len) == 0) {
-		target.address = address_of_socket(
-		    (struct sockaddr *)&to, &target.port);
+		target.address = address_of_socket((struct sockaddr *)&to,
+		    &target.port);
 		if (inward_wants(&target)) {
 			inward_hand_over(service->worktree, sock);
 			return;
@@ -155,8 +155,8 @@ on_question(int sock, short what, void *arg)
 
 	if (len == -1)
 		return;
-	dns_answer(
-	    packet, (size_t)len, service->names, &service->rules, &answer);
+	dns_answer(packet, (size_t)len, service->names, &service->rules,
+	    &answer);
 	if (answer.len > 0)
 		sendto(sock, answer.data, answer.len, 0,
 		    (struct sockaddr *)&from, from_len);
@@ -182,8 +182,8 @@ start(struct service *service)
 
 	for (size_t i = 0; i < NET_PARTS; i++)
 		if (service->parts[i] != -1 && readers[i] != NULL)
-			service->events[i] = loop_watch(
-			    service->parts[i], EV_READ, readers[i], service);
+			service->events[i] = loop_watch(service->parts[i],
+			    EV_READ, readers[i], service);
 	return NULL;
 }
 

@@ -128,8 +128,8 @@ handle_stream(void *arg, struct msg *m)
 static bool
 handle_exit(void *arg, struct msg *m)
 {
-	char *why = xasprintf(
-	    "the agent exited with status %u", msg_get_u32(m));
+	char *why = xasprintf("the agent exited with status %u",
+	    msg_get_u32(m));
 
 	conclude(arg, why, FAILED);
 	free(why);
@@ -286,8 +286,8 @@ run(struct task *t)
 	r->starting = NULL;
 	r->streams = 0;
 	mcp_issue_bearer(t->worktree);
-	r->door = chan_new(
-	    t->door, "an agent's door", from_door, door_closed, t->worktree);
+	r->door = chan_new(t->door, "an agent's door", from_door, door_closed,
+	    t->worktree);
 	t->door = -1;
 	chan_send(r->door, &m);
 	return STEP_END;

@@ -43,8 +43,8 @@ step_fn agent_require;
 step_fn agent_install;
 
 /* A step's call: the job "install" or "prefetch". */
-enum step agent_run_installer(
-    struct task *, const struct agent *, const char *job);
+enum step agent_run_installer(struct task *, const struct agent *,
+    const char *job);
 
 /* A step: opens a DOOR_RUN with the agent's walls and its environment. */
 step_fn agent_open_door;

@@ -178,8 +178,8 @@ match(const char *pattern, const char *path)
 }
 
 unsigned
-api_route(
-    struct api_call *call, const char *method, const char *path, char **why)
+api_route(struct api_call *call, const char *method, const char *path,
+    char **why)
 {
 	bool path_known = false;
 	const char *id;
@@ -195,9 +195,9 @@ api_route(
 			json_decref(found);
 	}
 	if (call->args == NULL) {
-		*why = xasprintf(
-		    "there is no operation %s %s; see toyon-api(7)", method,
-		    path);
+		*why =
+		    xasprintf("there is no operation %s %s; see toyon-api(7)",
+			method, path);
 		return path_known ? 405 : 404;
 	}
 
@@ -262,8 +262,8 @@ take_parameters(struct api_call *call, json_t *given)
 			if (p->required)
 				return xasprintf("\"%s\" is missing", p->name);
 		} else if ((value = convert(value, p->kind)) == NULL)
-			return xasprintf(
-			    "\"%s\" must be %s", p->name, kinds[p->kind]);
+			return xasprintf("\"%s\" must be %s", p->name,
+			    kinds[p->kind]);
 		else if (p->required && json_string_length(value) == 0) {
 			json_decref(value);
 			return xasprintf("\"%s\" is empty", p->name);
@@ -294,8 +294,8 @@ api_arguments(struct api_call *call, const struct strv *query, const char *body,
 		*why = xstrdup("the body must be a JSON object");
 	else {
 		for (size_t i = 0; i < query->n; i += 2)
-			json_object_set_new_nocheck(
-			    given, query->v[i], json_text(query->v[i + 1]));
+			json_object_set_new_nocheck(given, query->v[i],
+			    json_text(query->v[i + 1]));
 		*why = take_parameters(call, given);
 	}
 	json_decref(given);

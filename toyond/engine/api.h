@@ -16,8 +16,8 @@ struct api_call {
  * Each returns 0, or an HTTP status and a message for the caller to free.
  * After both, args has only keys that the operation takes, each of its type.
  */
-unsigned api_route(
-    struct api_call *, const char *method, const char *path, char **why);
+unsigned api_route(struct api_call *, const char *method, const char *path,
+    char **why);
 unsigned api_arguments(struct api_call *, const struct strv *query,
     const char *body, size_t len, char **why);
 

@@ -49,8 +49,8 @@ void
 approval_load(struct project *p, const json_t *record)
 {
 	p->approval.offer = json_incref(json_object_get(record, "offer"));
-	p->approval.declined = !json_is_false(
-	    json_object_get(record, "declined"));
+	p->approval.declined = !json_is_false(json_object_get(record,
+	    "declined"));
 	json_to_strv(json_object_get(record, "hooks"), &p->approval.hooks);
 	put_in_force(p);
 }
@@ -77,8 +77,8 @@ takes_back(const json_t *before, const json_t *after)
 	return before != NULL &&
 	    (after == NULL ||
 		(json_array_size(had) > 0 &&
-		    !json_equal(
-			had, json_object_get(setting(after, "allow"), "env"))));
+		    !json_equal(had,
+			json_object_get(setting(after, "allow"), "env"))));
 }
 
 static void
@@ -113,8 +113,8 @@ decide(struct task *t, json_t *offer, bool declined)
 		return task_fail(t, 500, "%s", why);
 	}
 
-	json_object_set_new(
-	    t->args, "stop", json_boolean(takes_back(was, approval_given(p))));
+	json_object_set_new(t->args, "stop",
+	    json_boolean(takes_back(was, approval_given(p))));
 	json_incref(offer);
 	json_decref(before.offer);
 	strv_free(&before.hooks);

@@ -73,11 +73,11 @@ make_upload(struct task *t, const char *folder, const char *name)
 	if (file_mkdirs(folder) == -1 ||
 	    (fd = open(path, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0600)) ==
 		-1)
-		next = task_fail(
-		    t, 500, "cannot make %s: %s", path, strerror(errno));
+		next = task_fail(t, 500, "cannot make %s: %s", path,
+		    strerror(errno));
 	else
-		next = client_reply_upload(
-		    t, json_pack("{so}", "id", json_text(id)), fd);
+		next = client_reply_upload(t,
+		    json_pack("{so}", "id", json_text(id)), fd);
 	free(path);
 	free(id);
 	return next;
@@ -133,8 +133,8 @@ attachment_check(struct task *t)
 	size_t i;
 
 	if (json_array_size(ids) > 0 && api_text(t, "text") == NULL)
-		return task_fail(
-		    t, 400, "attachments need a message to go with");
+		return task_fail(t, 400,
+		    "attachments need a message to go with");
 	if (json_array_size(ids) > PER_MESSAGE_MAX)
 		return task_fail(t, 413, "a message has at most %d attachments",
 		    PER_MESSAGE_MAX);
@@ -202,8 +202,8 @@ attachment_adopt(struct task *t, json_t *fields)
 			    api_flag(t, "keepUploads"))) == 0;
 
 	if (!fine)
-		task_fail(
-		    t, 500, "cannot store an attachment: %s", strerror(errno));
+		task_fail(t, 500, "cannot store an attachment: %s",
+		    strerror(errno));
 	else if (json_array_size(list) > 0)
 		json_object_set(fields, "attachments", list);
 	json_decref(list);

@@ -44,10 +44,10 @@ blame_line(const char *line, const char *path, const char *home,
 	bool read_only = says(line, ARGV("EROFS", "read-only file system"));
 
 	if (says(line, ARGV("docker.sock", "Docker daemon")))
-		return xstrdup(
-		    "The sandbox hides Docker. To run this on the machine "
-		    "instead, have it under \"run\" with "
-		    "\"sandbox\": false; see toyon.json(5).");
+		return xstrdup("The sandbox hides Docker. To run this on the "
+			       "machine "
+			       "instead, have it under \"run\" with "
+			       "\"sandbox\": false; see toyon.json(5).");
 	if (path == NULL || path_within(path, own))
 		return NULL;
 
@@ -69,9 +69,9 @@ blame_line(const char *line, const char *path, const char *home,
 				 "toyonctl allow write %s",
 		    path);
 	if (missing && path_within(path, home))
-		return xasprintf(
-		    "The sandbox hides your home. If this is there, allow it: "
-		    "toyonctl allow read %s",
+		return xasprintf("The sandbox hides your home. If this is "
+				 "there, allow it: "
+				 "toyonctl allow read %s",
 		    path);
 	return NULL;
 }

@@ -165,8 +165,8 @@ card_revise(struct card *c, const char *text, json_t *detail)
 }
 
 struct card *
-card_first(
-    const struct project *project, const struct worktree *w, const char *kind)
+card_first(const struct project *project, const struct worktree *w,
+    const char *kind)
 {
 	struct card *c;
 

@@ -59,8 +59,8 @@ struct card *card_raise(const char *kind, struct project *, struct worktree *,
 const char *card_revise(struct card *, const char *text, json_t *detail);
 
 /* The oldest of a kind, or of any if kind is NULL, for just this worktree. */
-struct card *card_first(
-    const struct project *, const struct worktree *, const char *kind);
+struct card *card_first(const struct project *, const struct worktree *,
+    const char *kind);
 
 /* Whether the worktree can do nothing until one of its cards is answered. */
 bool card_holds_up(const struct worktree *);

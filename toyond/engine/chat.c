@@ -29,8 +29,8 @@
 static void
 touch(struct worktree *w)
 {
-	loop_after(
-	    w->chat.idle, agent_running(w) ? IDLE_WITH_AGENT_MS : IDLE_MS);
+	loop_after(w->chat.idle,
+	    agent_running(w) ? IDLE_WITH_AGENT_MS : IDLE_MS);
 }
 
 static void
@@ -199,8 +199,8 @@ crashed(void *arg)
 	    "the chat process ended; see toyonctl logs, and try again");
 
 	if (w->busy && (++w->chat.crashes > CRASHES_MAX || chat_wake(w) == -1))
-		set_state(
-		    w, false, "the chat process cannot run; see toyonctl logs");
+		set_state(w, false,
+		    "the chat process cannot run; see toyonctl logs");
 }
 
 static int

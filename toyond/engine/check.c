@@ -140,8 +140,8 @@ finish(struct task *t)
 	w->check.runner = 0;
 	task_wake(w);
 	if (t->error != NULL)
-		return task_fail(
-		    t, 409, "the check did not run to its end: %s", t->error);
+		return task_fail(t, 409, "the check did not run to its end: %s",
+		    t->error);
 	if (t->results.n > 0)
 		check_record(t, 0, api_text(t, "command"), false);
 	return STEP_NEXT;
@@ -237,8 +237,8 @@ reply(struct task *t)
 	const struct check *c = &t->worktree->check;
 	json_t *value = with_output(c);
 
-	json_object_set_new(
-	    value, "sent", json_boolean(api_flag(t, "fix") && c->code != 0));
+	json_object_set_new(value, "sent",
+	    json_boolean(api_flag(t, "fix") && c->code != 0));
 	return client_reply(t, value);
 }
 

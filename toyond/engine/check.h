@@ -39,8 +39,8 @@ bool check_pending(const struct check *);
  * Stores an outcome and writes its row.  The task's results, from first on, are
  * the work's commit and tree, the exit code and the output.
  */
-void check_record(
-    struct task *, size_t first, const char *command, bool landing);
+void check_record(struct task *, size_t first, const char *command,
+    bool landing);
 
 void check_forget(struct check *);
 

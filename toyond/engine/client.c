@@ -106,8 +106,8 @@ client_reply(struct task *t, json_t *value)
 }
 
 enum step
-client_reply_text(
-    struct task *t, unsigned status, const char *type, const char *text)
+client_reply_text(struct task *t, unsigned status, const char *type,
+    const char *text)
 {
 	struct msg m = reply_new(status, type, text, 0, 0);
 
@@ -115,8 +115,8 @@ client_reply_text(
 }
 
 enum step
-client_reply_file(
-    struct task *t, const char *type, int fd, uint64_t offset, uint64_t length)
+client_reply_file(struct task *t, const char *type, int fd, uint64_t offset,
+    uint64_t length)
 {
 	struct msg m = reply_new(200, type, "", offset, length);
 
@@ -200,8 +200,8 @@ admit(const struct client *c, const struct request *r, char **why)
 		return 401;
 	}
 	if (c->requests >= REQUESTS_MAX) {
-		*why = xasprintf(
-		    "%d requests are under way already", REQUESTS_MAX);
+		*why = xasprintf("%d requests are under way already",
+		    REQUESTS_MAX);
 		return 429;
 	}
 	return 0;
@@ -218,8 +218,8 @@ begin(struct client *c, uint32_t id, const struct request *r)
 
 	if ((refusal = admit(c, r, &why)) != 0 ||
 	    (refusal = api_route(&call, r->method, r->path, &why)) != 0 ||
-	    (refusal = api_arguments(
-		 &call, &r->query, r->body, r->body_len, &why)) != 0) {
+	    (refusal = api_arguments(&call, &r->query, r->body, r->body_len,
+		 &why)) != 0) {
 		m = reply_error(refusal, why);
 		m.id = id;
 		chan_send(c->chan, &m);

@@ -20,10 +20,10 @@ void client_meet_front(int sock);
  * given: the value, the file, or the task's door.
  */
 enum step client_reply(struct task *, json_t *);
-enum step client_reply_text(
-    struct task *, unsigned status, const char *type, const char *);
-enum step client_reply_file(
-    struct task *, const char *type, int fd, uint64_t offset, uint64_t length);
+enum step client_reply_text(struct task *, unsigned status, const char *type,
+    const char *);
+enum step client_reply_file(struct task *, const char *type, int fd,
+    uint64_t offset, uint64_t length);
 enum step client_reply_upload(struct task *, json_t *, int fd);
 enum step client_reply_door(struct task *);
 

@@ -45,8 +45,8 @@ unquote(const char *value)
 				       strlen(value);
 
 	if (*value == '"' || *value == '\'')
-		return xstrndup(
-		    value + 1, strcspn(value + 1, (char[]){ *value, '\0' }));
+		return xstrndup(value + 1,
+		    strcspn(value + 1, (char[]){ *value, '\0' }));
 	while (len > 0 && strchr(" \t", value[len - 1]) != NULL)
 		len--;
 	return xstrndup(value, len);
@@ -130,8 +130,8 @@ static void
 add_pair(struct strv *rules, const struct strv *env, const char *name,
     const char *host)
 {
-	char *partner = xasprintf(
-	    "%.*sPORT", (int)(strlen(name) - strlen("HOST")), name);
+	char *partner = xasprintf("%.*sPORT",
+	    (int)(strlen(name) - strlen("HOST")), name);
 	const char *port = strv_getenv(env, partner);
 
 	if (port == NULL &&

@@ -53,8 +53,8 @@ static void
 serve(struct guess *g, const char *prefix, const char *command)
 {
 	if (json_object_size(g->run) == 0)
-		json_object_set_new(
-		    g->run, "web", json_sprintf("%s%s", prefix, command));
+		json_object_set_new(g->run, "web",
+		    json_sprintf("%s%s", prefix, command));
 }
 
 static void
@@ -215,8 +215,8 @@ guess_python_install(struct guess *g)
 		return g->activate = "poetry run ";
 	}
 	if (has(g, "Pipfile")) {
-		json_object_set_new(
-		    g->env, "PIPENV_VENV_IN_PROJECT", json_string("1"));
+		json_object_set_new(g->env, "PIPENV_VENV_IN_PROJECT",
+		    json_string("1"));
 		set_up(g, "", "pipenv install --dev");
 		return g->activate = "pipenv run ";
 	}
@@ -239,8 +239,8 @@ guess_python(struct guess *g)
 	}
 	for (size_t i = 0; i < nitems(modules) && command == NULL; i++)
 		if (mentions(g, modules[i][0], "FastAPI("))
-			command = xasprintf(
-			    "python3 -m uvicorn %s:app --reload --port $PORT",
+			command = xasprintf("python3 -m uvicorn %s:app "
+					    "--reload --port $PORT",
 			    modules[i][1]);
 		else if (mentions(g, modules[i][0], "Flask("))
 			command = xasprintf("python3 -m flask --app %s run "

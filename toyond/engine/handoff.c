@@ -126,9 +126,9 @@ judge(struct handoff *h, const struct worktree *sender)
 	size = strlen(text = handoff_text(h, sender));
 	free(text);
 	if (size > TEXT_MAX)
-		return xasprintf(
-		    "the plan and the pieces come to %zu KB, and a "
-		    "card holds %zu; shorten them",
+		return xasprintf("the plan and the pieces come to %zu KB, and "
+				 "a "
+				 "card holds %zu; shorten them",
 		    (size + KB - 1) / KB, TEXT_MAX / KB);
 	return NULL;
 }

@@ -51,8 +51,8 @@ enum mode handoff_mode(const struct piece *, const struct worktree *sender);
  * Raises a card, with the modes as they are now.  If it cannot, returns NULL
  * and sets *why as store_save does.
  */
-struct card *handoff_raise(
-    struct handoff *, struct worktree *sender, const char **why);
+struct card *handoff_raise(struct handoff *, struct worktree *sender,
+    const char **why);
 
 /* handoff_card.c: TO_COUNT if there is no such destination. */
 enum destination handoff_destination(const char *name);

@@ -210,8 +210,8 @@ errand_ended(struct task *t)
 
 /* Takes args.  The next step must be await_errand. */
 static enum step
-run_errand(
-    struct task *t, step_fn *const *steps, struct worktree *w, json_t *args)
+run_errand(struct task *t, step_fn *const *steps, struct worktree *w,
+    json_t *args)
 {
 	static const struct listener listener = { NULL, errand_failed,
 		errand_ended };
@@ -424,8 +424,8 @@ take_next_piece(struct task *t)
 		tell_sender(t, &at.h, approved);
 	json_object_set_new(t->args, "told", json_true());
 
-	return task_continue(
-	    t, approved && choose_piece(t, &at.h, true) ? deliver : conclude);
+	return task_continue(t,
+	    approved && choose_piece(t, &at.h, true) ? deliver : conclude);
 }
 
 step_fn *const handoff_answer[] = { inquiry_check, withdraw_twin, catch_up,

@@ -62,8 +62,8 @@ add_entry(struct strv *lines, const char *file, const char *what,
 }
 
 static void
-add_hooks(
-    struct strv *lines, const char *file, const char *event, json_t *groups)
+add_hooks(struct strv *lines, const char *file, const char *event,
+    json_t *groups)
 {
 	json_t *group, *hook;
 	size_t i, j;
@@ -86,8 +86,8 @@ add_json(struct strv *lines, const char *file, json_t *settings)
 
 	json_object_foreach(json_object_get(settings, "hooks"), name, value)
 		add_hooks(lines, file, name, value);
-	json_object_foreach(
-	    json_object_get(settings, "mcpServers"), name, value)
+	json_object_foreach(json_object_get(settings, "mcpServers"), name,
+	    value)
 		add_entry(lines, file, "MCP server ", name, value);
 	json_object_foreach(json_object_get(settings, "mcp"), name, value)
 		add_entry(lines, file, "MCP server ", name, value);
@@ -132,8 +132,8 @@ hooks_list(const struct strv *found, struct strv *lines)
 		if (strcmp(f[0], FOUND_AGENT) != 0 || *f[2] == '\0')
 			continue;
 
-		settings = json_load_written(
-		    f[2], strlen(f[2]), f[1], &mistake);
+		settings = json_load_written(f[2], strlen(f[2]), f[1],
+		    &mistake);
 		if (json_is_object(settings))
 			add_json(lines, f[1], settings);
 		else

@@ -119,8 +119,8 @@ inquiry_check(struct task *t)
 	if (text == NULL && strcmp(api_text(t, "option"), "reply") == 0)
 		return task_fail(t, 400, "reply needs the text of your answer");
 	if (chat_wake(t->worktree) == -1)
-		return task_fail(
-		    t, 503, "cannot open the chat; see toyonctl logs");
+		return task_fail(t, 503,
+		    "cannot open the chat; see toyonctl logs");
 	return STEP_NEXT;
 }
 

@@ -29,8 +29,8 @@ landing_to_record(const struct landing *l)
 {
 	if (l->order.n == 0 && l->pull == NULL)
 		return NULL;
-	return json_pack(
-	    "{so sO*}", "order", json_texts(&l->order), "pull", l->pull);
+	return json_pack("{so sO*}", "order", json_texts(&l->order), "pull",
+	    l->pull);
 }
 
 void
@@ -78,11 +78,11 @@ checks_of(const json_t *rollup)
 		    json_pack("{so so so}", "name",
 			json_text(first_of(c, ARGV("name", "context"))),
 			"state",
-			lower(
-			    first_of(c, ARGV("conclusion", "state", "status"))),
+			lower(first_of(c,
+			    ARGV("conclusion", "state", "status"))),
 			"url",
-			json_text(
-			    first_of(c, ARGV("detailsUrl", "targetUrl")))));
+			json_text(first_of(c,
+			    ARGV("detailsUrl", "targetUrl")))));
 	}
 	return checks;
 }
@@ -115,8 +115,8 @@ ask(struct task *t)
 static enum step
 reply(struct task *t)
 {
-	return client_reply(
-	    t, landing_note_pull(t->worktree, task_result(t, 0)));
+	return client_reply(t,
+	    landing_note_pull(t->worktree, task_result(t, 0)));
 }
 
 step_fn *const op_pull_request[] = { SURVEY_IF_ASLEEP, ask, reply, NULL };

@@ -62,8 +62,8 @@ naming_branch(const char *title, const char *id)
 			break;
 
 		for (; len > 0; len--)
-			buf_addf(
-			    &branch, "%c", tolower((unsigned char)*title++));
+			buf_addf(&branch, "%c",
+			    tolower((unsigned char)*title++));
 		buf_adds(&branch, "-");
 	}
 	buf_adds(&branch, id);

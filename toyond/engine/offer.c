@@ -48,8 +48,8 @@ remark(json_t *offer, const char *format, ...)
 	char *text;
 
 	XFORMAT(&text, format);
-	json_array_append_new(
-	    json_object_get(offer, "remarks"), json_text(text));
+	json_array_append_new(json_object_get(offer, "remarks"),
+	    json_text(text));
 	free(text);
 }
 
@@ -74,9 +74,9 @@ read_either(json_t *offer, const struct strv *found, const char *const *names)
 		else if (file.text != NULL) {
 			json_array_append_new(json_object_get(offer, "files"),
 			    json_string(taken = file.name));
-			mistake = settings_read(
-			    json_object_get(offer, "settings"), &file,
-			    &remarks);
+			mistake = settings_read(json_object_get(offer,
+						    "settings"),
+			    &file, &remarks);
 		}
 	}
 	STRV_FOREACH(text, &remarks)
@@ -88,8 +88,8 @@ read_either(json_t *offer, const struct strv *found, const char *const *names)
 static char *
 add_settings(json_t *offer, const struct strv *found)
 {
-	char *mistake = read_either(
-	    offer, found, ARGV("toyon.json", ".toyon/settings.json"));
+	char *mistake = read_either(offer, found,
+	    ARGV("toyon.json", ".toyon/settings.json"));
 	char *guessed;
 
 	if (mistake == NULL &&
@@ -128,8 +128,8 @@ add_host(json_t *offer, const char *rule, const char *file)
 
 	walls_registries(&usual);
 	STRV_FOREACH(registry, &usual)
-		needless |= host_rule_covers(
-		    registry, host, port != 0 ? port : 443);
+		needless |= host_rule_covers(registry, host,
+		    port != 0 ? port : 443);
 	if (!needless && json_object_size(hosts) < RULES_MAX)
 		json_object_set_new(hosts, rule, json_text(file));
 	strv_free(&usual);
@@ -159,8 +159,8 @@ static void
 add_shadowed(json_t *offer, const struct strv *env, const char *file,
     const struct strv *over)
 {
-	json_t *run = json_object_get(
-		   json_object_get(offer, "settings"), "run"),
+	json_t *run = json_object_get(json_object_get(offer, "settings"),
+		   "run"),
 	       *value;
 	const char *server;
 
@@ -186,8 +186,8 @@ add_shadowed(json_t *offer, const struct strv *env, const char *file,
 }
 
 static void
-add_env_file(
-    json_t *offer, const char *file, const char *text, const struct strv *over)
+add_env_file(json_t *offer, const char *file, const char *text,
+    const struct strv *over)
 {
 	struct strv env = { 0 }, rules = { 0 };
 
@@ -213,14 +213,14 @@ add_findings(json_t *offer, const struct strv *found)
 	struct strv hooks = { 0 };
 
 	settings_from_json(&settings, json_object_get(offer, "settings"));
-	add_databases(
-	    offer, &settings.env, "the settings", &(struct strv){ 0 });
+	add_databases(offer, &settings.env, "the settings",
+	    &(struct strv){ 0 });
 
 	FINDINGS_FOREACH(f, found) {
 		if (strcmp(f[0], FOUND_COPY) == 0 ||
 		    strcmp(f[0], FOUND_DEPENDENCIES) == 0)
-			json_array_append_new(
-			    json_object_get(offer, f[0]), json_text(f[1]));
+			json_array_append_new(json_object_get(offer, f[0]),
+			    json_text(f[1]));
 		else if (strcmp(f[0], FOUND_LEFT) == 0)
 			remark(offer, "%s is not copied: %s.", f[1], f[2]);
 		else if (strcmp(f[0], FOUND_ENV) == 0)
@@ -245,9 +245,9 @@ check_whole(const json_t *offer)
 	char *mistake = NULL;
 
 	if (json_dumpb(offer, NULL, 0, JSON_COMPACT) > OFFER_MAX)
-		return xasprintf(
-		    "the project's settings come to more than %zu KB, "
-		    "which is too much to show; shorten them",
+		return xasprintf("the project's settings come to more than %zu "
+				 "KB, "
+				 "which is too much to show; shorten them",
 		    OFFER_MAX / KB);
 
 	settings_from_json(&settings, json_object_get(offer, "settings"));
@@ -265,16 +265,16 @@ check_whole(const json_t *offer)
 static json_t *
 take_paths(json_t *offer)
 {
-	json_t *allow = json_object_get(
-	    json_object_get(offer, "settings"), "allow");
+	json_t *allow = json_object_get(json_object_get(offer, "settings"),
+	    "allow");
 	json_t *paths = json_array(), *list, *path;
 	size_t i;
 
 	for (int kind = RULE_READ; kind <= RULE_SOCKET; kind++) {
 		list = json_object_get(allow, settings_allow_key(kind));
 		json_array_foreach(list, i, path)
-			json_array_append_new(
-			    paths, json_pack("[iO]", kind, path));
+			json_array_append_new(paths,
+			    json_pack("[iO]", kind, path));
 		json_array_clear(list);
 	}
 	return paths;
@@ -309,14 +309,14 @@ static void
 take_resolved(struct task *t, enum rule_kind kind)
 {
 	json_t *offer = json_object_get(t->args, "offer");
-	json_t *allow = json_object_get(
-	    json_object_get(offer, "settings"), "allow");
+	json_t *allow = json_object_get(json_object_get(offer, "settings"),
+	    "allow");
 
 	if (t->error != NULL)
 		remark(offer, "%s", t->error);
 	else
-		json_array_append_new(
-		    json_object_get(allow, settings_allow_key(kind)),
+		json_array_append_new(json_object_get(allow,
+					  settings_allow_key(kind)),
 		    json_text(task_result(t, 0)));
 }
 
@@ -382,7 +382,8 @@ offer_same(const json_t *a, const json_t *b)
 bool
 offer_opens_hosts(const json_t *offer)
 {
-	return json_object_get(
-		   json_object_get(json_object_get(offer, "settings"), "allow"),
+	return json_object_get(json_object_get(json_object_get(offer,
+						   "settings"),
+				   "allow"),
 		   "hosts") == NULL;
 }

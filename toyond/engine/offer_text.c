@@ -47,8 +47,8 @@ add_list(struct strv *lines, const char *heading, const json_t *offer,
 }
 
 static void
-add_commands(
-    struct strv *lines, const char *heading, const struct setting_commands *all)
+add_commands(struct strv *lines, const char *heading,
+    const struct setting_commands *all)
 {
 	for (size_t i = 0; i < all->count; i++) {
 		const struct setting_command *c = &all->list[i];
@@ -85,8 +85,8 @@ add_settings(struct strv *lines, const struct settings *s)
 	if (s->route != ROUTE_MERGE || s->method != METHOD_MERGE)
 		add(lines, "Landing", "%s %s", methods[s->method],
 		    routes[s->route]);
-	add_commands(
-	    lines, "After landing, in the main checkout", &s->after_land);
+	add_commands(lines, "After landing, in the main checkout",
+	    &s->after_land);
 	add_each(lines, "Teardown, when a worktree goes", &s->teardown);
 	add_each(lines, "Variables", &s->env);
 	for (int kind = 0; kind < RULE_KINDS; kind++)
@@ -135,8 +135,8 @@ has_line(const struct strv *lines, const char *heading, const char *line)
 }
 
 static void
-add_opening(
-    struct buf *text, const char *project, const json_t *offer, bool changed)
+add_opening(struct buf *text, const char *project, const json_t *offer,
+    bool changed)
 {
 	char *name = text_visible(project, strlen(project), false), *joined;
 	struct strv files = { 0 };

@@ -24,8 +24,8 @@ reply_with_file(struct task *t, const char *type)
 	int fd = t->fd;
 
 	if (fstat(fd, &st) == -1)
-		return task_fail(
-		    t, 500, "cannot read the answer: %s", strerror(errno));
+		return task_fail(t, 500, "cannot read the answer: %s",
+		    strerror(errno));
 	t->fd = -1;
 	return client_reply_file(t, type, fd, 0, (uint64_t)st.st_size);
 }
@@ -49,8 +49,8 @@ review_range(struct task *t, struct strv *args)
 	const char *of = api_text(t, "of"), *range = api_text(t, "range");
 
 	if ((turn != NULL) + (of != NULL) + (range != NULL) > 1)
-		task_fail(
-		    t, 400, "ask for one of a turn, a commit and a range");
+		task_fail(t, 400,
+		    "ask for one of a turn, a commit and a range");
 	else if (of != NULL && !is_made_of(of, "0123456789abcdef"))
 		task_fail(t, 400,
 		    "\"%s\" is not a commit's id; toyonctl log lists them", of);
@@ -204,8 +204,8 @@ read_file(struct task *t)
 static enum step
 reply_read(struct task *t)
 {
-	return reply_with_file(
-	    t, api_flag(t, "raw") ? REPLY_BYTES : REPLY_JSON);
+	return reply_with_file(t,
+	    api_flag(t, "raw") ? REPLY_BYTES : REPLY_JSON);
 }
 
 step_fn *const op_read[] = { check_words, worktree_require_ready,

@@ -120,11 +120,11 @@ read_events(struct task *t)
 	enum step next;
 
 	if (end == -1)
-		next = task_fail(
-		    t, 500, "cannot read %s: %s", path, strerror(errno));
+		next = task_fail(t, 500, "cannot read %s: %s", path,
+		    strerror(errno));
 	else if (offset > end)
-		next = task_fail(
-		    t, 400, "the chat has only %lld bytes", (long long)end);
+		next = task_fail(t, 400, "the chat has only %lld bytes",
+		    (long long)end);
 	else if (offset == end && api_flag(t, "wait"))
 		next = task_wait(t, t->worktree);
 	else {

@@ -21,8 +21,8 @@ list(struct task *t)
 {
 	json_t *comments = t->worktree->review.comments;
 
-	return client_reply(
-	    t, comments != NULL ? json_incref(comments) : json_array());
+	return client_reply(t,
+	    comments != NULL ? json_incref(comments) : json_array());
 }
 
 step_fn *const op_comments[] = { list, NULL };

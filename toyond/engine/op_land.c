@@ -206,8 +206,8 @@ try_again(struct task *t)
 {
 	struct worktree *w = t->worktree;
 
-	json_object_set_new(
-	    t->args, "commit", json_text(w->landing.order.v[ORDER_WORK]));
+	json_object_set_new(t->args, "commit",
+	    json_text(w->landing.order.v[ORDER_WORK]));
 	json_object_del(t->args, "resumed");
 	drop_order(w);
 	if (++t->mark >= ATTEMPTS_MAX || t->client == NULL)
@@ -292,8 +292,8 @@ after_land(struct task *t)
 
 	c = &all->list[t->mark];
 	task_tolerate(t);
-	next = sandboxd_job(
-	    t, "after-land", ARGV(c->cmd, c->unsandboxed ? "unsandboxed" : ""));
+	next = sandboxd_job(t, "after-land",
+	    ARGV(c->cmd, c->unsandboxed ? "unsandboxed" : ""));
 	if (t->calling) {
 		json_object_set_new(t->args, "ran", json_text(c->cmd));
 		t->mark++;
@@ -335,15 +335,15 @@ announce(struct task *t)
 
 	json_object_set_new(t->args, "reply", reply);
 	if (strcmp(task_result(t, 0), "landed") == 0) {
-		json_object_set_new(
-		    t->args, "checkout", json_text(task_result(t, 2)));
+		json_object_set_new(t->args, "checkout",
+		    json_text(task_result(t, 2)));
 		chat_note(w, "Landed %.12s on %s.", order[ORDER_WORK], w->base);
 		return task_continue(t, landed);
 	}
 
 	strv_free(&w->landing.order);
-	json_object_set_new(
-	    reply, "pr", landing_note_pull(w, task_result(t, 2)));
+	json_object_set_new(reply, "pr",
+	    landing_note_pull(w, task_result(t, 2)));
 	chat_note(w, "Pushed %.12s for review: %s", task_result(t, 1),
 	    or_empty(json_get_string(w->landing.pull, "url")));
 	return task_continue(t, proposed);

@@ -90,8 +90,8 @@ check_key(struct task *t)
 
 	free(rule);
 	if (!sound)
-		return task_fail(
-		    t, 400, "the gateway must be an http or https URL");
+		return task_fail(t, 400,
+		    "the gateway must be an http or https URL");
 	if (!is_word(api_text(t, "key")))
 		return task_fail(t, 400,
 		    "a key is one word of ASCII, of at most %zu KB",
@@ -139,8 +139,8 @@ reply_agent(struct task *t)
 	const struct agent *agent = agent_of(t);
 
 	return client_reply(t,
-	    json_pack(
-		"{ss so}", "id", agent->id, "name", json_text(agent->name)));
+	    json_pack("{ss so}", "id", agent->id, "name",
+		json_text(agent->name)));
 }
 
 step_fn *const op_key_store[] = { check_key, SURVEY, require_built_in,

@@ -53,8 +53,8 @@ list_agents(struct task *t)
 
 		agent = survey_agent(survey.catalog.agents[i].id, &why);
 		if (agent != NULL)
-			json_array_append_new(
-			    all, agent_to_json(agent, survey_installed(agent)));
+			json_array_append_new(all,
+			    agent_to_json(agent, survey_installed(agent)));
 		free(why);
 	}
 	return client_reply(t, all);
@@ -68,8 +68,8 @@ reply_installed(struct task *t)
 	if (agent_require(t) == STEP_END)
 		return STEP_END;
 	return client_reply(t,
-	    agent_to_json(
-		catalog_find(&survey.catalog, api_text(t, "agent")), true));
+	    agent_to_json(catalog_find(&survey.catalog, api_text(t, "agent")),
+		true));
 }
 
 step_fn *const op_install[] = { SURVEY, agent_install, reply_installed, NULL };

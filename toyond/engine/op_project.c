@@ -16,8 +16,8 @@ project_inspect(struct task *t)
 	if (path == NULL && (path = api_text(t, "path")) == NULL)
 		return STEP_NEXT;
 	if (path[0] != '/')
-		return task_fail(
-		    t, 400, "\"%s\" is not an absolute path", path);
+		return task_fail(t, 400, "\"%s\" is not an absolute path",
+		    path);
 	return sandboxd_errand(t, "inspect", ARGV(path));
 }
 
@@ -42,8 +42,8 @@ project_adopt(struct task *t)
 		    "\"%s\" cannot be a base; check another branch out",
 		    task_result(t, 2));
 
-	t->project = project_open(
-	    task_result(t, 0), task_result(t, 1), task_result(t, 2), &why);
+	t->project = project_open(task_result(t, 0), task_result(t, 1),
+	    task_result(t, 2), &why);
 	return t->project != NULL ? STEP_NEXT : task_fail(t, 500, "%s", why);
 }
 
@@ -53,12 +53,12 @@ reply_project(struct task *t)
 	const struct card *card = card_first(t->project, NULL, "settings");
 	json_t *reply = project_to_json(t->project);
 
-	json_object_set_new(
-	    reply, "card", card != NULL ? card_to_json(card) : json_null());
-	json_object_set_new(
-	    reply, "settings", json_pack("O?", approval_given(t->project)));
-	json_object_set_new(
-	    reply, "approved", json_text(api_text(t, "approved")));
+	json_object_set_new(reply, "card",
+	    card != NULL ? card_to_json(card) : json_null());
+	json_object_set_new(reply, "settings",
+	    json_pack("O?", approval_given(t->project)));
+	json_object_set_new(reply, "approved",
+	    json_text(api_text(t, "approved")));
 	return client_reply(t, reply);
 }
 

@@ -63,8 +63,8 @@ reply_diff(struct task *t)
 	int fd = t->fd;
 
 	if (size == -1 || lseek(fd, 0, SEEK_SET) == -1)
-		return task_fail(
-		    t, 500, "cannot read the patch: %s", strerror(errno));
+		return task_fail(t, 500, "cannot read the patch: %s",
+		    strerror(errno));
 
 	if (api_flag(t, "summary"))
 		return client_reply(t,

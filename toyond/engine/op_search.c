@@ -23,8 +23,8 @@ search(struct task *t)
 	enum step next;
 
 	if (strlen(query) > QUERY_MAX)
-		return task_fail(
-		    t, 400, "a query has at most %d bytes", QUERY_MAX);
+		return task_fail(t, 400, "a query has at most %d bytes",
+		    QUERY_MAX);
 
 	strv_add(&args, query);
 	TAILQ_FOREACH_REVERSE(w, &worktrees, worktree_list, entry)
@@ -40,8 +40,8 @@ take_matches(const struct task *t, const struct worktree *w, size_t *at)
 {
 	json_t *matches = json_array();
 
-	while (
-	    *at < t->results.n && worktree_by_id(task_result(t, *at)) == NULL)
+	while (*at < t->results.n &&
+	    worktree_by_id(task_result(t, *at)) == NULL)
 		*at += MATCH_FIELDS;
 	for (; strcmp(task_result(t, *at), w->id) == 0; *at += MATCH_FIELDS)
 		json_array_append_new(matches,
@@ -63,8 +63,8 @@ reply(struct task *t)
 		matches = take_matches(t, w, &at);
 		if (json_array_size(matches) > 0 ||
 		    strcasestr(w->title, api_text(t, "query")) != NULL) {
-			json_object_set(
-			    value = worktree_to_json(w), "matches", matches);
+			json_object_set(value = worktree_to_json(w), "matches",
+			    matches);
 			json_array_append_new(found, value);
 		}
 		json_decref(matches);

@@ -20,8 +20,8 @@ static json_t *
 listening_port(const struct task *t, const char *name)
 {
 	for (size_t i = 0; i < t->results.n; i += 2) {
-		long long port = strtonum(
-		    task_result(t, i + 1), 1, 65535, NULL);
+		long long port = strtonum(task_result(t, i + 1), 1, 65535,
+		    NULL);
 
 		if (port != 0 && strcmp(task_result(t, i), name) == 0)
 			return json_integer(port);
@@ -45,8 +45,8 @@ describe(const struct task *t, const struct setting_command *entry)
 	    (int)where_port(w->project, entry), "listening",
 	    listening_port(t, entry->name), "url", url, "log", json_text(log),
 	    "failures", s != NULL ? (int)s->failures : 0, "error",
-	    json_text(
-		s != NULL && s->state == SERVER_FAILED ? s->failure : NULL));
+	    json_text(s != NULL && s->state == SERVER_FAILED ? s->failure :
+							       NULL));
 
 	free(log);
 	free(url);

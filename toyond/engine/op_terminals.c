@@ -116,11 +116,11 @@ step_fn *const op_terminal_open[] = { check_size, worktree_require_ready,
 static enum step
 find_terminal(struct task *t)
 {
-	t->mark = (uint64_t)strtonum(
-	    api_text(t, "terminal"), 1, UINT32_MAX, NULL);
+	t->mark = (uint64_t)strtonum(api_text(t, "terminal"), 1, UINT32_MAX,
+	    NULL);
 	if (t->mark == 0 || !t->worktree->awake)
-		return task_fail(
-		    t, 404, "there is no terminal %s", api_text(t, "terminal"));
+		return task_fail(t, 404, "there is no terminal %s",
+		    api_text(t, "terminal"));
 	return STEP_NEXT;
 }
 
@@ -187,8 +187,8 @@ reply_output(struct task *t)
 	int file = t->fd;
 
 	t->fd = -1;
-	return client_reply_file(
-	    t, REPLY_BYTES, file, 0, (uint64_t)number_at(t, 0));
+	return client_reply_file(t, REPLY_BYTES, file, 0,
+	    (uint64_t)number_at(t, 0));
 }
 
 step_fn *const op_terminal_output[] = { TERMINAL, read_output, reply_output,

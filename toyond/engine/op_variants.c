@@ -19,8 +19,8 @@
 static struct task *
 request_of(const struct task *helper)
 {
-	json_int_t id = json_integer_value(
-	    json_object_get(helper->args, "for"));
+	json_int_t id = json_integer_value(json_object_get(helper->args,
+	    "for"));
 	struct task *t;
 
 	TAILQ_FOREACH(t, &tasks, entry)
@@ -108,8 +108,8 @@ deal_agents(struct task *t)
 	json_int_t count;
 	char *why = NULL;
 
-	strv_split(
-	    &agents, names != NULL ? names : CATALOG_DEFAULT_AGENT, ", ");
+	strv_split(&agents, names != NULL ? names : CATALOG_DEFAULT_AGENT,
+	    ", ");
 	count = given != NULL ? json_integer_value(given) :
 				(json_int_t)agents.n;
 	if (agents.n == 0 || count < (json_int_t)agents.n ||
@@ -136,8 +136,9 @@ deal_agents(struct task *t)
 static const char *
 first_made(const struct task *t)
 {
-	return json_string_value(
-	    json_array_get(json_object_get(t->args, "done"), 0));
+	return json_string_value(json_array_get(json_object_get(t->args,
+						    "done"),
+	    0));
 }
 
 /* Runs again for each, so that the later ones can share the first one's id. */
@@ -147,8 +148,8 @@ make_each(struct task *t)
 	static const char *const shared[] = { "project", "mode", "model",
 		"effort", "title", "text", "attachments", "branch", "carry" };
 	size_t made = json_array_size(json_object_get(t->args, "done"));
-	json_t *agent = json_array_get(
-	    json_object_get(t->args, "agents"), made);
+	json_t *agent = json_array_get(json_object_get(t->args, "agents"),
+	    made);
 	struct task *helper;
 	const char *why;
 	int status;
@@ -170,8 +171,8 @@ make_each(struct task *t)
 	    json_boolean(made + 1 <
 		json_array_size(json_object_get(t->args, "agents"))));
 	json_object_set(helper->args, "agent", agent);
-	json_object_set_new(
-	    helper->args, "group", json_string(made > 0 ? first_made(t) : ""));
+	json_object_set_new(helper->args, "group",
+	    json_string(made > 0 ? first_made(t) : ""));
 	return task_wait(t, t);
 }
 
@@ -196,8 +197,8 @@ enum step
 variants_archive_rest(struct task *t)
 {
 	json_t *reply = json_object_get(t->args, "reply");
-	const char *why = json_get_string(
-	    json_object_get(t->args, "failure"), "why");
+	const char *why = json_get_string(json_object_get(t->args, "failure"),
+	    "why");
 	struct task *helper;
 	struct worktree *w;
 
@@ -213,15 +214,15 @@ variants_archive_rest(struct task *t)
 	json_object_del(t->args, "failure");
 
 	if ((w = next_sibling(t, json_object_get(t->args, "tried"))) == NULL) {
-		json_object_set(
-		    reply, "archived", json_object_get(t->args, "done"));
-		json_object_set(
-		    reply, "notArchived", json_object_get(t->args, "left"));
+		json_object_set(reply, "archived",
+		    json_object_get(t->args, "done"));
+		json_object_set(reply, "notArchived",
+		    json_object_get(t->args, "left"));
 		return STEP_NEXT;
 	}
 
-	json_object_set_new(
-	    json_object_get(t->args, "tried"), w->id, json_true());
+	json_object_set_new(json_object_get(t->args, "tried"), w->id,
+	    json_true());
 	json_object_set_new(t->args, "trying", json_string(w->id));
 	helper = helper_new(t, op_archive);
 	helper->worktree = w;

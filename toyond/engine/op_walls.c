@@ -94,8 +94,8 @@ examine_path(struct task *t)
 	if (!rule_kind_is_path(kind_of(t)))
 		return STEP_NEXT;
 	if (path[0] != '/')
-		return task_fail(
-		    t, 400, "\"%s\" is not an absolute path", path);
+		return task_fail(t, 400, "\"%s\" is not an absolute path",
+		    path);
 
 	task_tolerate(t);
 	return sandboxd_job_for(t,
@@ -123,8 +123,8 @@ clean_value(struct task *t)
 		value = task_result(t, 0);
 	}
 	if ((clean = rule_clean(kind_of(t), value, &why)) == NULL)
-		return task_fail(
-		    t, 400, "\"%s\" cannot be a rule: %s", value, why);
+		return task_fail(t, 400, "\"%s\" cannot be a rule: %s", value,
+		    why);
 
 	checked = json_string(clean);
 	free(clean);

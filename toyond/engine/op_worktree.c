@@ -168,8 +168,8 @@ static enum step
 remove_files(struct task *t)
 {
 	task_tolerate(t);
-	return sandboxd_job(
-	    t, "remove", ARGV(is_forced(t) || t->mark ? "force" : ""));
+	return sandboxd_job(t, "remove",
+	    ARGV(is_forced(t) || t->mark ? "force" : ""));
 }
 
 static enum step

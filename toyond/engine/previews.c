@@ -56,8 +56,8 @@ static enum step
 check_server(struct task *t)
 {
 	const struct worktree *w = t->worktree;
-	const struct setting_command *entry = where_entry(
-	    w->project, api_text(t, "server"));
+	const struct setting_command *entry = where_entry(w->project,
+	    api_text(t, "server"));
 	const struct server *s = entry != NULL ? supervisor_find(w, entry) :
 						 NULL;
 
@@ -67,8 +67,8 @@ check_server(struct task *t)
 	else if (s->state == SERVER_FAILED)
 		tell(t->request, PREVIEW_FAILED, s->failure);
 	else if (s->state == SERVER_STARTING)
-		return try_again(
-		    t, w->setup.due ? "The worktree is being set up." : "");
+		return try_again(t,
+		    w->setup.due ? "The worktree is being set up." : "");
 	else
 		return STEP_NEXT;
 	return STEP_END;
@@ -91,8 +91,8 @@ hand_over(struct task *t)
 	struct msg m;
 
 	if (t->fd == -1)
-		return try_again(
-		    t, "Its server is running, and does not listen yet.");
+		return try_again(t,
+		    "Its server is running, and does not listen yet.");
 
 	m = msg_new(MSG_PREVIEW, t->request);
 	msg_put_u32(&m, PREVIEW_UP);

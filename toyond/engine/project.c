@@ -15,8 +15,8 @@
 struct project_list projects = TAILQ_HEAD_INITIALIZER(projects);
 
 static struct project *
-project_new(
-    const char *id, const char *root, const char *gitdir, const char *base)
+project_new(const char *id, const char *root, const char *gitdir,
+    const char *base)
 {
 	struct project *p = xcalloc(1, sizeof(*p));
 
@@ -78,8 +78,8 @@ project_by_id(const char *id)
 }
 
 struct project *
-project_open(
-    const char *root, const char *gitdir, const char *base, const char **why)
+project_open(const char *root, const char *gitdir, const char *base,
+    const char **why)
 {
 	struct project *p;
 	char *id;

@@ -33,8 +33,8 @@ struct project *project_by_id(const char *);
  * Finds the project at root or makes it, and stores what has changed.  If that
  * fails, returns NULL and sets *why as store_save does.
  */
-struct project *project_open(
-    const char *root, const char *gitdir, const char *base, const char **why);
+struct project *project_open(const char *root, const char *gitdir,
+    const char *base, const char **why);
 
 /* As store_save. */
 const char *project_save(const struct project *);

@@ -81,8 +81,8 @@ remember(struct refusals *all, const char *host, unsigned port)
 	else if (all->count == KEPT_MAX)
 		free(all->list[i = 0].host);
 	else
-		all->list = xreallocarray(
-		    all->list, ++all->count, sizeof(entry));
+		all->list = xreallocarray(all->list, ++all->count,
+		    sizeof(entry));
 
 	if (entry.host == NULL)
 		entry.host = xstrdup(host);

@@ -66,8 +66,8 @@ rules_to_json(const struct rules *rules)
 
 	for (int kind = 0; kind < RULE_KINDS; kind++)
 		if (rules->of[kind].n > 0)
-			json_object_set_new(
-			    object, names[kind], json_texts(&rules->of[kind]));
+			json_object_set_new(object, names[kind],
+			    json_texts(&rules->of[kind]));
 	return object;
 }
 

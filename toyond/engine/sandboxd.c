@@ -67,14 +67,14 @@ void
 sandboxd_meet(int sock)
 {
 	closed(NULL);
-	sandboxd = chan_new(
-	    sock, "toyon-sandboxd", from_sandboxd, closed, NULL);
+	sandboxd = chan_new(sock, "toyon-sandboxd", from_sandboxd, closed,
+	    NULL);
 	task_wake(&sandboxd);
 }
 
 static enum step
-call_job(
-    struct task *t, struct msg *m, const char *job, const char *const *args)
+call_job(struct task *t, struct msg *m, const char *job,
+    const char *const *args)
 {
 	msg_put_str(m, job);
 	msg_put_list(m, args);

@@ -17,8 +17,8 @@ void sandboxd_meet(int sock);
  * args ends in NULL, or is NULL.
  */
 enum step sandboxd_job(struct task *, const char *job, const char *const *args);
-enum step sandboxd_errand(
-    struct task *, const char *job, const char *const *args);
+enum step sandboxd_errand(struct task *, const char *job,
+    const char *const *args);
 enum step sandboxd_job_for(struct task *, const struct spec *, const char *job,
     const char *const *args);
 
@@ -29,8 +29,8 @@ void sandboxd_end_job(uint32_t task);
  * Makes the task's door lead into one of its worktree's sandboxes.  The step
  * sync_if_stale should follow.
  */
-enum step sandboxd_open(
-    struct task *, enum sandbox_kind, enum door_kind, const struct strv *env);
+enum step sandboxd_open(struct task *, enum sandbox_kind, enum door_kind,
+    const struct strv *env);
 
 /* The same for a spec of the caller's own. */
 enum step sandboxd_open_for(struct task *, const struct spec *,

@@ -50,8 +50,8 @@ services_knock(struct task *t)
 {
 	if (t->worktree->services.chan != NULL)
 		return STEP_NEXT;
-	return sandboxd_open(
-	    t, SANDBOX_WORK, DOOR_SERVICES, &(struct strv){ 0 });
+	return sandboxd_open(t, SANDBOX_WORK, DOOR_SERVICES,
+	    &(struct strv){ 0 });
 }
 
 /* Another task's door may have come first. */
@@ -61,8 +61,8 @@ services_enter(struct task *t)
 	struct worktree *w = t->worktree;
 
 	if (w->services.chan == NULL) {
-		w->services.chan = chan_new(
-		    t->door, "a worker", from_worker, closed, w);
+		w->services.chan = chan_new(t->door, "a worker", from_worker,
+		    closed, w);
 		w->services.unused = loop_timer(on_unused, w);
 		t->door = -1;
 	}

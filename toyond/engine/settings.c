@@ -28,8 +28,8 @@ add_command(struct setting_commands *all, const char *name, const json_t *plain)
 
 	if (cmd == NULL)
 		return;
-	all->list = xreallocarray(
-	    all->list, all->count + 1, sizeof(*all->list));
+	all->list = xreallocarray(all->list, all->count + 1,
+	    sizeof(*all->list));
 	all->list[all->count++] = (struct setting_command){
 		name != NULL ? xstrdup(name) : NULL, xstrdup(cmd),
 		json_is_false(json_object_get(plain, "sandbox"))
@@ -66,8 +66,8 @@ take_rules(struct rules *rules, const json_t *allow)
 {
 	for (int kind = 0; kind < RULE_KINDS; kind++)
 		if (settings_allow_key(kind) != NULL)
-			json_to_strv(
-			    json_object_get(allow, settings_allow_key(kind)),
+			json_to_strv(json_object_get(allow,
+					 settings_allow_key(kind)),
 			    &rules->of[kind]);
 }
 

@@ -54,8 +54,8 @@ struct settings_file {
  * each value has just one form.  Returns NULL, or the mistake, which the caller
  * frees.  Keys that mean nothing here are added to remarks.
  */
-char *settings_read(
-    json_t *plain, const struct settings_file *, struct strv *remarks);
+char *settings_read(json_t *plain, const struct settings_file *,
+    struct strv *remarks);
 
 /* Fills empty settings from such an object, or from NULL. */
 void settings_from_json(struct settings *, const json_t *plain);

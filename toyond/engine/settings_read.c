@@ -220,8 +220,8 @@ read_command(struct reader *r, json_t *value)
 		return wrong(r,
 		    "must be a command in double quotes, or "
 		    "{ \"cmd\": ... }");
-	else if (json_get_string(
-		     given = read_fields(r, value, fields), "cmd") == NULL)
+	else if (json_get_string(given = read_fields(r, value, fields),
+		     "cmd") == NULL)
 		wrong(r, "needs a \"cmd\"");
 
 	plain = json_pack("{ss sb}", "cmd", json_get_string(given, "cmd"),
@@ -430,8 +430,8 @@ refuse_namesakes(struct reader *r, json_t *run)
 }
 
 char *
-settings_read(
-    json_t *plain, const struct settings_file *file, struct strv *remarks)
+settings_read(json_t *plain, const struct settings_file *file,
+    struct strv *remarks)
 {
 	struct reader r = { .file = file, .remarks = remarks };
 	json_t *written, *read;
@@ -439,8 +439,8 @@ settings_read(
 
 	if (file->text[strspn(file->text, "\xef\xbb\xbf \t\r\n")] == '\0')
 		return NULL;
-	written = json_load_written(
-	    file->text, strlen(file->text), file->name, &r.mistake);
+	written = json_load_written(file->text, strlen(file->text), file->name,
+	    &r.mistake);
 	if (written == NULL)
 		return r.mistake;
 

@@ -64,8 +64,8 @@ setup_copy(struct task *t)
 	struct strv paths = { 0 };
 	enum step next = STEP_NEXT;
 
-	json_to_strv(
-	    json_object_get(approval_given(t->worktree->project), "copy"),
+	json_to_strv(json_object_get(approval_given(t->worktree->project),
+			 "copy"),
 	    &paths);
 	json_to_strv(json_object_get(offer, "dependencies"), &paths);
 
@@ -100,8 +100,8 @@ static char *
 describe_failure(const struct task *t, const char *what, const char *command)
 {
 	if (t->error != NULL)
-		return xasprintf(
-		    "%s could not run \"%s\": %s", what, command, t->error);
+		return xasprintf("%s could not run \"%s\": %s", what, command,
+		    t->error);
 	if (strcmp(task_result(t, 0), "0") == 0)
 		return NULL;
 	return xasprintf("%s failed: \"%s\" exited with status %s%s%s", what,
@@ -242,15 +242,15 @@ teardown_needed(const struct worktree *w)
 enum step
 teardown_run(struct task *t)
 {
-	size_t done = (size_t)json_integer_value(
-	    json_object_get(t->args, "torn"));
+	size_t done = (size_t)json_integer_value(json_object_get(t->args,
+	    "torn"));
 	const struct strv *commands = &t->worktree->project->settings.teardown;
 	char *failure = NULL;
 	enum step next;
 
 	if (done > 0 && done <= commands->n)
-		failure = describe_failure(
-		    t, "teardown", commands->v[done - 1]);
+		failure = describe_failure(t, "teardown",
+		    commands->v[done - 1]);
 	if (failure != NULL) {
 		failure[strcspn(failure, "\n")] = '\0';
 		log_warnx("%s: %s", t->worktree->id, failure);
@@ -263,8 +263,8 @@ teardown_run(struct task *t)
 	task_tolerate(t);
 	next = sandboxd_job(t, "teardown", ARGV(commands->v[done]));
 	if (t->calling) {
-		json_object_set_new(
-		    t->args, "torn", json_integer((json_int_t)done + 1));
+		json_object_set_new(t->args, "torn",
+		    json_integer((json_int_t)done + 1));
 		task_repeat(t);
 	}
 	return next;

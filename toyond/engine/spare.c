@@ -159,8 +159,8 @@ spare_want(struct task *t)
 	struct spare *spare = &t->project->spare;
 
 	strv_free(&spare->dependencies);
-	json_to_strv(
-	    json_object_get(json_object_get(t->args, "offer"), "dependencies"),
+	json_to_strv(json_object_get(json_object_get(t->args, "offer"),
+			 "dependencies"),
 	    &spare->dependencies);
 	spare->wanted = store_now();
 

@@ -39,8 +39,8 @@ load_one(const char *kind, const char *id, store_load_fn *load)
 	else if ((record = json_loadb(buf_str(&text), text.len, 0, &error)) ==
 	    NULL)
 		fault = error.text;
-	else if ((version = json_integer_value(
-		      json_object_get(record, "version"))) != STORE_VERSION)
+	else if ((version = json_integer_value(json_object_get(record,
+		      "version"))) != STORE_VERSION)
 		fault = version > STORE_VERSION ? "a newer Toyon wrote it" :
 						  "it has no version";
 	else

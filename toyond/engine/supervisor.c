@@ -180,8 +180,8 @@ judge_exit(struct task *t)
 	if (*output != '\0')
 		buf_addf(&why, "\n%s", output);
 	if (s->worktree != NULL) {
-		blame_output(
-		    &why, output, home_user(), home_dir(), s->project->root);
+		blame_output(&why, output, home_user(), home_dir(),
+		    s->project->root);
 		refusals_blame(s->worktree, s->started, &why);
 	}
 	note_failure(s, buf_str(&why), strcmp(code, "0") != 0);
@@ -227,8 +227,8 @@ start(struct server *s)
 		launch, judge_exit, NULL };
 	static step_fn *const outside[] = { SURVEY, launch, judge_exit, NULL };
 	static const struct listener listener = { NULL, run_failed, run_ended };
-	struct task *t = task_new(
-	    s->worktree != NULL ? inside : outside, &listener);
+	struct task *t = task_new(s->worktree != NULL ? inside : outside,
+	    &listener);
 
 	t->project = s->project;
 	t->worktree = s->worktree;

@@ -47,8 +47,8 @@ void supervisor_rest(struct worktree *);
 void supervisor_renew(struct worktree *);
 
 /* NULL if it is not supervised, and so does not run. */
-struct server *supervisor_find(
-    const struct worktree *, const struct setting_command *);
+struct server *supervisor_find(const struct worktree *,
+    const struct setting_command *);
 
 void supervisor_restart(struct server *);
 

@@ -55,8 +55,8 @@ static const struct msg_rule from_policyd[] = {
 static void
 policyd_silent(int fd, short what, void *arg)
 {
-	policy_close(
-	    &survey.policy, "toyon-policyd does not answer; see toyonctl logs");
+	policy_close(&survey.policy,
+	    "toyon-policyd does not answer; see toyonctl logs");
 	settle(asked);
 }
 
@@ -70,8 +70,8 @@ void
 survey_meet_policyd(int sock)
 {
 	chan_free(&policyd);
-	policyd = chan_new(
-	    sock, "toyon-policyd", from_policyd, policyd_closed, NULL);
+	policyd = chan_new(sock, "toyon-policyd", from_policyd, policyd_closed,
+	    NULL);
 	if (answered != asked)
 		chan_send_empty(policyd, MSG_POLICY_ASK, asked);
 }
@@ -137,8 +137,8 @@ survey_finish(struct task *t)
 
 	strv_free(&survey.adapters);
 	for (size_t i = 4; i < t->results.n; i += 2)
-		strv_setenv(
-		    &survey.adapters, task_result(t, i), task_result(t, i + 1));
+		strv_setenv(&survey.adapters, task_result(t, i),
+		    task_result(t, i + 1));
 
 	survey.taken = true;
 	return STEP_NEXT;

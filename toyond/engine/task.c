@@ -130,8 +130,8 @@ task_call(struct task *t, struct chan *const *peer, struct msg *m)
 {
 	if (m->body.len > MSG_MAX) {
 		msg_free(m);
-		return task_fail(
-		    t, 413, "the request is over %zu MB", MSG_MAX / MB);
+		return task_fail(t, 413, "the request is over %zu MB",
+		    MSG_MAX / MB);
 	}
 	if (*peer == NULL) {
 		msg_free(m);

@@ -95,8 +95,8 @@ agent_of(const struct worktree *w)
 	if (agent == NULL)
 		return &none;
 
-	if ((why = policy_forbids_agent(
-		 &survey.policy, agent->id, agent->custom)) != NULL)
+	if ((why = policy_forbids_agent(&survey.policy, agent->id,
+		 agent->custom)) != NULL)
 		agent = &none;
 	free(why);
 	return agent;
@@ -157,8 +157,8 @@ walls_put_spec(struct msg *m, const struct worktree *w)
 }
 
 static void
-explain(
-    json_t *rows, const char *key, const char *const *values, const char *why)
+explain(json_t *rows, const char *key, const char *const *values,
+    const char *why)
 {
 	for (; *values != NULL; values++)
 		json_array_append_new(rows,

@@ -110,8 +110,8 @@ where_url(const struct worktree *w, const struct setting_command *entry)
 char *
 where_preview(const struct worktree *w)
 {
-	const struct setting_command *entry = where_entry(
-	    w->project, w->project->settings.preview);
+	const struct setting_command *entry = where_entry(w->project,
+	    w->project->settings.preview);
 
 	return entry != NULL && w->phase <= PHASE_READY ? where_url(w, entry) :
 							  NULL;
@@ -126,8 +126,8 @@ where_resolve(const char *name, struct worktree **found)
 	if (len <= SECRET_LEN)
 		return NULL;
 	TAILQ_FOREACH(w, &worktrees, entry)
-		if (sodium_memcmp(
-			name + len - SECRET_LEN, w->secret, SECRET_LEN) == 0)
+		if (sodium_memcmp(name + len - SECRET_LEN, w->secret,
+			SECRET_LEN) == 0)
 			break;
 	if ((*found = w) == NULL)
 		return NULL;
@@ -197,8 +197,8 @@ describe(const struct worktree *w, const struct setting_command *entry,
 
 	buf_addf(note, "\n- %s (`%s`): %s", entry->name, entry->cmd, url);
 	if (entry->unsandboxed)
-		buf_adds(
-		    note, ", outside the sandbox, shared by all worktrees");
+		buf_adds(note,
+		    ", outside the sandbox, shared by all worktrees");
 	else
 		buf_addf(note, ", log in %s/worktrees/%s/logs/%s.log",
 		    home_dir(), w->id, entry->name);

@@ -21,8 +21,8 @@ struct worktree;
 void where_set_secret(char secret[SECRET_LEN + 1], const char *stored);
 
 /* The project's run entry of that name, or NULL. */
-const struct setting_command *where_entry(
-    const struct project *, const char *name);
+const struct setting_command *where_entry(const struct project *,
+    const char *name);
 
 /* Its $PORT: in each worktree's network, or if it has no sandbox, the
  * machine's. */
@@ -33,8 +33,8 @@ char *where_url(const struct worktree *, const struct setting_command *);
 char *where_preview(const struct worktree *);
 
 /* The entry and the worktree that a preview's name stands for, or NULL. */
-const struct setting_command *where_resolve(
-    const char *name, struct worktree **);
+const struct setting_command *where_resolve(const char *name,
+    struct worktree **);
 
 /* The NAME in a server's variables.  The caller frees. */
 char *where_variable(const char *server);

@@ -113,9 +113,9 @@ worktree_save(struct worktree *w)
 {
 	task_wake(w);
 	return store_save(KIND, w->id,
-	    json_pack(
-		"{so* so* ss ss so* so* so so ss so ss ss ss so so ss sI ss "
-		"sb so so}",
+	    json_pack("{so* so* ss ss so* so* so so ss so ss ss ss so so ss sI "
+		      "ss "
+		      "sb so so}",
 		"review", review_to_record(&w->review), "landing",
 		landing_to_record(&w->landing), "piece", w->piece, "secret",
 		w->secret, "check", check_to_record(&w->check), "setup",
@@ -272,15 +272,17 @@ worktree_to_json(const struct worktree *w)
 {
 	char *files = worktree_files(w), *transcript = worktree_transcript(w);
 	char *preview = where_preview(w);
-	json_t *value = json_pack(
-	    "{ss so ss ss ss so ss so ss ss so so so so sI}", "id", w->id,
-	    "title", json_text(*w->title != '\0' ? w->title : "Untitled"),
-	    "project", w->project->root, "branch", w->branch, "base", w->base,
-	    "path", json_text(files), "agent", w->agent, "model",
-	    unless_empty(w->model), "mode", mode_name(w->mode), "state",
-	    states[worktree_state(w)], "error", unless_empty(w->error),
-	    "transcript", json_text(transcript), "preview", json_text(preview),
-	    "plan", unless_empty(w->plan), "created", (json_int_t)w->created);
+	json_t *value =
+	    json_pack("{ss so ss ss ss so ss so ss ss so so so so sI}", "id",
+		w->id, "title",
+		json_text(*w->title != '\0' ? w->title : "Untitled"), "project",
+		w->project->root, "branch", w->branch, "base", w->base, "path",
+		json_text(files), "agent", w->agent, "model",
+		unless_empty(w->model), "mode", mode_name(w->mode), "state",
+		states[worktree_state(w)], "error", unless_empty(w->error),
+		"transcript", json_text(transcript), "preview",
+		json_text(preview), "plan", unless_empty(w->plan), "created",
+		(json_int_t)w->created);
 
 	json_object_set_new(value, "effort", unless_empty(w->effort));
 	review_describe(&w->review, value);

@@ -50,8 +50,8 @@ api_set_token_hash(const void *hash, size_t len)
 const char *
 api_bearer(struct MHD_Connection *c)
 {
-	const char *text = MHD_lookup_connection_value(
-	    c, MHD_HEADER_KIND, "Authorization");
+	const char *text = MHD_lookup_connection_value(c, MHD_HEADER_KIND,
+	    "Authorization");
 
 	if (text == NULL || strncasecmp(text, BEARER, strlen(BEARER)) != 0)
 		return NULL;
@@ -114,12 +114,12 @@ fill_upload(struct call *call, int fd, const char *body, size_t len)
 
 	if (file_write_fd(fd, buf_str(&call->body), call->body.len) == -1) {
 		settle(call, 500,
-		    site_error(
-			"cannot store the attachment; the disk may be full"));
+		    site_error("cannot store the attachment; the disk may be "
+			       "full"));
 		return;
 	}
-	response = MHD_create_response_from_buffer(
-	    len, (char *)body, MHD_RESPMEM_MUST_COPY);
+	response = MHD_create_response_from_buffer(len, (char *)body,
+	    MHD_RESPMEM_MUST_COPY);
 	if (response != NULL)
 		MHD_add_response_header(response, "Content-Type", REPLY_JSON);
 	settle(call, 200, response);
@@ -151,11 +151,11 @@ handle_reply(void *arg, struct msg *m)
 	}
 
 	if (m->fd != -1)
-		response = MHD_create_response_from_fd_at_offset64(
-		    length, m->fd, offset);
+		response = MHD_create_response_from_fd_at_offset64(length,
+		    m->fd, offset);
 	else
-		response = MHD_create_response_from_buffer(
-		    len, (char *)body, MHD_RESPMEM_MUST_COPY);
+		response = MHD_create_response_from_buffer(len, (char *)body,
+		    MHD_RESPMEM_MUST_COPY);
 	if (response == NULL)
 		return false;
 
@@ -216,8 +216,8 @@ api_tell_engine(struct msg *m)
 }
 
 static enum MHD_Result
-add_parameter(
-    void *query, enum MHD_ValueKind kind, const char *name, const char *value)
+add_parameter(void *query, enum MHD_ValueKind kind, const char *name,
+    const char *value)
 {
 	strv_add(query, name);
 	strv_add(query, value != NULL ? value : "");
@@ -230,8 +230,8 @@ request(struct MHD_Connection *c, const char *method, const char *path)
 	struct msg m = msg_new(MSG_REQUEST, 0);
 	struct strv query = { 0 };
 
-	MHD_get_connection_values(
-	    c, MHD_GET_ARGUMENT_KIND, add_parameter, &query);
+	MHD_get_connection_values(c, MHD_GET_ARGUMENT_KIND, add_parameter,
+	    &query);
 	msg_put_u32(&m, PROTO_VERSION);
 	msg_put_str(&m, token_of(c));
 	msg_put_str(&m, method);
@@ -283,9 +283,9 @@ ask_engine(struct call *call, const char *method, const char *path)
 
 	LIST_INSERT_HEAD(&waiting, call, entry);
 	MHD_suspend_connection(c);
-	call->hangup = loop_watch(
-	    MHD_get_connection_info(c, MHD_CONNECTION_INFO_CONNECTION_FD)
-		->connect_fd,
+	call->hangup = loop_watch(MHD_get_connection_info(c,
+				      MHD_CONNECTION_INFO_CONNECTION_FD)
+				      ->connect_fd,
 	    EV_READ, hung_up, call);
 }
 
@@ -304,8 +304,8 @@ respond(const struct service *service, struct MHD_Connection *c,
 static enum MHD_Result
 admit(const struct service *service, struct MHD_Connection *c, void **state)
 {
-	const char *length = MHD_lookup_connection_value(
-	    c, MHD_HEADER_KIND, "Content-Length");
+	const char *length = MHD_lookup_connection_value(c, MHD_HEADER_KIND,
+	    "Content-Length");
 	struct call *call;
 	unsigned refusal;
 	const char *why;

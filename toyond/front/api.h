@@ -27,8 +27,8 @@ struct service {
 	void (*leave)(struct MHD_Connection *); /* if admitted; may be NULL */
 
 	/* All of the message for the engine but the body, which comes last. */
-	struct msg (*request)(
-	    struct MHD_Connection *, const char *method, const char *path);
+	struct msg (*request)(struct MHD_Connection *, const char *method,
+	    const char *path);
 };
 
 /* For the path that follows /api/v1. */

@@ -97,8 +97,8 @@ dial(struct exchange *x)
 	x->upstream = upstream_ask(x->route.name, x->worktree,
 	    own_is_for_page(&x->request.head), dialled, x);
 	if (x->upstream == NULL)
-		exchange_refuse(
-		    x, 503, "the engine is busy or restarting; try again");
+		exchange_refuse(x, 503,
+		    "the engine is busy or restarting; try again");
 }
 
 static void
@@ -167,8 +167,8 @@ await_request(struct exchange *x)
 	else if (x->request.head_size > HEAD_MAX)
 		exchange_refuse(x, 431, "the request's head is over 32 KB");
 	else if (x->request.state == FLOW_BROKEN)
-		exchange_refuse(
-		    x, 400, "this is not a well-formed HTTP request");
+		exchange_refuse(x, 400,
+		    "this is not a well-formed HTTP request");
 	else if (x->request.ended)
 		x->phase = FINISHED;
 }
@@ -191,8 +191,8 @@ begin_answer(struct exchange *x)
 		return;
 	}
 	if (x->route.route == ROUTE_PREVIEW)
-		x->response.tag = rewrite_response(
-		    &x->rewrite, h, &x->response.unpack);
+		x->response.tag = rewrite_response(&x->rewrite, h,
+		    &x->response.unpack);
 
 	x->answering = true;
 	x->repeatable = false;
@@ -218,8 +218,8 @@ pass_answer(struct exchange *x)
 			dial(x);
 		else if (f->state == FLOW_AT_HEAD || f->state == FLOW_BROKEN ||
 		    (f->state == FLOW_IDLE && f->ended))
-			exchange_refuse(
-			    x, 502, "the server gave no proper answer");
+			exchange_refuse(x, 502,
+			    "the server gave no proper answer");
 		else if (!has_passed(f))
 			return;
 		else if (f->head.upgrade)
@@ -241,8 +241,8 @@ pass_both_ways(struct exchange *x)
 		x->deaf = true;
 
 	if (x->request.state == FLOW_BROKEN)
-		exchange_refuse(
-		    x, 400, "the request's body is malformed or cut short");
+		exchange_refuse(x, 400,
+		    "the request's body is malformed or cut short");
 	pass_answer(x);
 
 	if (x->phase == AWAITING) {

@@ -225,8 +225,8 @@ void
 flow_spill(struct flow *f)
 {
 	if (f->in_parsed < f->in_len)
-		buf_add(
-		    &f->out, f->in + f->in_parsed, f->in_len - f->in_parsed);
+		buf_add(&f->out, f->in + f->in_parsed,
+		    f->in_len - f->in_parsed);
 	f->in_parsed = f->in_len;
 }
 

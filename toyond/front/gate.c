@@ -168,8 +168,8 @@ gate_preview(const struct authority *host, const struct head *h)
 	if (len >= sizeof(verdict.name))
 		return refuse(404, "no preview has this name");
 	if (head_count(h, "Origin") > 1 || !may_use_preview(host, h))
-		return refuse(
-		    403, "only a worktree's own pages may use its previews");
+		return refuse(403,
+		    "only a worktree's own pages may use its previews");
 
 	memcpy(verdict.name, host->name, len);
 	return verdict;
@@ -209,7 +209,7 @@ gate_inside(struct verdict verdict, const struct head *h)
 
 	if (verdict.route == ROUTE_SITE && strcmp(target, "/mcp") != 0 &&
 	    !text_starts(target, "/mcp?"))
-		return refuse(
-		    403, "a worktree reaches only its own previews and /mcp");
+		return refuse(403,
+		    "a worktree reaches only its own previews and /mcp");
 	return verdict;
 }

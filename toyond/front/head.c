@@ -127,8 +127,8 @@ head_write(const struct head *h, bool closing, struct buf *out)
 		buf_addf(out, "%s %s HTTP/1.%u\r\n", h->method,
 		    buf_str(&h->target), h->minor);
 	else
-		buf_addf(
-		    out, "HTTP/1.1 %u %s\r\n", h->status, buf_str(&h->target));
+		buf_addf(out, "HTTP/1.1 %u %s\r\n", h->status,
+		    buf_str(&h->target));
 
 	for (size_t i = 0; i + 1 < h->fields.n; i += 2) {
 		if (is_about_the_hop(h->fields.v[i]))

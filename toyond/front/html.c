@@ -53,8 +53,8 @@ measure(const char *text, size_t len)
 			return -1;
 
 		if (!preludes[i].is_name)
-			found = memmem(
-			    text + start, len - start, preludes[i].end, end);
+			found = memmem(text + start, len - start,
+			    preludes[i].end, end);
 		else if (text[start] == '>' || is_space(text[start]))
 			found = find_tag_end(text + start, text + len);
 		else

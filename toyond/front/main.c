@@ -49,8 +49,8 @@ handle_peer(void *arg, struct msg *m)
 		api_set_engine(msg_take_fd(m));
 	else {
 		chan_free(&egress);
-		egress = chan_new(
-		    msg_take_fd(m), "egress", from_egress, egress_closed, NULL);
+		egress = chan_new(msg_take_fd(m), "egress", from_egress,
+		    egress_closed, NULL);
 	}
 	return true;
 }

@@ -63,8 +63,8 @@ request(struct MHD_Connection *c, const char *method, const char *path)
 	msg_put_str(&m, origin_of(c));
 	msg_put_str(&m, method);
 	msg_put_str(&m,
-	    MHD_lookup_connection_value(
-		c, MHD_HEADER_KIND, "MCP-Protocol-Version"));
+	    MHD_lookup_connection_value(c, MHD_HEADER_KIND,
+		"MCP-Protocol-Version"));
 	return m;
 }
 

@@ -167,8 +167,8 @@ timed_out(int fd, short what, void *arg)
 	struct relay *r = arg;
 
 	if (r->wait == WAIT_HEAD || r->wait == WAIT_BODY)
-		exchange_refuse(
-		    &r->exchange, 408, "the request came too slowly");
+		exchange_refuse(&r->exchange, 408,
+		    "the request came too slowly");
 	else
 		r->exchange.phase = FINISHED;
 	changed(r);

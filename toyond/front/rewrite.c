@@ -52,8 +52,8 @@ rewrite_request(struct rewrite *rw, struct head *h)
 {
 	char local[sizeof("localhost:65535")];
 
-	snprintf(
-	    local, sizeof(local), "localhost:%u", rw->server_port & 0xffff);
+	snprintf(local, sizeof(local), "localhost:%u",
+	    rw->server_port & 0xffff);
 	strlcpy(rw->host, head_get(h, "Host"), sizeof(rw->host));
 	rw->framed = head_is(h, "Sec-Fetch-Dest", "iframe") &&
 	    strcmp(h->method, "HEAD") != 0;
@@ -169,9 +169,10 @@ static void
 let_toyon_frame(const struct rewrite *rw, struct head *h)
 {
 	const char *port = rw->host + strcspn(rw->host, ":");
-	char *policy = xasprintf(
-	    "frame-ancestors 'self' " SCHEME "toyon.localhost%s " SCHEME
-	    "toyon.localhost:%u " SCHEME "localhost:%u " SCHEME "127.0.0.1:%u",
+	char *policy = xasprintf("frame-ancestors 'self' " SCHEME
+				 "toyon.localhost%s " SCHEME
+				 "toyon.localhost:%u " SCHEME
+				 "localhost:%u " SCHEME "127.0.0.1:%u",
 	    port, rw->site_port, rw->site_port, rw->site_port);
 
 	head_add(h, CSP, policy);
@@ -239,8 +240,8 @@ pass_unpacked(const struct rewrite *rw, struct head *h)
 }
 
 char *
-rewrite_response(
-    const struct rewrite *rw, struct head *h, struct unpack **unpack)
+rewrite_response(const struct rewrite *rw, struct head *h,
+    struct unpack **unpack)
 {
 	unsigned char bytes[NONCE_BYTES];
 	char nonce[2 * NONCE_BYTES + 1], *tag;

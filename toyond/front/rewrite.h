@@ -28,7 +28,7 @@ void rewrite_request(struct rewrite *, struct head *);
  * Returns the tag that belongs in the body, or NULL, and sets *unpack if the
  * body must go through that first.  The caller frees both.
  */
-char *rewrite_response(
-    const struct rewrite *, struct head *, struct unpack **unpack);
+char *rewrite_response(const struct rewrite *, struct head *,
+    struct unpack **unpack);
 
 #endif

@@ -63,8 +63,8 @@ site_error(const char *why)
 	struct MHD_Response *response = NULL;
 
 	if (text != NULL)
-		response = MHD_create_response_from_buffer(
-		    strlen(text), text, MHD_RESPMEM_MUST_COPY);
+		response = MHD_create_response_from_buffer(strlen(text), text,
+		    MHD_RESPMEM_MUST_COPY);
 	if (response == NULL)
 		fatalx("out of memory");
 
@@ -75,8 +75,8 @@ site_error(const char *why)
 }
 
 enum MHD_Result
-site_respond(
-    struct MHD_Connection *c, unsigned status, struct MHD_Response *response)
+site_respond(struct MHD_Connection *c, unsigned status,
+    struct MHD_Response *response)
 {
 	enum MHD_Result result;
 
@@ -98,11 +98,11 @@ serve_page(struct MHD_Connection *c, const char *method)
 		return site_respond(c, 405, response);
 	}
 
-	if ((response = MHD_create_response_from_buffer(
-		 strlen(page), (char *)page, MHD_RESPMEM_PERSISTENT)) == NULL)
+	if ((response = MHD_create_response_from_buffer(strlen(page),
+		 (char *)page, MHD_RESPMEM_PERSISTENT)) == NULL)
 		return MHD_NO;
-	MHD_add_response_header(
-	    response, "Content-Type", "text/html; charset=utf-8");
+	MHD_add_response_header(response, "Content-Type",
+	    "text/html; charset=utf-8");
 	return site_respond(c, 200, response);
 }
 
@@ -116,8 +116,8 @@ handle(void *arg, struct MHD_Connection *c, const char *path,
 		return api_serve(&api_service, c, method,
 		    path + strlen(API_ROOT), piece, len, state);
 	if (strcmp(path, "/mcp") == 0)
-		return api_serve(
-		    &mcp_service, c, method, path, piece, len, state);
+		return api_serve(&mcp_service, c, method, path, piece, len,
+		    state);
 
 	/* An answer before the end would close the connection. */
 	if (*state == NULL) {
@@ -164,8 +164,8 @@ const char *
 site_worktree(struct MHD_Connection *c)
 {
 	const struct sockaddr_un *client =
-	    (const struct sockaddr_un *)MHD_get_connection_info(
-		c, MHD_CONNECTION_INFO_CLIENT_ADDRESS)
+	    (const struct sockaddr_un *)MHD_get_connection_info(c,
+		MHD_CONNECTION_INFO_CLIENT_ADDRESS)
 		->client_addr;
 
 	return client->sun_path[0] != '\0' ? client->sun_path : NULL;
@@ -199,8 +199,8 @@ site_init(void)
 	const union MHD_DaemonInfo *info;
 
 	/* The relay bounds the connections, their heads and their time. */
-	server = MHD_start_daemon(
-	    MHD_USE_EPOLL | MHD_USE_NO_LISTEN_SOCKET | MHD_ALLOW_SUSPEND_RESUME,
+	server = MHD_start_daemon(MHD_USE_EPOLL | MHD_USE_NO_LISTEN_SOCKET |
+		MHD_ALLOW_SUSPEND_RESUME,
 	    0, NULL, NULL, handle, NULL, MHD_OPTION_NOTIFY_COMPLETED, completed,
 	    NULL, MHD_OPTION_CONNECTION_LIMIT, (unsigned)INT_MAX,
 	    MHD_OPTION_CONNECTION_MEMORY_LIMIT, 3 * HEAD_MAX, MHD_OPTION_END);

@@ -23,8 +23,8 @@ void site_resume(struct MHD_Connection *);
 struct MHD_Response *site_error(const char *why);
 
 /* Adds the fields that every answer has, queues it and frees it. */
-enum MHD_Result site_respond(
-    struct MHD_Connection *, unsigned status, struct MHD_Response *);
+enum MHD_Result site_respond(struct MHD_Connection *, unsigned status,
+    struct MHD_Response *);
 
 /* "Not Found" and the like. */
 const char *site_reason(unsigned status);

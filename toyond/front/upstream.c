@@ -73,8 +73,8 @@ open_channel(void)
 	if (fd_socketpair(pair) == -1)
 		return false;
 	m.fd = pair[1];
-	engine = chan_new(
-	    pair[0], "the engine", from_engine, engine_closed, NULL);
+	engine = chan_new(pair[0], "the engine", from_engine, engine_closed,
+	    NULL);
 	api_tell_engine(&m);
 	return true;
 }

@@ -51,8 +51,8 @@ amend_request(const char *method, json_t *params)
 	/* The one policy that asks for every command. */
 	if (opens || strcmp(method, "turn/start") == 0 ||
 	    json_object_get(params, "approvalPolicy") != NULL)
-		json_object_set_new(
-		    params, "approvalPolicy", json_string("untrusted"));
+		json_object_set_new(params, "approvalPolicy",
+		    json_string("untrusted"));
 
 	/* In a project that it does not trust, Codex leaves this unread. */
 	if (opens && getenv(CODEX_UNTRUSTED) != NULL)
@@ -82,16 +82,16 @@ filter(int codex)
 	ssize_t len;
 
 	while ((len = getline(&line, &size, stdin)) != -1) {
-		json_t *message = json_loadb(
-		    line, (size_t)len, JSON_ALLOW_NUL, NULL);
+		json_t *message = json_loadb(line, (size_t)len, JSON_ALLOW_NUL,
+		    NULL);
 		const char *method = json_get_string(message, "method");
 		char *text;
 
 		if (!json_is_object(message))
 			fatalx("Codex's adapter sent a line that is not JSON");
 		if (method != NULL)
-			amend_request(
-			    method, json_object_get(message, "params"));
+			amend_request(method,
+			    json_object_get(message, "params"));
 		else
 			amend_answer(json_object_get(message, "result"));
 

@@ -49,8 +49,8 @@ is_due(const char *folder)
 	login = file_read(path, &text, 1 * MB) == 0 ?
 	    json_loads(buf_str(&text), 0, NULL) :
 	    NULL;
-	claims = claims_of(
-	    json_get_string(json_object_get(login, "tokens"), "access_token"));
+	claims = claims_of(json_get_string(json_object_get(login, "tokens"),
+	    "access_token"));
 	end = json_object_get(claims, "exp");
 	due = end != NULL && json_integer_value(end) < time(NULL) + MARGIN_S;
 
@@ -74,8 +74,8 @@ refresh_await_turn(const char *folder)
 	if (!is_due(folder))
 		return -1;
 
-	sigaction(
-	    SIGALRM, &(struct sigaction){ .sa_handler = interrupt }, NULL);
+	sigaction(SIGALRM, &(struct sigaction){ .sa_handler = interrupt },
+	    NULL);
 	alarm(PATIENCE_S);
 	lock = open(folder, O_RDONLY | O_CLOEXEC);
 	if (flock(lock, LOCK_EX) == -1 || !is_due(folder))
