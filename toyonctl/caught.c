@@ -1,6 +1,7 @@
 /* Signals as bytes in a pipe. */
 
 #include <errno.h>
+#include <signal.h>
 #include <unistd.h>
 
 #include "lib/fd.h"
@@ -17,15 +18,21 @@ caught_open(void)
 	return ends[0];
 }
 
-void
-caught_note(int signal)
+static void
+note(int number)
 {
-	unsigned char byte = (unsigned char)signal;
+	unsigned char byte = (unsigned char)number;
 	int saved = errno; /* NOLINT: errno is safe in a handler */
 
 	/* A full pipe has signals enough in it. */
 	if (write(ends[1], &byte, 1) == -1)
 		errno = saved;
+}
+
+void
+caught_watch(int number)
+{
+	signal(number, note);
 }
 
 int

@@ -6,8 +6,8 @@
 /* Makes the pipe, and returns the end to wait on.  Failure is fatal. */
 int caught_open(void);
 
-/* The handler, for each signal that is wanted. */
-void caught_note(int signal);
+/* From now on this signal goes into the pipe. */
+void caught_watch(int number);
 
 /* The next signal, or 0 if none could be read. */
 int caught_next(void);

@@ -25,35 +25,43 @@ static int caught;
 static void
 die_of_signal(int number)
 {
-	terminal_restore();
+	terminal_restore(); /* NOLINT: it calls only tcsetattr, which is safe */
 	signal(number, SIG_DFL);
 	raise(number);
 }
 
+static void
+end_on(int number)
+{
+	signal(number, die_of_signal);
+}
+
 /* One that we were started to ignore, as by nohup, stays ignored. */
 static void
-handle(int number, void (*handler)(int))
+handle(int number, void (*install)(int))
 {
-	if (signal(number, handler) == SIG_IGN)
-		signal(number, SIG_IGN);
+	struct sigaction now;
+
+	if (sigaction(number, NULL, &now) == 0 && now.sa_handler != SIG_IGN)
+		install(number);
 }
 
 static void
-handle_forwarded(void (*handler)(int))
+handle_forwarded(void (*install)(int))
 {
 	for (size_t i = 0; i < nitems(forwarded); i++)
-		handle(forwarded[i], handler);
+		handle(forwarded[i], install);
 }
 
 static void
 catch_signals(bool terminal)
 {
 	caught = caught_open();
-	handle_forwarded(caught_note);
+	handle_forwarded(caught_watch);
 	if (terminal)
-		signal(SIGWINCH, caught_note);
+		caught_watch(SIGWINCH);
 	else
-		handle(SIGTSTP, caught_note);
+		handle(SIGTSTP, caught_watch);
 }
 
 static void
@@ -72,7 +80,7 @@ suspend_both(int door)
 	send_signal(door, SIGSTOP);
 	signal(SIGTSTP, SIG_DFL);
 	raise(SIGTSTP);
-	signal(SIGTSTP, caught_note);
+	caught_watch(SIGTSTP);
 	send_signal(door, SIGCONT);
 }
 
@@ -151,7 +159,7 @@ exec_through(int door, const char *const *argv)
 	relay_start(streams);
 	code = attend(door, streams[0]);
 
-	handle_forwarded(die_of_signal);
+	handle_forwarded(end_on);
 	whole = relay_finish();
 	terminal_restore();
 	if (code == -1)

@@ -193,8 +193,8 @@ static int
 attend(struct session *s)
 {
 	s->caught = caught_open();
-	signal(SIGWINCH, caught_note);
-	signal(SIGTERM, caught_note);
+	caught_watch(SIGWINCH);
+	caught_watch(SIGTERM);
 
 	resize(s);
 	s->sock = api_door(about(s, "POST", "/attach"));

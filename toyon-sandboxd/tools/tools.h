@@ -16,6 +16,6 @@ void tools_furnish(struct boundary *, const char *cache);
 void tools_mirrors(struct strv *hosts);
 
 /* Adds the public registries that stand in the way of a private one. */
-void tools_withheld(struct strv *hosts);
+void tools_withheld(struct strv *withheld);
 
 #endif
