@@ -39,7 +39,12 @@ DEFS	:= -std=c11 -D_GNU_SOURCE -DTOYON_VERSION='"$(VERSION)"' -I. -I$O \
 # The linker keeps only those that a program calls.
 LIBS	= -levent_core -ljansson -lsodium -lseccomp -lbsd
 
-objs	= $(patsubst %.c,$O/%.o,$(wildcard $(addsuffix /*.c,$(1))))
+# Code for one system is in *_linux.c or *_darwin.c.
+SYSTEM	:= $(if $(filter Darwin,$(shell uname -s)),darwin,linux)
+FOREIGN	= $(filter-out %_$(SYSTEM).c,%_linux.c %_darwin.c)
+
+native	= $(filter-out $(FOREIGN),$(1))
+objs	= $(patsubst %.c,$O/%.o,$(call native,$(wildcard $(1:=/*.c))))
 BIN	= $O/bin
 LIBEXEC	= $O/libexec/toyon
 
@@ -170,7 +175,8 @@ lint-js:
 
 # For one file: make lint-c C_FILES=lib/buf.c
 lint-c:
-	@printf '%s\n' $(filter %.c,$(C_FILES)) | xargs -P 2 -I FILE \
+	@printf '%s\n' $(call native,$(filter %.c,$(C_FILES))) | \
+	    xargs -P 2 -I FILE \
 	    clang-tidy --quiet FILE -- -fno-caret-diagnostics $(DEFS)
 
 format:
