@@ -251,3 +251,31 @@ host_rule_covers(const char *rule, const char *host, unsigned port)
 	return strcmp(host, "localhost") != 0 && host_len >= len &&
 	    memcmp(host + host_len - (len - 1), rule + 1, len - 1) == 0;
 }
+
+/* Whether the first pattern covers all that the second does. */
+static bool
+includes(const char *wide, const char *narrow)
+{
+	if (host_rule_is_wildcard(wide) && strcmp(narrow, "localhost") != 0)
+		return text_ends(narrow, wide + 1);
+	return strcmp(wide, narrow) == 0;
+}
+
+char *
+host_rule_overlap(const char *a, const char *b)
+{
+	unsigned a_port, b_port, port;
+	char *a_host = host_rule_split(a, &a_port), *rule = NULL;
+	char *b_host = host_rule_split(b, &b_port);
+	const char *host = includes(a_host, b_host) ? b_host : a_host;
+	bool web;
+
+	port = a_port != 0 ? a_port : b_port;
+	web = (a_port == 0 || b_port == 0) && (port == 80 || port == 443);
+	if (includes(b_host, host) && (a_port == b_port || web))
+		rule = port != 0 ? xasprintf("%s:%u", host, port) :
+				   xstrdup(host);
+	free(a_host);
+	free(b_host);
+	return rule;
+}

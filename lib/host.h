@@ -39,4 +39,7 @@ bool host_rule_is_wildcard(const char *rule);
  */
 bool host_rule_covers(const char *rule, const char *host, unsigned port);
 
+/* The rule for what two clean rules both cover, or NULL.  The caller frees. */
+char *host_rule_overlap(const char *, const char *);
+
 #endif

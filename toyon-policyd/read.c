@@ -67,26 +67,6 @@ load(struct buf *text)
 }
 
 static char *
-apply(const json_t *root, struct policy *p)
-{
-	const json_t *custom = json_object_get(root, "customAgents");
-	const json_t *agents = json_object_get(root, "agents");
-
-	if (!json_is_object(root))
-		return xstrdup(POLICY_FILE " must hold a JSON object");
-	if (custom != NULL && !json_is_boolean(custom))
-		return xstrdup(POLICY_FILE
-		    ": \"customAgents\" must be true or false");
-	if (agents != NULL && !json_to_strv(agents, &p->agents))
-		return xstrdup(POLICY_FILE
-		    ": \"agents\" must be a list of strings");
-
-	p->no_custom_agents = json_is_false(custom);
-	p->limits_agents = agents != NULL;
-	return NULL;
-}
-
-static char *
 parse(const struct buf *text, struct policy *p)
 {
 	char *fault = NULL;
@@ -94,7 +74,7 @@ parse(const struct buf *text, struct policy *p)
 	    &fault);
 
 	if (root != NULL)
-		fault = apply(root, p);
+		fault = policy_add(p, root, POLICY_FILE);
 	json_decref(root);
 	return fault;
 }
@@ -110,13 +90,12 @@ read_policy(struct policy *p)
 	if (lstat(POLICY_FILE, &st) == -1 && errno == ENOENT)
 		return;
 
-	p->file = xstrdup(POLICY_FILE);
 	if ((fault = check_folder()) == NULL)
 		fault = load(&text);
 	if (fault == NULL)
 		fault = parse(&text, p);
 	if (fault != NULL)
-		policy_close(p, fault);
+		policy_close(p, POLICY_FILE, fault);
 	free(fault);
 	buf_free(&text);
 }

@@ -42,6 +42,7 @@ struct operation {
 static const struct operation operations[] = {
 	{ "GET", "/status", op_status },
 	{ "GET", "/doctor", op_doctor },
+	{ "GET", "/policy", op_policy },
 	{ "GET", "/agents", op_agents },
 	{ "POST", "/agents/:agent/install", op_install },
 	{ "POST", "/agents/:agent/key", op_key_store,

@@ -47,7 +47,7 @@ handle_peer(void *arg, struct msg *m)
 	static void (*const meet[ROLE_COUNT])(int) = {
 		[ROLE_FRONT] = client_meet_front,
 		[ROLE_EGRESS] = refusals_meet_egress,
-		[ROLE_POLICYD] = survey_meet_policyd,
+		[ROLE_POLICYD] = managed_meet_policyd,
 		[ROLE_SANDBOXD] = sandboxd_meet,
 	};
 	enum role role = msg_get_below(m, ROLE_COUNT);
@@ -94,6 +94,7 @@ engine_main(void)
 	json_object_seed(arc4random() | 1);
 	engine_confine();
 
+	managed_init();
 	project_load_all();
 	worktree_load_all();
 	card_load_all();

@@ -41,10 +41,10 @@ list_agents(struct task *t)
 
 	if (survey.catalog_fault != NULL)
 		return task_fail(t, 409, "%s", survey.catalog_fault);
-	if (survey.policy.fault != NULL)
+	if (managed.fault != NULL)
 		return task_fail(t, 409,
 		    "the managed policy turns all agents off: %s",
-		    survey.policy.fault);
+		    managed.fault);
 
 	all = json_array();
 	for (size_t i = 0; i < survey.catalog.count; i++) {
@@ -111,25 +111,33 @@ add_check(json_t *checks, const char *name, bool ok, const char *detail)
 		json_text(detail)));
 }
 
+/* A row for each key that a file sets. */
 static void
 check_policy(json_t *checks)
 {
-	const struct policy *p = &survey.policy;
-	char *agents = strv_join(&p->agents, ", "), *detail;
+	json_t *settings = policy_to_json(&managed), *setting;
+	size_t before = json_array_size(checks), i;
 
-	if (p->fault != NULL || p->file == NULL)
-		add_check(checks, "policy", p->fault == NULL,
-		    p->fault != NULL ? p->fault : "this machine has none");
-	else {
-		detail = xasprintf("%s: agents: %s; customAgents: %s", p->file,
-		    !p->limits_agents	? "any" :
-			p->agents.n > 0 ? agents :
-					  "none",
-		    p->no_custom_agents ? "false" : "true");
+	json_array_foreach(settings, i, setting) {
+		const char *file = json_get_string(setting, "file");
+		char *value, *detail;
+
+		if (file == NULL || managed.fault != NULL)
+			continue;
+		value = json_dumps(json_object_get(setting, "value"),
+		    JSON_ENCODE_ANY);
+		detail = xasprintf("%s is %s, by %s",
+		    json_get_string(setting, "key"), value, file);
 		add_check(checks, "policy", true, detail);
 		free(detail);
+		free(value);
 	}
-	free(agents);
+	json_decref(settings);
+
+	if (managed.fault != NULL)
+		add_check(checks, "policy", false, managed.fault);
+	else if (json_array_size(checks) == before)
+		add_check(checks, "policy", true, "this machine has none");
 }
 
 static enum step

@@ -11,6 +11,9 @@ extern step_fn *const op_doctor[];
 extern step_fn *const op_agents[];
 extern step_fn *const op_install[];
 
+/* managed.c */
+extern step_fn *const op_policy[];
+
 /* op_login.c */
 extern step_fn *const op_key_store[], *const op_logout[];
 extern step_fn *const op_login_begin[], *const op_login_door[],

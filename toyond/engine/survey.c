@@ -4,88 +4,18 @@
 #include <string.h>
 
 #include "lib/home.h"
-#include "lib/loop.h"
 #include "lib/xmalloc.h"
 #include "toyond/engine/login.h"
 #include "toyond/engine/sandboxd.h"
 #include "toyond/engine/survey.h"
 #include "toyond/engine/worktree.h"
 
-#define POLICY_PATIENCE_MS 5000
-
 struct survey survey;
-
-static struct chan *policyd;
-static struct event *patience;
-
-/* Questions to toyon-policyd are numbered; an answer settles all before it. */
-static uint32_t asked, answered;
-
-static void
-settle(uint32_t question)
-{
-	answered = question;
-	if (answered == asked)
-		event_del(patience);
-	task_wake(&survey.policy);
-}
-
-static bool
-handle_policy(void *arg, struct msg *m)
-{
-	struct policy policy = { 0 };
-
-	policy_get(m, &policy);
-	if (!msg_end(m) || m->id > asked || m->id <= answered) {
-		policy_free(&policy);
-		return msg_end(m) && m->id <= asked;
-	}
-
-	policy_free(&survey.policy);
-	survey.policy = policy;
-	settle(m->id);
-	return true;
-}
-
-static const struct msg_rule from_policyd[] = {
-	{ MSG_POLICY, MSG_NO_FD, handle_policy },
-	{ MSG_NONE },
-};
-
-static void
-policyd_silent(int fd, short what, void *arg)
-{
-	policy_close(&survey.policy,
-	    "toyon-policyd does not answer; see toyonctl logs");
-	settle(asked);
-}
-
-static void
-policyd_closed(void *arg)
-{
-	chan_free(&policyd);
-}
-
-void
-survey_meet_policyd(int sock)
-{
-	chan_free(&policyd);
-	policyd = chan_new(sock, "toyon-policyd", from_policyd, policyd_closed,
-	    NULL);
-	if (answered != asked)
-		chan_send_empty(policyd, MSG_POLICY_ASK, asked);
-}
 
 enum step
 survey_begin(struct task *t)
 {
-	if (patience == NULL)
-		patience = loop_timer(policyd_silent, NULL);
-	if (answered == asked)
-		loop_after(patience, POLICY_PATIENCE_MS);
-
-	t->mark = ++asked;
-	chan_send_empty(policyd, MSG_POLICY_ASK, asked);
+	managed_ask(t);
 	return sandboxd_errand(t, "survey", NULL);
 }
 
@@ -124,8 +54,8 @@ survey_finish(struct task *t)
 {
 	if (t->mark == 0)
 		return STEP_NEXT;
-	if (answered < t->mark)
-		return task_wait(t, &survey.policy);
+	if (managed_await(t) == STEP_WAIT)
+		return STEP_WAIT;
 
 	take_catalog(task_result(t, 0), task_result(t, 1));
 
@@ -156,7 +86,7 @@ survey_agent(const char *id, char **why)
 				 "lists them, and %s/agents.json adds more",
 		    id, home_dir());
 	else
-		*why = policy_forbids_agent(&survey.policy, id, agent->custom);
+		*why = policy_forbids_agent(&managed, id, agent->custom);
 	return *why == NULL ? agent : NULL;
 }
 

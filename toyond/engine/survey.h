@@ -7,13 +7,12 @@
 #ifndef ENGINE_SURVEY_H
 #define ENGINE_SURVEY_H
 
-#include "lib/policy.h"
 #include "toyond/agents/catalog.h"
+#include "toyond/engine/managed.h"
 #include "toyond/engine/task.h"
 
 struct survey {
 	bool taken;
-	struct policy policy;
 	struct catalog catalog; /* from the last agents.json that was sound */
 	char *catalog_fault;	/* what is wrong with today's, or NULL */
 	struct strv mirrors;
@@ -28,9 +27,6 @@ step_fn survey_begin, survey_begin_if_asleep, survey_finish;
 /* Steps that bring it up to date; the second lot, if the worktree is asleep. */
 #define SURVEY survey_begin, survey_finish
 #define SURVEY_IF_ASLEEP survey_begin_if_asleep, survey_finish
-
-/* Takes the socket. */
-void survey_meet_policyd(int sock);
 
 /* The agent, if it may run.  If NULL, the caller frees *why. */
 const struct agent *survey_agent(const char *id, char **why);

@@ -95,8 +95,8 @@ agent_of(const struct worktree *w)
 	if (agent == NULL)
 		return &none;
 
-	if ((why = policy_forbids_agent(&survey.policy, agent->id,
-		 agent->custom)) != NULL)
+	if ((why = policy_forbids_agent(&managed, agent->id, agent->custom)) !=
+	    NULL)
 		agent = &none;
 	free(why);
 	return agent;
