@@ -70,7 +70,7 @@ $(eval $(call program,$(BIN)/toyonctl,toyonctl))
 $(eval $(call program,$(BIN)/toyond,toyond \
     $(addprefix toyond/,agents chat egress engine),-levent_extra))
 $(eval $(call program,$(LIBEXEC)/toyon-front,toyond/front, \
-    -lmicrohttpd -lz $(LLHTTP_LIBS)))
+    -lmicrohttpd -lwslay -lmd -lz $(LLHTTP_LIBS)))
 $(eval $(call program,$(LIBEXEC)/toyon-policyd,toyon-policyd))
 $(eval $(call program,$(LIBEXEC)/toyon-sandboxd,toyon-sandboxd \
     $(addprefix toyon-sandboxd/,git jobs project tools walls)))

@@ -100,6 +100,9 @@ enum preview_state {
 #define EDITED_MAX (4 * MB)
 #define EDITED_STALE "it has changed since it was read; read it again"
 
+/* Not one of HTTP's: it asks for what a WebSocket carries. */
+#define STREAM_METHOD "STREAM"
+
 /* The types that the engine's replies come in. */
 #define REPLY_JSON "application/json"
 #define REPLY_EVENTS "application/jsonl"
@@ -121,7 +124,8 @@ enum msg_type {
 			 * bytes body */
 	MSG_REPLY,	/* u32 HTTP status, str type, bytes body, u64 offset,
 			 * u64 length; may have fd, which is a door, or else a
-			 * file with the body at that offset and length */
+			 * file with the rest of the body at that offset and
+			 * length */
 	MSG_ABANDON,	/* nobody waits for the reply to this id any more */
 
 	/* The front and the engine, about previews. */
@@ -212,6 +216,11 @@ enum msg_type {
 				 * and all that follows, which takes keys */
 	MSG_TERMINAL_READ,	/* u32 number, u64 offset, bool wait; fd: the
 				 * client's answer, of the length given */
+
+	/* Before the reply to a request whose method is STREAM_METHOD. */
+	MSG_STREAM_BEGUN,	/* bool whether it is a file, u64 offset,
+				 * u64 end; fd: that file, or a socket */
+	MSG_STREAM_GREW,	/* u64 the file's new end */
 
 	/* toyon-net to the dispatcher, ending in MSG_DONE or MSG_FAILED. */
 	MSG_NAMESPACE,	/* fd: first the user namespace, then the network's */

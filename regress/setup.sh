@@ -7,7 +7,7 @@ set -eu
 
 build='gcc libc6-dev make pkg-config libbsd-dev libevent-dev libjansson-dev
     libmicrohttpd-dev libnftables-dev libseccomp-dev libsodium-dev node-llhttp
-    zlib1g-dev bubblewrap ca-certificates git'
+    libmd-dev libwslay-dev zlib1g-dev bubblewrap ca-certificates git'
 
 test='libcmocka-dev binutils curl gdb gh git-lfs iproute2 mount openssh-client openssl
     procps strace util-linux'

@@ -178,7 +178,7 @@ class Machine {
 			request.setHeader(name, value);
 		const [reply] = await once(request.end(sent), "response");
 		const text = await readText(reply);
-		const isJson = text && reply.headers["content-type"]?.includes("json");
+		const isJson = text && /json(;|$)/.test(reply.headers["content-type"]);
 
 		return {
 			status: reply.statusCode,

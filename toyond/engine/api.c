@@ -42,6 +42,9 @@ struct operation {
 static const struct operation operations[] = {
 	{ "GET", "/status", op_status },
 	{ "GET", "/doctor", op_doctor },
+	{ "POST", "/tickets", op_ticket },
+	{ "POST", "/session", op_session, { { "ticket", TEXT, true } } },
+	{ STREAM_METHOD, "/events", op_events },
 	{ "GET", "/policy", op_policy },
 	{ "GET", "/agents", op_agents },
 	{ "POST", "/agents/:agent/install", op_install },
@@ -79,7 +82,10 @@ static const struct operation operations[] = {
 	{ "GET", "/worktrees/:worktree/offers", op_offers },
 	{ "POST", "/worktrees/:worktree/cancel", op_cancel },
 	{ "GET", "/worktrees/:worktree/chat", op_chat,
-	    { { "offset", NUMBER }, { "wait", FLAG } } },
+	    { { "offset", NUMBER }, { "wait", FLAG }, { "tail", NUMBER },
+	    { "before", NUMBER } } },
+	{ STREAM_METHOD, "/worktrees/:worktree/chat", op_chat_stream,
+	    { { "offset", NUMBER } } },
 
 	{ "GET", "/cards", op_cards },
 	{ "GET", "/worktrees/:worktree/cards", op_cards },
@@ -146,6 +152,8 @@ static const struct operation operations[] = {
 	    op_terminal_output, { { "offset", NUMBER }, { "wait", FLAG } } },
 	{ "POST", "/worktrees/:worktree/terminals/:terminal/attach",
 	    op_terminal_attach },
+	{ STREAM_METHOD, "/worktrees/:worktree/terminals/:terminal/attach",
+	    op_terminal_stream },
 
 	{ "GET", "/worktrees/:worktree/walls", op_walls },
 	{ "POST", "/rules", op_allow, RULE },

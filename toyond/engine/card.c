@@ -30,6 +30,7 @@ announce(const struct card *c)
 {
 	struct worktree *w;
 
+	events_cards();
 	task_wake(c->project);
 	TAILQ_FOREACH(w, &worktrees, entry)
 		if (w == c->worktree ||

@@ -17,6 +17,8 @@
 #include "toyond/engine/inquiry.h"
 #include "toyond/engine/login.h"
 #include "toyond/engine/offers.h"
+#include "toyond/engine/operations.h"
+#include "toyond/engine/store.h"
 #include "toyond/engine/supervisor.h"
 #include "toyond/engine/worktree.h"
 
@@ -63,6 +65,7 @@ set_state(struct worktree *w, bool busy, const char *error)
 		return;
 
 	w->busy = busy;
+	w->updated = store_now();
 	xstrset(&w->error, error);
 	worktree_save(w);
 }
@@ -99,7 +102,7 @@ handle_state(void *arg, struct msg *m)
 static bool
 handle_grew(void *arg, struct msg *m)
 {
-	msg_get_u64(m);
+	chat_stream_grew(arg, msg_get_u64(m));
 	task_wake(arg);
 	return msg_end(m);
 }
@@ -325,6 +328,7 @@ chat_send(struct task *t, const char *text, json_t *fields)
 	msg_put_str(&m, encoded = json_dumps(row, JSON_COMPACT));
 	free(encoded);
 	json_decref(row);
+	t->worktree->updated = store_now();
 	refusals_renew(t->worktree);
 	where_tell_agent(t->worktree);
 	return chat_call(t, &m);

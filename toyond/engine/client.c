@@ -13,6 +13,7 @@
 #include "toyond/engine/client.h"
 #include "toyond/engine/mcp.h"
 #include "toyond/engine/previews.h"
+#include "toyond/engine/tickets.h"
 
 /* Requests that one client may have under way. */
 #define REQUESTS_MAX 4096
@@ -38,6 +39,7 @@ static struct event *accepting, *accept_pause;
 bool
 client_set_token(const char *text)
 {
+	tickets_revoke_all();
 	return strlcpy(token, text, sizeof(token)) == TOKEN_LEN;
 }
 
@@ -85,6 +87,12 @@ reply_error(unsigned status, const char *why)
 	return reply_json(status, json_pack("{so}", "error", json_text(why)));
 }
 
+static void
+tell(const struct task *t, struct msg *m)
+{
+	chan_send(t->client != NULL ? t->client->chan : NULL, m);
+}
+
 static enum step
 deliver(struct task *t, struct msg *m)
 {
@@ -93,7 +101,7 @@ deliver(struct task *t, struct msg *m)
 		*m = reply_error(413, "the reply is too long to send");
 	}
 	m->id = t->request;
-	chan_send(t->client != NULL ? t->client->chan : NULL, m);
+	tell(t, m);
 	return STEP_END;
 }
 
@@ -118,7 +126,14 @@ enum step
 client_reply_file(struct task *t, const char *type, int fd, uint64_t offset,
     uint64_t length)
 {
-	struct msg m = reply_new(200, type, "", offset, length);
+	return client_reply_headed_file(t, type, "", fd, offset, length);
+}
+
+enum step
+client_reply_headed_file(struct task *t, const char *type, const char *head,
+    int fd, uint64_t offset, uint64_t length)
+{
+	struct msg m = reply_new(200, type, head, offset, length);
 
 	m.fd = fd;
 	return deliver(t, &m);
@@ -154,6 +169,46 @@ client_reply_result_door(struct task *t)
 	return client_reply_file(t, REPLY_DOOR, door, 0, 0);
 }
 
+enum step
+client_reply_token(struct task *t)
+{
+	return client_reply(t, json_pack("{ss}", "token", token));
+}
+
+static void
+begin_stream(struct task *t, int fd, bool is_file, uint64_t offset,
+    uint64_t end)
+{
+	struct msg m = msg_new(MSG_STREAM_BEGUN, t->request);
+
+	msg_put_bool(&m, is_file);
+	msg_put_u64(&m, offset);
+	msg_put_u64(&m, end);
+	m.fd = fd;
+	tell(t, &m);
+}
+
+void
+client_stream_socket(struct task *t, int sock)
+{
+	begin_stream(t, sock, false, 0, 0);
+}
+
+void
+client_stream_file(struct task *t, int fd, uint64_t offset, uint64_t end)
+{
+	begin_stream(t, fd, true, offset, end);
+}
+
+void
+client_stream_grew(const struct task *t, uint64_t end)
+{
+	struct msg m = msg_new(MSG_STREAM_GREW, t->request);
+
+	msg_put_u64(&m, end);
+	tell(t, &m);
+}
+
 bool
 client_is_local(const struct task *t)
 {
@@ -185,6 +240,13 @@ request_ended(struct task *t)
 static const struct listener for_client = { request_progress, request_failed,
 	request_ended };
 
+static bool
+brings_ticket(const struct request *r)
+{
+	return strcmp(r->method, "POST") == 0 &&
+	    strcmp(r->path, "/session") == 0;
+}
+
 /* Returns 0, or the status of a refusal, with *why to be freed. */
 static unsigned
 admit(const struct client *c, const struct request *r, char **why)
@@ -194,7 +256,7 @@ admit(const struct client *c, const struct request *r, char **why)
 			       "run toyonctl restart");
 		return 409;
 	}
-	if (!token_matches(r->token)) {
+	if (!token_matches(r->token) && !brings_ticket(r)) {
 		*why = xstrdup("the token is not the daemon's; if its file "
 			       "was changed, run toyonctl restart");
 		return 401;
@@ -233,7 +295,8 @@ begin(struct client *c, uint32_t id, const struct request *r)
 	t->worktree = call.worktree;
 	t->client = c;
 	t->request = id;
-	t->reads_only = strcmp(r->method, "GET") == 0;
+	t->reads_only = strcmp(r->method, "GET") == 0 ||
+	    strcmp(r->method, STREAM_METHOD) == 0;
 	c->requests++;
 }
 

@@ -24,11 +24,24 @@ enum step client_reply_text(struct task *, unsigned status, const char *type,
     const char *);
 enum step client_reply_file(struct task *, const char *type, int fd,
     uint64_t offset, uint64_t length);
+enum step client_reply_headed_file(struct task *, const char *type,
+    const char *head, int fd, uint64_t offset, uint64_t length);
 enum step client_reply_upload(struct task *, json_t *, int fd);
 enum step client_reply_door(struct task *);
 
 /* The same for a socket that the task's last call gave. */
 enum step client_reply_result_door(struct task *);
+
+/* Only for one who has shown a ticket. */
+enum step client_reply_token(struct task *);
+
+/*
+ * A stream's request gives one of these, which take the descriptor, before its
+ * reply.  The stream ends once both have been read to their ends.
+ */
+void client_stream_socket(struct task *, int sock);
+void client_stream_file(struct task *, int fd, uint64_t offset, uint64_t end);
+void client_stream_grew(const struct task *, uint64_t end);
 
 /* Whether a descriptor can reach whoever asked. */
 bool client_is_local(const struct task *);

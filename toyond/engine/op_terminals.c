@@ -204,3 +204,16 @@ attach(struct task *t)
 
 step_fn *const op_terminal_attach[] = { TERMINAL, attach,
 	client_reply_result_door, NULL };
+
+static enum step
+stream_attached(struct task *t)
+{
+	if (t->fd == -1)
+		return task_fail(t, 502, "the sandbox gave no terminal");
+	client_stream_socket(t, t->fd);
+	t->fd = -1;
+	return client_reply(t, json_object());
+}
+
+step_fn *const op_terminal_stream[] = { TERMINAL, attach, stream_attached,
+	NULL };

@@ -40,7 +40,18 @@ extern step_fn *const op_setup[];
 /* op_chat.c */
 extern step_fn *const op_send[];
 extern step_fn *const op_cancel[];
+
+/* op_transcript.c */
 extern step_fn *const op_chat[];
+extern step_fn *const op_chat_stream[];
+
+/* Tells each such stream of the worktree where its whole lines now end. */
+void chat_stream_grew(const struct worktree *, uint64_t end);
+
+/* events.c, tickets.c */
+extern step_fn *const op_events[];
+extern step_fn *const op_ticket[];
+extern step_fn *const op_session[];
 
 /* op_mode.c */
 extern step_fn *const op_mode[];
@@ -90,6 +101,7 @@ extern step_fn *const op_terminal_resize[];
 extern step_fn *const op_terminal_input[];
 extern step_fn *const op_terminal_output[];
 extern step_fn *const op_terminal_attach[];
+extern step_fn *const op_terminal_stream[];
 extern step_fn *const op_terminal_close[];
 
 /* op_changes.c */

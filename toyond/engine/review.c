@@ -50,6 +50,10 @@ review_describe(const struct review *r, json_t *worktree)
 {
 	json_object_set_new(worktree, "group", json_text(r->group));
 	json_object_set_new(worktree, "changes", measures(r));
+	json_object_set_new(worktree, "changed",
+	    r->commit == NULL ? json_null() :
+				json_pack("{sI sI sI}", "files", r->files,
+				    "added", r->added, "removed", r->removed));
 	json_object_set_new(worktree, "comments",
 	    json_integer((json_int_t)json_array_size(r->comments)));
 }

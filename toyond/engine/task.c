@@ -5,6 +5,7 @@
 #include "lib/fd.h"
 #include "lib/loop.h"
 #include "lib/xmalloc.h"
+#include "toyond/engine/events.h"
 #include "toyond/engine/task.h"
 
 struct task_list tasks = TAILQ_HEAD_INITIALIZER(tasks);
@@ -15,6 +16,7 @@ run(int fd, short what, void *arg)
 	struct task *t = arg;
 	enum step next = STEP_NEXT;
 
+	events_look();
 	while (next == STEP_NEXT && *t->step != NULL)
 		next = (*t->step++)(t);
 	if (next != STEP_WAIT)

@@ -45,6 +45,8 @@ adopt(const struct worktree *fields)
 		&w->error };
 
 	*w = *fields;
+	if (w->updated < w->created)
+		w->updated = w->created;
 	for (size_t i = 0; i < nitems(strings); i++)
 		*strings[i] = xstrdup(*strings[i] != NULL ? *strings[i] : "");
 
@@ -83,6 +85,7 @@ load(const char *id, json_t *record)
 	w.mode = mode_find(mode);
 	w.phase = index_of(phase, phases, PHASE_COUNT);
 	w.created = created;
+	w.updated = json_integer_value(json_object_get(record, "updated"));
 	w.busy = busy;
 	if (w.mode == MODE_COUNT || w.phase == PHASE_COUNT ||
 	    !text_is_id(w.agent) || !spec_is_branch(w.branch) ||
@@ -112,11 +115,14 @@ const char *
 worktree_save(struct worktree *w)
 {
 	task_wake(w);
+	events_stored(w);
 	return store_save(KIND, w->id,
-	    json_pack("{so* so* ss ss so* so* so so ss so ss ss ss so so ss sI "
+	    json_pack("{sI so* so* ss ss so* so* so so ss so ss ss ss so so ss "
+		      "sI "
 		      "ss "
 		      "sb so so}",
-		"review", review_to_record(&w->review), "landing",
+		"updated", (json_int_t)w->updated, "review",
+		review_to_record(&w->review), "landing",
 		landing_to_record(&w->landing), "piece", w->piece, "secret",
 		w->secret, "check", check_to_record(&w->check), "setup",
 		setup_to_json(&w->setup), "plan", json_text(w->plan), "effort",
@@ -212,6 +218,7 @@ worktree_destroy(struct worktree *w, struct task *survivor)
 	unlink(transcript = worktree_transcript(w));
 	free(transcript);
 
+	events_removed(w);
 	spare_sweep();
 	TAILQ_REMOVE(&worktrees, w, entry);
 	rules_free(&w->rules);
@@ -285,6 +292,7 @@ worktree_to_json(const struct worktree *w)
 		(json_int_t)w->created);
 
 	json_object_set_new(value, "effort", unless_empty(w->effort));
+	json_object_set_new(value, "updated", json_integer(w->updated));
 	review_describe(&w->review, value);
 	json_object_set_new(value, "check", check_to_json(&w->check));
 	json_object_set(value, "pr",

@@ -7,6 +7,7 @@
 #include "toyond/engine/agent.h"
 #include "toyond/engine/chat.h"
 #include "toyond/engine/check.h"
+#include "toyond/engine/events.h"
 #include "toyond/engine/landing.h"
 #include "toyond/engine/project.h"
 #include "toyond/engine/refusals.h"
@@ -54,6 +55,7 @@ struct worktree {
 	char *piece; /* the key of the handoff's that it was made for, or "" */
 	enum mode mode;
 	int64_t created; /* milliseconds since 1970 */
+	int64_t updated; /* by a message, or the end of a turn */
 	enum phase phase;
 	bool busy;   /* in a turn, or with one queued */
 	char *error; /* why it is broken, or why the last turn failed */
@@ -72,6 +74,7 @@ struct worktree {
 	struct sync sync;
 	struct refusals refusals;
 	struct services services;
+	struct told told;
 	struct event *unseen; /* set while its servers are to run */
 	char *told_where;     /* what the agent last heard of them, or NULL */
 };

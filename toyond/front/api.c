@@ -13,7 +13,10 @@
 #include "lib/loop.h"
 #include "lib/xmalloc.h"
 #include "toyond/front/api.h"
+#include "toyond/front/headed.h"
 #include "toyond/front/site.h"
+#include "toyond/front/socket.h"
+#include "toyond/front/stream.h"
 
 #define BEARER "Bearer "
 
@@ -44,7 +47,18 @@ api_set_token_hash(const void *hash, size_t len)
 	if (len != sizeof(token_hash))
 		return false;
 	memcpy(token_hash, hash, len);
+	socket_close_all();
 	return true;
+}
+
+bool
+api_is_token(const char *text)
+{
+	unsigned char hash[sizeof(token_hash)];
+
+	crypto_generichash(hash, sizeof(hash), (const unsigned char *)text,
+	    strlen(text), NULL, 0);
+	return sodium_memcmp(hash, token_hash, sizeof(hash)) == 0;
 }
 
 const char *
@@ -63,14 +77,8 @@ static const char *
 token_of(struct MHD_Connection *c)
 {
 	const char *text = api_bearer(c);
-	unsigned char hash[sizeof(token_hash)];
 
-	if (text == NULL)
-		return NULL;
-
-	crypto_generichash(hash, sizeof(hash), (const unsigned char *)text,
-	    strlen(text), NULL, 0);
-	return sodium_memcmp(hash, token_hash, sizeof(hash)) == 0 ? text : NULL;
+	return text != NULL && api_is_token(text) ? text : NULL;
 }
 
 static void
@@ -137,8 +145,10 @@ handle_reply(void *arg, struct msg *m)
 
 	if (!msg_end(m) || status < 200)
 		return false;
-	if (call == NULL)
+	if (call == NULL) {
+		stream_settle(m->id, status, body);
 		return true;
+	}
 	if (strcmp(type, REPLY_UPLOAD) == 0) {
 		fill_upload(call, m->fd, body, len);
 		return true;
@@ -150,7 +160,9 @@ handle_reply(void *arg, struct msg *m)
 		return true;
 	}
 
-	if (m->fd != -1)
+	if (m->fd != -1 && len > 0)
+		response = headed_response(body, len, m->fd, offset, length);
+	else if (m->fd != -1)
 		response = MHD_create_response_from_fd_at_offset64(length,
 		    m->fd, offset);
 	else
@@ -177,6 +189,8 @@ handle_progress(void *arg, struct msg *m)
 static const struct msg_rule from_engine[] = {
 	{ MSG_REPLY, MSG_MAY_HAVE_FD, handle_reply },
 	{ MSG_PROGRESS, MSG_NO_FD, handle_progress },
+	{ MSG_STREAM_BEGUN, MSG_NEEDS_FD, stream_handle_begun },
+	{ MSG_STREAM_GREW, MSG_NO_FD, stream_handle_grew },
 	{ MSG_NONE },
 };
 
@@ -191,6 +205,7 @@ static void
 engine_closed(void *arg)
 {
 	chan_free(&engine);
+	stream_engine_lost();
 	while (!LIST_EMPTY(&waiting))
 		settle(LIST_FIRST(&waiting), 503,
 		    site_error("the engine stopped before it answered; "
@@ -215,6 +230,50 @@ api_tell_engine(struct msg *m)
 	chan_send(engine, m);
 }
 
+static bool
+engine_is_free(void)
+{
+	return engine != NULL && chan_queued(engine) <= MSG_MAX;
+}
+
+static uint32_t
+next_id(void)
+{
+	static uint32_t last;
+
+	return last = last % UINT32_MAX + 1;
+}
+
+/* All of a MSG_REQUEST but the body. */
+static struct msg
+request_new(const char *token, const char *method, const char *path,
+    const struct strv *query)
+{
+	struct msg m = msg_new(MSG_REQUEST, 0);
+
+	msg_put_u32(&m, PROTO_VERSION);
+	msg_put_str(&m, token);
+	msg_put_str(&m, method);
+	msg_put_str(&m, path);
+	msg_put_strv(&m, query);
+	return m;
+}
+
+uint32_t
+api_ask_stream(const char *token, const char *path, const char *arguments)
+{
+	struct msg m;
+	uint32_t id;
+
+	if (!engine_is_free())
+		return 0;
+	m = request_new(token, STREAM_METHOD, path, &(struct strv){ 0 });
+	m.id = id = next_id();
+	msg_put_str(&m, arguments);
+	chan_send(engine, &m);
+	return id;
+}
+
 static enum MHD_Result
 add_parameter(void *query, enum MHD_ValueKind kind, const char *name,
     const char *value)
@@ -227,16 +286,12 @@ add_parameter(void *query, enum MHD_ValueKind kind, const char *name,
 static struct msg
 request(struct MHD_Connection *c, const char *method, const char *path)
 {
-	struct msg m = msg_new(MSG_REQUEST, 0);
 	struct strv query = { 0 };
+	struct msg m;
 
 	MHD_get_connection_values(c, MHD_GET_ARGUMENT_KIND, add_parameter,
 	    &query);
-	msg_put_u32(&m, PROTO_VERSION);
-	msg_put_str(&m, token_of(c));
-	msg_put_str(&m, method);
-	msg_put_str(&m, path);
-	msg_put_strv(&m, &query);
+	m = request_new(token_of(c), method, path, &query);
 	strv_free(&query);
 	return m;
 }
@@ -265,14 +320,26 @@ static const struct service upload_service = {
 	.request = request,
 };
 
+static unsigned
+admit_anyone(struct MHD_Connection *c, const char **why)
+{
+	return 0;
+}
+
+static const struct service session_service = {
+	.body_max = 256,
+	.too_large = "send only {\"ticket\": TICKET}",
+	.admit = admit_anyone,
+	.request = request,
+};
+
 static void
 ask_engine(struct call *call, const char *method, const char *path)
 {
-	static uint32_t last_id;
 	struct MHD_Connection *c = call->connection;
 	struct msg m = call->service->request(c, method, path);
 
-	m.id = call->id = last_id = last_id % UINT32_MAX + 1;
+	m.id = call->id = next_id();
 	if (call->service == &upload_service)
 		msg_put_str(&m, "");
 	else {
@@ -351,6 +418,9 @@ api_serve(const struct service *service, struct MHD_Connection *c,
 
 	if (service == &api_service && strcmp(path, "/attachments") == 0)
 		service = &upload_service;
+	if (service == &api_service && strcmp(method, "POST") == 0 &&
+	    strcmp(path, "/session") == 0)
+		service = &session_service;
 	if (call == NULL)
 		return admit(service, c, state);
 	if (*len > 0) {
@@ -362,7 +432,7 @@ api_serve(const struct service *service, struct MHD_Connection *c,
 
 	if (call->too_large)
 		return site_respond(c, 413, site_error(service->too_large));
-	if (engine == NULL || chan_queued(engine) > MSG_MAX)
+	if (!engine_is_free())
 		return site_respond(c, 503,
 		    site_error("the engine is busy or restarting; try again"));
 	ask_engine(call, method, path);

@@ -7,14 +7,22 @@
 
 #include "lib/msg.h"
 
-/* The front keeps only this.  False if it is not the length of a hash. */
+/*
+ * The front is given only this, and closes each WebSocket that an earlier token
+ * opened.  False if it is not the length of a hash.
+ */
 bool api_set_token_hash(const void *, size_t len);
+bool api_is_token(const char *);
 
 /* Takes a socket to the engine.  Calls that waited for the last one fail. */
 void api_set_engine(int sock);
 
 /* chan_send, on that socket. */
 void api_tell_engine(struct msg *);
+
+/* Returns the id of the request, or 0 if the engine cannot take it now. */
+uint32_t api_ask_stream(const char *token, const char *path,
+    const char *arguments);
 
 /* A part of the site that the engine answers for. */
 struct service {

@@ -12,6 +12,7 @@
 #include "toyond/front/exchange.h"
 #include "toyond/front/own.h"
 #include "toyond/front/site.h"
+#include "toyond/front/socket.h"
 #include "toyond/front/upstream.h"
 
 /* The engine knows that a preview is in use from being asked for it again. */
@@ -132,6 +133,24 @@ route_to_site(struct exchange *x)
 		forward(x);
 }
 
+/* The connection leaves the relay, for good. */
+static void
+route_to_socket(struct exchange *x)
+{
+	const char *why;
+	unsigned refusal = socket_admit(&x->request.head, &why);
+
+	if (refusal != 0)
+		exchange_refuse(x, refusal, why);
+	else if (x->request.in_parsed < x->request.in_len)
+		exchange_refuse(x, 400, "send no frame before the answer");
+	else {
+		socket_serve(x->client.sock, &x->request.head);
+		x->client.sock = -1;
+		x->phase = FINISHED;
+	}
+}
+
 /* The one place that knows the routes. */
 static void
 route(struct exchange *x)
@@ -148,6 +167,9 @@ route(struct exchange *x)
 
 	if (verdict.route == ROUTE_PREVIEW)
 		route_to_preview(x);
+	else if (verdict.route == ROUTE_SITE &&
+	    socket_is_wanted(&x->request.head))
+		route_to_socket(x);
 	else if (verdict.route == ROUTE_SITE)
 		route_to_site(x);
 	else

@@ -1,0 +1,20 @@
+/* Each tab's WebSocket: who may have one, and how fast its streams may flow. */
+
+#ifndef FRONT_SOCKET_H
+#define FRONT_SOCKET_H
+
+#include "toyond/front/head.h"
+
+/* Whether a request that the gate sent to the site asks for one. */
+bool socket_is_wanted(const struct head *);
+
+/* 0 if it may have one, or else a refusal's status and a constant *why. */
+unsigned socket_admit(const struct head *, const char **why);
+
+/* Takes the connection of a request that was admitted, and answers it. */
+void socket_serve(int sock, const struct head *);
+
+/* Cuts off every tab at once.  Each must show the token again. */
+void socket_close_all(void);
+
+#endif
