@@ -1,0 +1,92 @@
+// Commands: what the palette lists, and what the keys do.
+
+import { signal } from "@preact/signals";
+import { useLayoutEffect, useRef } from "preact/hooks";
+
+export interface Command {
+	title: string;
+	group: string;
+	// "mod+shift+f", "alt+2", "alt+down" or "?".  On a Mac, mod is Command, and
+	// alt is Control, since Option types characters there.  A key with neither
+	// does nothing while the user types.
+	keys?: string;
+	run(): void;
+}
+
+export type Commands = (Command | false | null | undefined)[];
+
+const MAC = /Mac|iPhone|iPad/.test(navigator.platform);
+
+const LABELS: Record<string, string> = {
+	mod: MAC ? "⌘" : "Ctrl",
+	alt: MAC ? "⌃" : "Alt",
+	shift: MAC ? "⇧" : "Shift",
+	enter: "↵",
+	escape: "Esc",
+	up: "↑",
+	down: "↓",
+};
+
+const sources = signal<{ current: Commands }[]>([]);
+
+// They exist while the component does.  The later of two with one key wins.
+export function useCommands(list: Commands): void {
+	const source = useRef(list);
+
+	source.current = list;
+	useLayoutEffect(() => {
+		sources.value = [...sources.peek(), source];
+		return () => {
+			sources.value = sources.peek().filter((other) => other !== source);
+		};
+	}, []);
+}
+
+export function commands(): Command[] {
+	return sources.value.flatMap(({ current }) => current).filter((c) => !!c);
+}
+
+export function keyLabels(keys: string): string[] {
+	return keys.split("+").map((key) => LABELS[key] ?? key.toUpperCase());
+}
+
+// As in Command.keys.
+export function keysOf(event: KeyboardEvent): string {
+	const [mod, alt, other] = MAC
+		? [event.metaKey, event.ctrlKey, event.altKey]
+		: [event.ctrlKey, event.altKey, event.metaKey];
+	const key =
+		((mod || alt) && /^Digit(.)/.exec(event.code)?.[1]) ||
+		event.key.replace("Arrow", "").toLowerCase();
+	const shift = event.shiftKey && /^[a-z]/.test(key);
+
+	return [other && "other", mod && "mod", alt && "alt", shift && "shift", key]
+		.filter(Boolean)
+		.join("+");
+}
+
+function isTyping(event: KeyboardEvent): boolean {
+	const [target] = event.composedPath();
+
+	return (
+		target instanceof HTMLElement &&
+		(target.isContentEditable || target.matches("input, textarea, select"))
+	);
+}
+
+// A terminal asks this, to leave such keys alone.
+export function commandFor(event: KeyboardEvent): Command | undefined {
+	const keys = keysOf(event);
+
+	if (!/^(mod|alt)\+/.test(keys) && isTyping(event)) return undefined;
+	return commands().findLast((command) => command.keys === keys);
+}
+
+addEventListener("keydown", (event) => {
+	if (event.defaultPrevented || event.isComposing || !event.key) return;
+	if (document.querySelector("dialog[open]")) return;
+
+	const command = commandFor(event);
+	if (command) event.preventDefault();
+	command?.run();
+});

@@ -1,0 +1,3 @@
+// esbuild gathers the stylesheets that components import.
+
+declare module "*.css";

@@ -1,0 +1,85 @@
+// What the API gives that more than one pane uses.  See toyon-api(7).
+
+export type Mode = "auto" | "ask" | "plan";
+
+export type State =
+	"preparing" | "idle" | "working" | "waiting" | "failed" | "archived";
+
+export interface Project {
+	id: string;
+	name: string;
+	path: string;
+	base: string;
+}
+
+export interface Changed {
+	files: number;
+	added: number;
+	removed: number;
+}
+
+export interface Check {
+	state: "running" | "passed" | "failed";
+	command?: string;
+	code?: number;
+	commit?: string;
+}
+
+export interface PullRequest {
+	url: string;
+	number: number;
+	state: string;
+	draft: boolean;
+	review: string | null;
+	checks: { name: string; state: string; url: string | null }[];
+}
+
+export interface Worktree {
+	id: string;
+	title: string;
+	project: string; // its path
+	branch: string;
+	base: string;
+	path: string;
+	agent: string;
+	model: string | null;
+	effort: string | null;
+	mode: Mode;
+	state: State;
+	error: string | null;
+	preview: string | null;
+	remotePreview: string | null;
+	plan: string | null;
+	created: number;
+	updated: number;
+	group: string | null;
+	changed: Changed | null;
+	comments: number;
+	check: Check | null;
+	pr: PullRequest | null;
+}
+
+export interface Card {
+	id: string;
+	project: string; // its path
+	worktree: string | null;
+	kind: "permission" | "plan" | "question" | "handoff" | "settings" | "signin";
+	text: string;
+	options: string[];
+	detail: Record<string, unknown>;
+	created: number;
+}
+
+export interface Agent {
+	id: string;
+	name: string;
+	installed: boolean;
+	signedIn: boolean;
+}
+
+export interface PolicySetting {
+	key: string;
+	value: unknown;
+	file: string | null;
+	problem?: string | null;
+}

@@ -1,0 +1,34 @@
+// What can be shown of a worktree.  Each but the chat loads on demand.
+
+import type { FunctionComponent } from "preact";
+import type { View } from "../core/route";
+import type { Worktree } from "../core/types";
+import type { IconName } from "../kit/Icon";
+
+export interface Tab {
+	view: View;
+	label: string;
+	icon: IconName;
+	// The chat and the previews are always there, so they have none.
+	Pane?: FunctionComponent<{ worktree: Worktree }>;
+}
+
+export const TABS: Tab[] = [
+	{ view: "chat", label: "Chat", icon: "chat" },
+	{ view: "preview", label: "Preview", icon: "preview" },
+	{ view: "changes", label: "Changes", icon: "changes" },
+	{ view: "files", label: "Files", icon: "file" },
+	{ view: "terminal", label: "Terminal", icon: "terminal" },
+	{ view: "walls", label: "Walls", icon: "walls" },
+	{ view: "variants", label: "Variants", icon: "split" },
+];
+
+const ARCHIVED: View[] = ["chat", "changes"];
+
+export function tabsOf({ state, group }: Worktree): Tab[] {
+	return TABS.filter(({ view }) =>
+		state === "archived"
+			? ARCHIVED.includes(view)
+			: view !== "variants" || group,
+	);
+}
