@@ -67,7 +67,8 @@ MORE_LIBS += $(3)
 endef
 
 $(eval $(call program,$(BIN)/toyonctl,toyonctl))
-$(eval $(call program,$(BIN)/toyond,toyond \
+$(eval $(call program,$(BIN)/toyond,toyond))
+$(eval $(call program,$(LIBEXEC)/toyon-roles,toyond/roles \
     $(addprefix toyond/,agents chat egress engine),-levent_extra))
 $(eval $(call program,$(LIBEXEC)/toyon-front,toyond/front, \
     -lmicrohttpd -lwslay -lmd -lz $(LLHTTP_LIBS)))

@@ -1,5 +1,7 @@
 /* What each of the parent's children does to begin and to go on. */
 
+#include <sys/resource.h>
+
 #include <signal.h>
 #include <stdlib.h>
 
@@ -9,6 +11,8 @@
 #include "lib/loop.h"
 #include "lib/process.h"
 #include "lib/xmalloc.h"
+
+#define DESCRIPTORS 65536
 
 static struct chan *parent;
 static void (*orphaned)(void);
@@ -28,6 +32,18 @@ child_role_name(enum role role)
 	return names[role];
 }
 
+static void
+raise_descriptor_limit(void)
+{
+	struct rlimit n;
+
+	if (getrlimit(RLIMIT_NOFILE, &n) == 0 && n.rlim_cur < DESCRIPTORS) {
+		n.rlim_cur = n.rlim_max < DESCRIPTORS ? n.rlim_max :
+							DESCRIPTORS;
+		setrlimit(RLIMIT_NOFILE, &n);
+	}
+}
+
 void
 child_init(enum role role)
 {
@@ -41,6 +57,7 @@ child_init(enum role role)
 	signal(SIGINT, SIG_IGN);
 	signal(SIGHUP, SIG_IGN);
 	signal(SIGPIPE, SIG_IGN);
+	raise_descriptor_limit();
 	loop_base();
 }
 

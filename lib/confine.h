@@ -21,10 +21,11 @@ void confine_unveil(const char *path, const char *permissions);
  *	rpath	opening files
  *	wpath	changing, making and removing them
  *	accept	connections on a listener that it was sent
+ *	listen	listening on the bound sockets that it was started with
  *	inet	making IPv4 and IPv6 sockets, and connecting them
  *
  * No promise allows starting a program, signalling or tracing a process,
- * listening, or changing a mount or a file's owner or mode.
+ * binding, or changing a mount or a file's owner or mode.
  */
 void confine_pledge(const char *promises);
 

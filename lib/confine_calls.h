@@ -8,7 +8,8 @@ enum promise {
 	PROMISE_RPATH = 1 << 1,
 	PROMISE_WPATH = 1 << 2,
 	PROMISE_ACCEPT = 1 << 3,
-	PROMISE_INET = 1 << 4
+	PROMISE_INET = 1 << 4,
+	PROMISE_LISTEN = 1 << 5
 };
 
 /* Has the kernel refuse what none of these promises covers.  Fatal if not. */

@@ -21,6 +21,7 @@
 
 #include "lib/confine_calls.h"
 #include "lib/log.h"
+#include "lib/proto.h"
 #include "lib/strv.h"
 
 #define NEVER 0
@@ -101,7 +102,9 @@ static const struct denial denials[] = {
 	{ PROMISE_WPATH, "openat", HAS(2, O_TRUNC) },
 
 	/* Sockets. */
-	{ NEVER, "bind listen" },
+	{ NEVER, "bind" },
+	{ PROMISE_LISTEN, "listen" },
+	{ NEVER, "listen", OVER(0, PROTO_FDS - 1) },
 	{ PROMISE_ACCEPT, "accept accept4" },
 	{ PROMISE_INET, "socket connect" },
 

@@ -163,6 +163,7 @@ promise_named(const char *name)
 		{ "wpath", PROMISE_WPATH },
 		{ "accept", PROMISE_ACCEPT },
 		{ "inet", PROMISE_INET },
+		{ "listen", PROMISE_LISTEN },
 	};
 
 	for (size_t i = 0; i < nitems(known); i++)

@@ -68,6 +68,10 @@ home_port(void)
 		fatalx("TOYON_PORT is \"%s\"; set it to a number from 1 to "
 		       "65535",
 		    text);
+	if (port == 80)
+		fatalx("TOYON_PORT cannot be 80; Toyon takes that port as "
+		       "well, "
+		       "where it is permitted to");
 	return port;
 }
 

@@ -14,6 +14,15 @@
 /* Where a child finds the socket to whoever started it. */
 #define PROTO_FD 3
 
+/*
+ * The front also finds two sockets, for IPv4 and IPv6, that listen on the usual
+ * port, and two that are only bound to port 80.  One that is missing is
+ * /dev/null.
+ */
+#define PROTO_PORT_FD 4
+#define PROTO_PORT_80_FD 6
+#define PROTO_FDS 8
+
 /* A command that is given this variable is the dev server that it names. */
 #define SERVER_VARIABLE "TOYON_SERVER"
 
@@ -142,22 +151,21 @@ enum msg_type {
 
 	/* The parent and its children. */
 	MSG_READY,	/* from a child: u32 confine_level() */
-	MSG_TOKEN,	/* to the engine: str token */
-	MSG_TOKEN_HASH,	/* to the front: bytes crypto_generichash of it */
-	MSG_LISTENER,	/* fd: TCP to the front, the control socket to the
-			 * engine */
 	MSG_PEER,	/* u32 role; fd: a new channel to that sibling, in
 			 * place of any earlier one */
 	MSG_CHAT_SPAWN,	/* from the engine; fd: the new chat's PROTO_FD */
 	MSG_CHAT_KILL,	/* from the engine, with the id of that spawn */
 	MSG_PROCESSES,	/* from the engine; MSG_DONE gives the name, pid and
 			 * confine_level() of each child but the chats */
-	MSG_RESOLVER_ASK,	/* from egress */
-	MSG_RESOLVER,		/* bytes /etc/hosts, bytes /etc/resolv.conf */
+
+	/* The engine to the front. */
+	MSG_TOKEN_HASH,	/* bytes crypto_generichash of the token */
+	MSG_PORT_80,	/* bool whether to listen there; the answer is another,
+			 * which says whether it does */
 
 	/* The engine and toyon-policyd. */
 	MSG_POLICY_ASK,
-	MSG_POLICY,	/* policy_put */
+	MSG_POLICY,	/* policy_put; with id 0, a file has changed */
 
 	/* The engine and toyon-sandboxd.  Each request gets an answer. */
 	MSG_SANDBOX_OPEN,	/* spec_put, u32 sandbox_kind, u32 door_kind,
@@ -231,6 +239,13 @@ enum msg_type {
 	MSG_NET_HOSTS,	/* str worktree, strv host rules.  The first one starts
 			 * the service.  MSG_DONE says that they are in force */
 	MSG_NET_DROP,	/* str worktree */
+
+	/* Egress and the dispatcher. */
+	MSG_RESOLVER_ASK,
+	MSG_RESOLVER,	/* bytes /etc/hosts, bytes /etc/resolv.conf */
+
+	/* The engine to egress, which serves no network before the first. */
+	MSG_NET_LIMITS,	/* policy_put, bool whether port 80 is Toyon's */
 
 	/* Egress to the front. */
 	MSG_NET_INWARD,	/* str worktree; fd: its connection to Toyon's port */

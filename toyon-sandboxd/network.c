@@ -7,6 +7,7 @@
 #include <unistd.h>
 
 #include "lib/fd.h"
+#include "lib/file.h"
 #include "lib/home.h"
 #include "lib/log.h"
 #include "lib/xmalloc.h"
@@ -225,7 +226,27 @@ handle_unconfirmed(void *arg, struct msg *m)
 	return handle_confirmed(arg, m);
 }
 
+/* A file that cannot be read counts as empty, as it does for libc. */
+static bool
+handle_resolver_ask(void *arg, struct msg *m)
+{
+	static const char *const paths[] = { "/etc/hosts", "/etc/resolv.conf" };
+	struct msg files = msg_new(MSG_RESOLVER, m->id);
+
+	for (size_t i = 0; i < nitems(paths); i++) {
+		struct buf text = { 0 };
+
+		if (file_read(paths[i], &text, MSG_MAX / 3) == -1)
+			buf_free(&text);
+		msg_put_bytes(&files, buf_str(&text), text.len);
+		buf_free(&text);
+	}
+	chan_send(egress, &files);
+	return msg_end(m);
+}
+
 static const struct msg_rule from_egress[] = {
+	{ MSG_RESOLVER_ASK, MSG_NO_FD, handle_resolver_ask },
 	{ MSG_DONE, MSG_NO_FD, handle_confirmed },
 	{ MSG_FAILED, MSG_NO_FD, handle_unconfirmed },
 	{ MSG_NONE },

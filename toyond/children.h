@@ -5,13 +5,21 @@
 
 #include <stdbool.h>
 
-#include "toyond/setup.h"
+#include "lib/proto.h"
+
+/* Lasts as long as the parent, so a child that restarts gets the same. */
+struct setup {
+	int log;
+	int ports[PROTO_FDS - PROTO_PORT_FD]; /* the front's; -1 for none */
+
+	/* Called once: when all are ready, or when the start has failed. */
+	void (*report)(bool ok);
+};
 
 /*
  * Runs the daemon, and exits when it has been told to stop and has no
- * descendant left.  report is called once, when all children are ready or when
- * one has failed to start; in that case the daemon stops, and exits 1.
+ * descendant left.  If the start fails, it stops and exits 1.
  */
-_Noreturn void children_run(struct setup *, void (*report)(bool ok));
+_Noreturn void children_run(const struct setup *);
 
 #endif

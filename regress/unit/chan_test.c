@@ -43,7 +43,7 @@ open_channel(void)
 {
 	static const struct msg_rule rules[] = {
 		{ MSG_READY, MSG_NO_FD, count },
-		{ MSG_LISTENER, MSG_NEEDS_FD, count },
+		{ MSG_PEER, MSG_NEEDS_FD, count },
 		{ MSG_ABANDON, MSG_NO_FD, leave },
 		{ MSG_NONE },
 	};
@@ -84,10 +84,10 @@ only_what_the_table_lists_is_accepted(void **state)
 		int handled, closings;
 	} rows[] = {
 		{ MSG_READY, false, false, 2, 0 },
-		{ MSG_LISTENER, true, false, 2, 0 },
+		{ MSG_PEER, true, false, 2, 0 },
 		{ MSG_READY, true, false, 0, 1 },
-		{ MSG_LISTENER, false, false, 0, 1 },
-		{ MSG_TOKEN, false, false, 0, 1 },
+		{ MSG_PEER, false, false, 0, 1 },
+		{ MSG_TOKEN_HASH, false, false, 0, 1 },
 		{ MSG_NONE, false, false, 0, 1 },
 		{ MSG_READY, false, true, 1, 1 },
 		{ MSG_ABANDON, false, false, 0, 0 }, /* frees the channel */

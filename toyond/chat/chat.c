@@ -23,7 +23,7 @@
 #include "toyond/chat/ticket.h"
 #include "toyond/chat/transcript.h"
 #include "toyond/chat/turn.h"
-#include "toyond/roles.h"
+#include "toyond/roles/roles.h"
 
 static struct conversation conversation;
 

@@ -12,6 +12,7 @@
 #include "lib/pump.h"
 #include "lib/xmalloc.h"
 #include "toyond/egress/connection.h"
+#include "toyond/egress/limits.h"
 
 #define WORKTREE_MAX 2048
 #define TOTAL_MAX 8192
@@ -130,7 +131,7 @@ connections_cut(struct connections *owner, const struct strv *rules)
 	LIST_FOREACH_SAFE(connection, &owner->list, link, next) {
 		const struct target *target = &connection->target;
 
-		if (grant_find(rules, target->host, target->port) <
+		if (limits_grant(rules, target->host, target->port) <
 		    target->grant)
 			finish(connection);
 	}

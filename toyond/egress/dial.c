@@ -9,7 +9,6 @@
 #include <string.h>
 
 #include "lib/fd.h"
-#include "lib/home.h"
 #include "lib/loop.h"
 #include "lib/xmalloc.h"
 #include "toyond/egress/dial.h"
@@ -252,7 +251,7 @@ dial_start(const struct target *target,
 	/* Behind a proxy, look up only a host that could be refused for it. */
 	dial->timer = loop_timer(on_timeout, dial);
 	if (dial->proxied && target->grant == GRANT_EXACT &&
-	    target->port != (unsigned)home_port())
+	    !grant_is_own_port(target->port))
 		find_proxy(dial);
 	else
 		dial->lookup = resolver_lookup(target->host, on_host_found,

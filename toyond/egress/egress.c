@@ -4,16 +4,22 @@
 
 #include "lib/child.h"
 #include "lib/confine.h"
+#include "lib/fd.h"
 #include "lib/host.h"
 #include "toyond/egress/connection.h"
 #include "toyond/egress/inward.h"
+#include "toyond/egress/limits.h"
 #include "toyond/egress/machine.h"
 #include "toyond/egress/notice.h"
 #include "toyond/egress/resolver.h"
 #include "toyond/egress/service.h"
-#include "toyond/roles.h"
+#include "toyond/roles/roles.h"
 
 static struct chan *sandboxd;
+
+/* The dispatcher's socket is left unread until the limits are known. */
+static bool limited;
+static int early = -1;
 
 static bool
 handle_add(void *arg, struct msg *m)
@@ -87,6 +93,7 @@ static const struct msg_rule from_sandboxd[] = {
 	{ MSG_NET_ADD, MSG_NEEDS_FD, handle_add },
 	{ MSG_NET_HOSTS, MSG_NO_FD, handle_hosts },
 	{ MSG_NET_DROP, MSG_NO_FD, handle_drop },
+	{ MSG_RESOLVER, MSG_NO_FD, resolver_handle_files },
 	{ MSG_NONE },
 };
 
@@ -95,22 +102,54 @@ static void
 sandboxd_closed(void *arg)
 {
 	chan_free(&sandboxd);
+	resolver_set_reader(NULL);
 	service_drop_all();
 }
 
 static void
 meet_sandboxd(int sock)
 {
+	if (!limited) {
+		fd_close(&early);
+		early = sock;
+		return;
+	}
 	sandboxd_closed(NULL);
 	sandboxd = chan_new(sock, "toyon-sandboxd", from_sandboxd,
 	    sandboxd_closed, NULL);
+	resolver_set_reader(sandboxd);
+}
+
+static bool
+handle_limits(void *arg, struct msg *m)
+{
+	if (!limits_set(m))
+		return false;
+	service_apply_limits();
+
+	limited = true;
+	if (early != -1)
+		meet_sandboxd(early);
+	early = -1;
+	return true;
+}
+
+static void
+meet_engine(int sock)
+{
+	static const struct msg_rule from_engine[] = {
+		{ MSG_NET_LIMITS, MSG_NO_FD, handle_limits },
+		{ MSG_NONE },
+	};
+
+	notice_connect(sock, from_engine);
 }
 
 static bool
 handle_peer(void *arg, struct msg *m)
 {
 	static void (*const meet[ROLE_COUNT])(int) = {
-		[ROLE_ENGINE] = notice_connect,
+		[ROLE_ENGINE] = meet_engine,
 		[ROLE_FRONT] = inward_meet_front,
 		[ROLE_SANDBOXD] = meet_sandboxd,
 	};
@@ -124,7 +163,6 @@ handle_peer(void *arg, struct msg *m)
 
 static const struct msg_rule from_parent[] = {
 	{ MSG_PEER, MSG_NEEDS_FD, handle_peer },
-	{ MSG_RESOLVER, MSG_NO_FD, resolver_handle_files },
 	{ MSG_NONE },
 };
 

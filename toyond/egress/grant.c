@@ -8,6 +8,7 @@
 #include "lib/text.h"
 #include "toyond/egress/address.h"
 #include "toyond/egress/grant.h"
+#include "toyond/egress/limits.h"
 
 #define NOT_ALLOWED "it is not an allowed host"
 #define OWN_PORT "no rule opens Toyon's own port"
@@ -52,11 +53,20 @@ grant_find_any_port(const struct strv *rules, const char *host)
 	return best;
 }
 
+bool
+grant_is_own_port(unsigned port)
+{
+	return port == (unsigned)home_port() ||
+	    (port == 80 && limits_hold_port_80());
+}
+
 const char *
 grant_bars(enum grant grant, const struct in6_addr *address, unsigned port,
     bool own)
 {
-	if (own && port == (unsigned)home_port())
+	/* Port 80 of the machine's other addresses is an ordinary server's. */
+	if (own && grant_is_own_port(port) &&
+	    (port != 80 || address_is_loopback(address)))
 		return OWN_PORT;
 	if (grant == GRANT_NONE)
 		return NOT_ALLOWED;

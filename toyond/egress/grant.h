@@ -19,6 +19,9 @@ enum grant grant_find(const struct strv *rules, const char *host,
     unsigned port);
 enum grant grant_find_any_port(const struct strv *rules, const char *host);
 
+/* Whether Toyon listens on this port of loopback. */
+bool grant_is_own_port(unsigned port);
+
 /*
  * Why a grant does not reach this address and port, as a constant clause for
  * the user, or NULL if it does.  Own says that the address is the machine's.

@@ -20,12 +20,10 @@ engine_closed(void *arg)
 }
 
 void
-notice_connect(int sock)
+notice_connect(int sock, const struct msg_rule *from_engine)
 {
-	static const struct msg_rule nothing[] = { { MSG_NONE } };
-
 	chan_free(&engine);
-	engine = chan_new(sock, "the engine", nothing, engine_closed, NULL);
+	engine = chan_new(sock, "the engine", from_engine, engine_closed, NULL);
 }
 
 static uint64_t

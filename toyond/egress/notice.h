@@ -5,7 +5,7 @@
 
 #include <stdint.h>
 
-#include "lib/msg.h"
+#include "lib/chan.h"
 
 #define NOTICES_PER_SECOND 32
 
@@ -21,7 +21,7 @@ struct notices {
 };
 
 /* Takes the socket to the engine, in place of any earlier one. */
-void notice_connect(int sock);
+void notice_connect(int sock, const struct msg_rule *from_engine);
 
 /* Tells the engine, at most once a second for each host and port. */
 void notice_refusal(struct notices *, const char *host, unsigned port,

@@ -7,7 +7,6 @@
 #include <string.h>
 #include <strings.h>
 
-#include "lib/child.h"
 #include "lib/log.h"
 #include "lib/loop.h"
 #include "lib/xmalloc.h"
@@ -30,7 +29,9 @@ struct lookup {
 	struct evdns_base *dns;
 };
 
-/* Those that wait for the parent to read the files. */
+static struct chan *reader;
+
+/* Those that wait for it to read the files. */
 static TAILQ_HEAD(, lookup) waiting = TAILQ_HEAD_INITIALIZER(waiting);
 
 static void
@@ -195,6 +196,14 @@ resolver_handle_files(void *arg, struct msg *m)
 	return true;
 }
 
+void
+resolver_set_reader(struct chan *sandboxd)
+{
+	reader = sandboxd;
+	if (!TAILQ_EMPTY(&waiting))
+		chan_send_empty(reader, MSG_RESOLVER_ASK, 0);
+}
+
 struct lookup *
 resolver_lookup(const char *host, resolver_done *done, void *arg)
 {
@@ -216,7 +225,7 @@ resolver_lookup(const char *host, resolver_done *done, void *arg)
 	}
 
 	if (TAILQ_EMPTY(&waiting))
-		chan_send_empty(child_parent(), MSG_RESOLVER_ASK, 0);
+		chan_send_empty(reader, MSG_RESOLVER_ASK, 0);
 	TAILQ_INSERT_TAIL(&waiting, lookup, link);
 	return lookup;
 }

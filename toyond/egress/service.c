@@ -11,6 +11,7 @@
 #include "toyond/egress/connection.h"
 #include "toyond/egress/dns.h"
 #include "toyond/egress/inward.h"
+#include "toyond/egress/limits.h"
 #include "toyond/egress/machine.h"
 #include "toyond/egress/queue.h"
 #include "toyond/egress/service.h"
@@ -45,7 +46,8 @@ identify(struct service *service, struct target *target)
 	else
 		return false;
 
-	target->grant = grant_find(&service->rules, target->host, target->port);
+	target->grant = limits_grant(&service->rules, target->host,
+	    target->port);
 	return true;
 }
 
@@ -77,6 +79,8 @@ admit(struct service *service, const struct target *target)
 	else
 		why = grant_bars(target->grant, address, target->port,
 		    machine_owns(address));
+	if (why != NULL && limits_bar(target->host, target->port) != NULL)
+		why = limits_bar(target->host, target->port);
 	if (why != NULL) {
 		notice_refusal(&service->notices, target->host, target->port,
 		    why);
@@ -256,6 +260,15 @@ service_set_rules(const char *worktree, const struct strv *rules)
 	connections_cut(&service->connections, rules);
 	notice_forget(&service->notices);
 	return NULL;
+}
+
+void
+service_apply_limits(void)
+{
+	struct service *service;
+
+	LIST_FOREACH(service, &services, link)
+		connections_cut(&service->connections, &service->rules);
 }
 
 void

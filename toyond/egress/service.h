@@ -15,6 +15,9 @@ void service_add_part(const char *worktree, enum net_part, int fd);
  */
 const char *service_set_rules(const char *worktree, const struct strv *rules);
 
+/* Cuts the connections that the limits no longer allow. */
+void service_apply_limits(void);
+
 void service_drop(const char *worktree);
 void service_drop_all(void);
 

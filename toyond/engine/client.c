@@ -10,6 +10,7 @@
 #include "lib/loop.h"
 #include "lib/xmalloc.h"
 #include "toyond/engine/api.h"
+#include "toyond/engine/branded.h"
 #include "toyond/engine/client.h"
 #include "toyond/engine/mcp.h"
 #include "toyond/engine/previews.h"
@@ -34,13 +35,38 @@ struct request {
 };
 
 static char token[TOKEN_LEN + 1];
+static struct client *front;
 static struct event *accepting, *accept_pause;
 
 bool
+client_has_front(void)
+{
+	return front != NULL;
+}
+
+void
+client_tell_front(struct msg *m)
+{
+	chan_send(front != NULL ? front->chan : NULL, m);
+}
+
+static void
+send_token_hash(void)
+{
+	unsigned char hash[crypto_generichash_BYTES];
+	struct msg m = msg_new(MSG_TOKEN_HASH, 0);
+
+	crypto_generichash(hash, sizeof(hash), (unsigned char *)token,
+	    TOKEN_LEN, NULL, 0);
+	msg_put_bytes(&m, hash, sizeof(hash));
+	client_tell_front(&m);
+}
+
+void
 client_set_token(const char *text)
 {
-	tickets_revoke_all();
-	return strlcpy(token, text, sizeof(token)) == TOKEN_LEN;
+	strlcpy(token, text, sizeof(token));
+	send_token_hash();
 }
 
 bool
@@ -369,11 +395,18 @@ handle_previews(void *arg, struct msg *m)
 	return true;
 }
 
+static bool
+handle_port_80(void *arg, struct msg *m)
+{
+	return !((struct client *)arg)->local && branded_handle_answer(m);
+}
+
 static const struct msg_rule from_client[] = {
 	{ MSG_REQUEST, MSG_NO_FD, handle_request },
 	{ MSG_MCP_REQUEST, MSG_NO_FD, handle_mcp },
 	{ MSG_ABANDON, MSG_NO_FD, handle_abandon },
 	{ MSG_PREVIEWS, MSG_NEEDS_FD, handle_previews },
+	{ MSG_PORT_80, MSG_NO_FD, handle_port_80 },
 	{ MSG_NONE },
 };
 
@@ -382,12 +415,14 @@ client_closed(void *arg)
 {
 	struct client *c = arg;
 
+	if (c == front)
+		front = NULL;
 	abandon(c, NULL);
 	chan_free(&c->chan);
 	free(c);
 }
 
-static void
+static struct client *
 client_new(int sock, bool local)
 {
 	struct client *c = xcalloc(1, sizeof(*c));
@@ -395,12 +430,15 @@ client_new(int sock, bool local)
 	c->local = local;
 	c->chan = chan_new(sock, local ? "a client" : "the front", from_client,
 	    client_closed, c);
+	return c;
 }
 
 void
 client_meet_front(int sock)
 {
-	client_new(sock, false);
+	front = client_new(sock, false);
+	send_token_hash();
+	branded_apply();
 }
 
 static void

@@ -5,8 +5,8 @@
 
 #include "toyond/engine/task.h"
 
-/* Returns false if it is no token. */
-bool client_set_token(const char *);
+/* The front is given its hash. */
+void client_set_token(const char *);
 
 /* Whether the token is somewhere in a text of the daemon's own. */
 bool client_token_in(const char *);
@@ -14,6 +14,10 @@ bool client_token_in(const char *);
 /* These take the socket. */
 void client_listen(int listener);
 void client_meet_front(int sock);
+
+/* With no front the message is dropped. */
+void client_tell_front(struct msg *);
+bool client_has_front(void);
 
 /*
  * The last step of a request returns one of these.  Each takes what it is

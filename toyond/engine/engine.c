@@ -7,29 +7,27 @@
 
 #include "lib/child.h"
 #include "lib/confine.h"
+#include "lib/control.h"
+#include "lib/file.h"
 #include "lib/home.h"
+#include "lib/log.h"
+#include "lib/loop.h"
 #include "toyond/engine/card.h"
 #include "toyond/engine/client.h"
 #include "toyond/engine/login.h"
 #include "toyond/engine/prefetch.h"
 #include "toyond/engine/sandboxd.h"
 #include "toyond/engine/survey.h"
+#include "toyond/engine/token.h"
 #include "toyond/engine/worktree.h"
-#include "toyond/roles.h"
-
-static bool
-handle_token(void *arg, struct msg *m)
-{
-	return client_set_token(msg_get_str(m)) && msg_end(m);
-}
+#include "toyond/roles/roles.h"
 
 /* Turns that the last engine left go on, now that the parent is listening. */
-static bool
-handle_listener(void *arg, struct msg *m)
+static void
+resume(int fd, short what, void *arg)
 {
 	struct worktree *w;
 
-	client_listen(msg_take_fd(m));
 	if (!TAILQ_EMPTY(&projects))
 		spare_sweep();
 	TAILQ_FOREACH(w, &worktrees, entry) {
@@ -38,7 +36,6 @@ handle_listener(void *arg, struct msg *m)
 		if (w->busy)
 			chat_wake(w);
 	}
-	return msg_end(m);
 }
 
 static bool
@@ -66,8 +63,6 @@ handle_answer(void *arg, struct msg *m)
 }
 
 static const struct msg_rule from_parent[] = {
-	{ MSG_TOKEN, MSG_NO_FD, handle_token },
-	{ MSG_LISTENER, MSG_NEEDS_FD, handle_listener },
 	{ MSG_PEER, MSG_NEEDS_FD, handle_peer },
 	{ MSG_DONE, MSG_NO_FD, handle_answer },
 	{ MSG_NONE },
@@ -78,6 +73,8 @@ engine_confine(void)
 {
 	char *state = home_path("state"), *chats = home_path("chats");
 
+	if (file_mkdirs(state) == -1 || file_mkdirs(chats) == -1)
+		fatal("cannot set up %s", home_dir());
 	confine_unveil(state, "rwc");
 	confine_unveil(chats, "rwc");
 	confine_pledge("stdio rpath wpath accept");
@@ -88,7 +85,15 @@ engine_confine(void)
 void
 engine_main(void)
 {
+	int control;
+
 	child_init(ROLE_ENGINE);
+
+	/* A toyonctl that finds the socket must find the token too. */
+	token_load();
+	if ((control = control_listen()) == -1)
+		fatal("cannot listen on %s/control", home_dir());
+	client_listen(control);
 
 	/* jansson would look for /dev/urandom later, and settle for less. */
 	json_object_seed(arc4random() | 1);
@@ -100,5 +105,6 @@ engine_main(void)
 	card_load_all();
 	login_load_keys();
 	prefetch_init();
+	loop_after(loop_timer(resume, NULL), 0);
 	child_run(from_parent);
 }

@@ -3,9 +3,12 @@
 #include <stdlib.h>
 
 #include "lib/loop.h"
+#include "toyond/engine/branded.h"
 #include "toyond/engine/client.h"
+#include "toyond/engine/events.h"
 #include "toyond/engine/managed.h"
 #include "toyond/engine/operations.h"
+#include "toyond/engine/refusals.h"
 
 #define PATIENCE_MS 5000
 
@@ -13,6 +16,7 @@ struct policy managed;
 
 static struct chan *policyd;
 static struct event *patience;
+static bool known;
 
 /* Questions to toyon-policyd are numbered; an answer settles all before it. */
 static uint32_t asked, answered;
@@ -24,6 +28,8 @@ static uint32_t asked, answered;
 static void
 policy_changed(void)
 {
+	branded_apply(); /* which tells egress of the hosts as well */
+	events_stale("policy", NULL);
 }
 
 /* Takes the policy. */
@@ -34,6 +40,7 @@ adopt(struct policy *fresh, uint32_t question)
 
 	policy_free(&managed);
 	managed = *fresh;
+	known = true;
 	if (!json_equal(before, now))
 		policy_changed();
 	json_decref(before);
@@ -108,6 +115,24 @@ managed_meet_policyd(int sock)
 	ask();
 }
 
+bool
+managed_known(void)
+{
+	return known;
+}
+
+void
+managed_tell_egress(void)
+{
+	struct msg m = msg_new(MSG_NET_LIMITS, 0);
+
+	if (!known)
+		return;
+	policy_put(&m, &managed);
+	msg_put_bool(&m, branded_claimed());
+	refusals_tell_egress(&m);
+}
+
 enum step
 managed_ask(struct task *t)
 {
@@ -120,6 +145,12 @@ enum step
 managed_await(struct task *t)
 {
 	return answered < t->mark ? task_wait(t, &managed) : STEP_NEXT;
+}
+
+enum step
+managed_await_first(struct task *t)
+{
+	return known ? STEP_NEXT : task_wait(t, &managed);
 }
 
 enum step

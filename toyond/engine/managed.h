@@ -17,6 +17,13 @@ void managed_init(void);
 /* Takes the socket. */
 void managed_meet_policyd(int sock);
 
+/* Whether toyon-policyd has spoken or been given up on; a step that waits. */
+bool managed_known(void);
+step_fn managed_await_first;
+
+/* Sends MSG_NET_LIMITS, once the policy is known. */
+void managed_tell_egress(void);
+
 /* Steps that bring it up to date, as SURVEY does too.  They use the mark. */
 step_fn managed_ask, managed_await;
 #define MANAGED managed_ask, managed_await

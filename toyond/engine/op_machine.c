@@ -9,6 +9,7 @@
 #include "lib/xmalloc.h"
 #include "toyond/engine/agent.h"
 #include "toyond/engine/api.h"
+#include "toyond/engine/branded.h"
 #include "toyond/engine/client.h"
 #include "toyond/engine/operations.h"
 #include "toyond/engine/sandboxd.h"
@@ -19,12 +20,14 @@ static enum step
 reply_status(struct task *t)
 {
 	return client_reply(t,
-	    json_pack("{si ss so}", "pid", (int)getppid(), "version",
+	    json_pack("{si ss so ss?}", "pid", (int)getppid(), "version",
 		TOYON_VERSION, "url",
-		json_sprintf("http://toyon.localhost:%d", home_port())));
+		json_sprintf("http://toyon.localhost:%d", home_port()),
+		"shortUrl", branded_held() ? "http://toyon.localhost" : NULL));
 }
 
-step_fn *const op_status[] = { reply_status, NULL };
+step_fn *const op_status[] = { managed_await_first, branded_await, reply_status,
+	NULL };
 
 static json_t *
 agent_to_json(const struct agent *agent, bool installed)

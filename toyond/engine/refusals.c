@@ -5,6 +5,7 @@
 
 #include "lib/host.h"
 #include "lib/xmalloc.h"
+#include "toyond/engine/managed.h"
 #include "toyond/engine/store.h"
 #include "toyond/engine/walls.h"
 #include "toyond/engine/worktree.h"
@@ -155,6 +156,13 @@ refusals_meet_egress(int sock)
 {
 	chan_free(&egress);
 	egress = chan_new(sock, "egress", from_egress, egress_closed, NULL);
+	managed_tell_egress();
+}
+
+void
+refusals_tell_egress(struct msg *m)
+{
+	chan_send(egress, m);
 }
 
 void
@@ -172,13 +180,17 @@ refusals_blame(const struct worktree *w, int64_t since, struct buf *advice)
 
 	for (size_t i = w->refusals.count; i-- > 0 && blamed < BLAMED_MAX;) {
 		const struct refusal *r = &w->refusals.list[i];
+		char *rule, *why;
 
 		if (r->last < since || is_quiet(w, r))
 			continue;
-		buf_addf(advice,
-		    "\nThe sandbox refused a connection. To allow it: "
-		    "toyonctl allow host %s:%u",
-		    r->host, r->port);
+		rule = xasprintf("%s:%u", r->host, r->port);
+		why = policy_forbids(&managed, POLICY_HOSTS, rule);
+		buf_addf(advice, "\nThe sandbox refused a connection%s%s",
+		    why != NULL ? ": " : ". To allow it: toyonctl allow host ",
+		    why != NULL ? why : rule);
+		free(rule);
+		free(why);
 		blamed++;
 	}
 }

@@ -5,6 +5,7 @@
 
 #include "lib/buf.h"
 #include "lib/json.h"
+#include "lib/msg.h"
 
 struct worktree;
 
@@ -16,6 +17,7 @@ struct refusals {
 
 /* Takes the socket. */
 void refusals_meet_egress(int sock);
+void refusals_tell_egress(struct msg *);
 
 /* The user has spoken or changed a rule: each host is worth one row again. */
 void refusals_renew(struct worktree *);

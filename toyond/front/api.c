@@ -14,6 +14,7 @@
 #include "lib/xmalloc.h"
 #include "toyond/front/api.h"
 #include "toyond/front/headed.h"
+#include "toyond/front/listener.h"
 #include "toyond/front/site.h"
 #include "toyond/front/socket.h"
 #include "toyond/front/stream.h"
@@ -41,13 +42,28 @@ static struct chan *engine;
 static struct event *engine_overdue;
 static LIST_HEAD(, call) waiting;
 
+/* A new engine says the same again. */
 bool
 api_set_token_hash(const void *hash, size_t len)
 {
 	if (len != sizeof(token_hash))
 		return false;
+	if (memcmp(token_hash, hash, len) != 0)
+		socket_close_all();
 	memcpy(token_hash, hash, len);
-	socket_close_all();
+	return true;
+}
+
+/* No request is taken before the first. */
+static bool
+handle_token_hash(void *arg, struct msg *m)
+{
+	size_t len;
+	const char *hash = msg_get_bytes(m, &len);
+
+	if (!msg_end(m) || !api_set_token_hash(hash, len))
+		return false;
+	listener_start();
 	return true;
 }
 
@@ -187,6 +203,8 @@ handle_progress(void *arg, struct msg *m)
 }
 
 static const struct msg_rule from_engine[] = {
+	{ MSG_TOKEN_HASH, MSG_NO_FD, handle_token_hash },
+	{ MSG_PORT_80, MSG_NO_FD, listener_handle_port_80 },
 	{ MSG_REPLY, MSG_MAY_HAVE_FD, handle_reply },
 	{ MSG_PROGRESS, MSG_NO_FD, handle_progress },
 	{ MSG_STREAM_BEGUN, MSG_NEEDS_FD, stream_handle_begun },

@@ -61,6 +61,7 @@ forward(struct exchange *x)
 		if (x->route.route == ROUTE_PREVIEW) {
 			h->upgrade = head_count(h, "Upgrade") == 1 &&
 			    !head_is(h, "Upgrade", "h2c") && !has_body(h);
+			x->rewrite.port_80 = x->config->port_80;
 			rewrite_request(&x->rewrite, h);
 		}
 		flow_forward(&x->request, false, false);

@@ -9,6 +9,7 @@
 
 struct gate_config {
 	int port;
+	bool port_80; /* is ours as well */
 };
 
 enum route {

@@ -55,28 +55,8 @@ handle_peer(void *arg, struct msg *m)
 	return true;
 }
 
-static bool
-handle_token_hash(void *arg, struct msg *m)
-{
-	size_t len;
-	const char *hash = msg_get_bytes(m, &len);
-
-	return msg_end(m) && api_set_token_hash(hash, len);
-}
-
-static bool
-handle_listener(void *arg, struct msg *m)
-{
-	if (!msg_end(m))
-		return false;
-	listener_start(msg_take_fd(m), &config);
-	return true;
-}
-
 static const struct msg_rule from_parent[] = {
 	{ MSG_PEER, MSG_NEEDS_FD, handle_peer },
-	{ MSG_TOKEN_HASH, MSG_NO_FD, handle_token_hash },
-	{ MSG_LISTENER, MSG_NEEDS_FD, handle_listener },
 	{ MSG_NONE },
 };
 
@@ -89,7 +69,8 @@ main(void)
 	if (sodium_init() == -1)
 		fatalx("cannot start libsodium");
 	site_init();
+	listener_init(&config);
 
-	confine_pledge("stdio accept");
+	confine_pledge("stdio accept listen");
 	child_run(from_parent);
 }

@@ -227,3 +227,21 @@ relay_serve(int sock, const struct gate_config *config, const char *worktree)
 	relay_count++;
 	advance(sock, EV_READ, r);
 }
+
+/* Both families have the port in the same place. */
+void
+relay_close_port(unsigned port)
+{
+	struct relay *r, *next;
+
+	TAILQ_FOREACH_SAFE(r, &relays, entry, next) {
+		struct sockaddr_in6 own = { 0 };
+		socklen_t len = sizeof(own);
+
+		if (r->exchange.worktree == NULL &&
+		    getsockname(r->exchange.client.sock,
+			(struct sockaddr *)&own, &len) == 0 &&
+		    ntohs(own.sin6_port) == port)
+			relay_free(r);
+	}
+}

@@ -15,4 +15,7 @@
  */
 void relay_serve(int sock, const struct gate_config *, const char *worktree);
 
+/* Ends the connections that came to this port of the machine. */
+void relay_close_port(unsigned port);
+
 #endif

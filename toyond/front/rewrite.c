@@ -172,8 +172,11 @@ let_toyon_frame(const struct rewrite *rw, struct head *h)
 	char *policy = xasprintf("frame-ancestors 'self' " SCHEME
 				 "toyon.localhost%s " SCHEME
 				 "toyon.localhost:%u " SCHEME
-				 "localhost:%u " SCHEME "127.0.0.1:%u",
-	    port, rw->site_port, rw->site_port, rw->site_port);
+				 "localhost:%u " SCHEME "127.0.0.1:%u%s",
+	    port, rw->site_port, rw->site_port, rw->site_port,
+	    rw->port_80 ? " " SCHEME "toyon.localhost " SCHEME
+			  "localhost " SCHEME "127.0.0.1" :
+			  "");
 
 	head_add(h, CSP, policy);
 	head_add(h, "Vary", "Sec-Fetch-Dest");
@@ -255,8 +258,8 @@ rewrite_response(const struct rewrite *rw, struct head *h,
 	sodium_bin2hex(nonce, sizeof(nonce), bytes, sizeof(bytes));
 	rewrite_fields(rw, h, nonce);
 	tag = xasprintf("<script src=\"" REWRITE_SCRIPT_PATH
-			"\" nonce=\"%s\" data-port=\"%u\"></script>",
-	    nonce, rw->site_port);
+			"\" nonce=\"%s\" data-ports=\"%u%s\"></script>",
+	    nonce, rw->site_port, rw->port_80 ? " 80" : "");
 
 	if (is_packed(h))
 		*unpack = pass_unpacked(rw, h);

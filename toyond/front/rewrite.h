@@ -15,6 +15,7 @@
 struct rewrite {
 	unsigned site_port;   /* Toyon's */
 	unsigned server_port; /* the dev server's, in its own network */
+	bool port_80;	      /* is Toyon's as well */
 
 	/* Set by rewrite_request, for the answer. */
 	char host[272];

@@ -9,8 +9,10 @@
 	const tag = document.currentScript;
 	const toyon = new Set([
 		`${location.protocol}//${location.host.replace(/^[^.]*\./, "")}`,
-		...["toyon.localhost", "localhost", "127.0.0.1"].map(
-			(name) => new URL(`http://${name}:${tag.dataset.port}`).origin,
+		...["toyon.localhost", "localhost", "127.0.0.1"].flatMap((name) =>
+			tag.dataset.ports
+				.split(" ")
+				.map((port) => new URL(`http://${name}:${port}`).origin),
 		),
 	]);
 
