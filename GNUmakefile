@@ -100,6 +100,8 @@ $O/%.inc: %
 
 $O/toyond/front/own.o lint-c: $O/toyond/ui/preview.js.inc
 
+include toyond/ui/ui.mk
+
 # Running.  Make asks pkg-config as it reads this file, before any set-up, so
 # whatever follows the set-up is left to a second make.
 
@@ -154,11 +156,11 @@ C_FILES	= $(call sources,-name '*.[ch]')
 SCRIPTS	= $(shell awk '/^.!\/bin\/sh/ { print FILENAME } { nextfile }' \
 	  $(call sources))
 MANUALS	= $(wildcard man/*.[1-8])
-BIOME	= cd regress && node_modules/.bin/biome
+BIOME	= regress/node_modules/.bin/biome
 
 lint:
 	@regress/setup.sh lint
-	@$(MAKE) -k lint-format lint-shell lint-man lint-js lint-c
+	@$(MAKE) -k lint-format lint-shell lint-man lint-js lint-ts lint-c
 
 lint-format:
 	@clang-format --dry-run -Werror $(C_FILES)

@@ -101,14 +101,14 @@ test("a request without the token is refused before its body", async () => {
 	assert.deepEqual(await ask(post), [401]);
 });
 
-test("the page holds no data, runs nothing and shares nothing", async () => {
+test("the page holds no data, runs only its own files and shares nothing", async () => {
 	const reply = await raw(m, head("GET /", HOST, CLOSE));
 
 	assert.deepEqual(statuses(reply), [200]);
-	assert.match(reply, /toyonctl/);
+	assert.match(reply, /<script type="module" src="\/main.js">/);
 	assert.match(reply, /Content-Security-Policy: default-src 'none'/);
 	assert.match(reply, /frame-ancestors 'none'/);
-	assert.doesNotMatch(reply, /<script|Access-Control|Set-Cookie/i);
+	assert.doesNotMatch(reply, /unsafe-|Access-Control|Set-Cookie/i);
 	assert.ok(!reply.includes(token) && !reply.includes(m.home));
 });
 

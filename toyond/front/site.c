@@ -14,29 +14,14 @@
 #include "lib/loop.h"
 #include "lib/path.h"
 #include "toyond/front/api.h"
+#include "toyond/front/assets.h"
 #include "toyond/front/head.h"
 #include "toyond/front/mcp.h"
 #include "toyond/front/site.h"
 
 #define API_ROOT "/api/v1"
 
-static const char page[] =
-    "<!doctype html>\n"
-    "<html lang=\"en\">\n"
-    "<meta charset=\"utf-8\">\n"
-    "<meta name=\"viewport\" content=\"width=device-width\">\n"
-    "<meta name=\"color-scheme\" content=\"light dark\">\n"
-    "<title>Toyon</title>\n"
-    "<h1>Toyon is running</h1>\n"
-    "<p>Drive it from a terminal, in a git repository:</p>\n"
-    "<pre>toyonctl new \"what you want done\"\n"
-    "toyonctl chat ID -f\n"
-    "toyonctl diff ID\n"
-    "toyonctl land ID</pre>\n"
-    "<p><code>man toyonctl</code> has the rest.</p>\n"
-    "</html>\n";
-
-static const char *const always[][2] = {
+static const char *const usual[][2] = {
 	{ "Cache-Control", "no-store" },
 	{ "Content-Security-Policy",
 	    "default-src 'none'; base-uri 'none'; form-action 'none'; "
@@ -80,30 +65,13 @@ site_respond(struct MHD_Connection *c, unsigned status,
 {
 	enum MHD_Result result;
 
-	for (size_t i = 0; i < nitems(always); i++)
-		MHD_add_response_header(response, always[i][0], always[i][1]);
+	for (size_t i = 0; i < nitems(usual); i++)
+		if (MHD_get_response_header(response, usual[i][0]) == NULL)
+			MHD_add_response_header(response, usual[i][0],
+			    usual[i][1]);
 	result = MHD_queue_response(c, status, response);
 	MHD_destroy_response(response);
 	return result;
-}
-
-static enum MHD_Result
-serve_page(struct MHD_Connection *c, const char *method)
-{
-	struct MHD_Response *response;
-
-	if (strcmp(method, "GET") != 0 && strcmp(method, "HEAD") != 0) {
-		response = site_error("the page can only be read");
-		MHD_add_response_header(response, "Allow", "GET, HEAD");
-		return site_respond(c, 405, response);
-	}
-
-	if ((response = MHD_create_response_from_buffer(strlen(page),
-		 (char *)page, MHD_RESPMEM_PERSISTENT)) == NULL)
-		return MHD_NO;
-	MHD_add_response_header(response, "Content-Type",
-	    "text/html; charset=utf-8");
-	return site_respond(c, 200, response);
 }
 
 /* Called for the head, for each piece of the body, and at the end. */
@@ -125,10 +93,8 @@ handle(void *arg, struct MHD_Connection *c, const char *path,
 		return MHD_YES;
 	}
 
-	if (strcmp(path, "/") == 0 && *len == 0)
-		return serve_page(c, method);
 	if (*len == 0)
-		return site_respond(c, 404, site_error("no such page"));
+		return assets_serve(c, method, path);
 	*len = 0;
 	return MHD_YES;
 }
