@@ -20,6 +20,7 @@ size_t fd_waiting(int fd);
 /* These return a descriptor, or -1 with errno set. */
 int fd_accept(int listener);
 int fd_memory_file(void);
+int fd_tcp_socket(int family); /* like the first, it does not block */
 
 /*
  * For a child just forked: makes fds[i] descriptor i, kept across exec, and

@@ -31,3 +31,9 @@ fd_memory_file(void)
 {
 	return memfd_create("toyon", MFD_CLOEXEC);
 }
+
+int
+fd_tcp_socket(int family)
+{
+	return socket(family, SOCK_STREAM | SOCK_CLOEXEC | SOCK_NONBLOCK, 0);
+}

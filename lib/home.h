@@ -42,7 +42,10 @@ const char *home_user(void);
 /* Toyon's own programs, found from the one that runs.  The caller frees. */
 char *home_program(const char *name);
 
-/* Where a sandbox finds those of Toyon's programs that run inside. */
+/* Where a sandbox finds one of those that run inside.  The caller frees. */
+char *home_program_inside(const char *name);
+
+/* Their folder there, on Linux. */
 #define SYSTEM_LIBEXEC "/run/toyon"
 
 #endif

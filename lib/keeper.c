@@ -79,7 +79,14 @@ keep(unsigned grace_ms)
 		process_signal_children(SIGKILL);
 		next_signal();
 	}
+	process_end_orphans(grace_ms);
 	_exit(code);
+}
+
+/* macOS drops a signal that would be ignored, even one that is waited for. */
+static void
+take_notice(int number)
+{
 }
 
 void
@@ -91,6 +98,7 @@ keeper_fork(unsigned grace_ms)
 	sigaddset(&awaited, SIGHUP);
 	sigaddset(&awaited, SIGTERM);
 	sigprocmask(SIG_BLOCK, &awaited, NULL);
+	signal(SIGCHLD, take_notice);
 
 	setsid();
 	process_name("toyon-keeper");

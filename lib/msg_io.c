@@ -19,10 +19,13 @@ union control {
 	char bytes[CMSG_SPACE(sizeof(int))];
 };
 
+/* EMSGSIZE is how macOS says that a descriptor does not fit in the buffer yet.
+ */
 static enum msg_io
 io_failure(void)
 {
-	return errno == EAGAIN ? MSG_IO_AGAIN : MSG_IO_CLOSED;
+	return errno == EAGAIN || errno == EMSGSIZE ? MSG_IO_AGAIN :
+						      MSG_IO_CLOSED;
 }
 
 static void

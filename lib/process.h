@@ -11,7 +11,7 @@ char *process_executable(void);
 /* The name that ps shows.  The kernel keeps 15 bytes of it. */
 void process_name(const char *);
 
-/* Has the kernel send this signal when parent dies; exits if it has already. */
+/* Has this signal sent when parent dies; exits if it has already. */
 void process_follow_parent(pid_t parent, int signal);
 
 /*
@@ -20,8 +20,12 @@ void process_follow_parent(pid_t parent, int signal);
  */
 pid_t process_fork(int signal);
 
-/* Makes orphans among the descendants this process's children. */
+/* Makes orphans among the descendants this process's children, if it can. */
 void process_adopt_orphans(void);
+
+/* Where it cannot: kills the rest of the session that it leads, after a grace.
+ */
+void process_end_orphans(unsigned grace_ms);
 
 /* Keeps the user's other processes out of this one's memory and descriptors. */
 void process_forbid_tracing(void);

@@ -44,6 +44,12 @@ process_adopt_orphans(void)
 		fatal("cannot adopt orphans");
 }
 
+/* They were all adopted, and ended as children. */
+void
+process_end_orphans(unsigned grace_ms)
+{
+}
+
 void
 process_forbid_tracing(void)
 {

@@ -12,6 +12,12 @@
  */
 typedef void notify_fn(void *arg, const char *name, bool created);
 
+/* If not, a name that comes and soon goes, as a lock does, passes unseen. */
+extern const bool notify_sees_all;
+
+/* What the user can raise if there is no room for another folder. */
+extern const char notify_limits[];
+
 /* Adding the same again does nothing.  Returns 0, or -1 with errno set. */
 int notify_add(const char *folder, notify_fn *, void *arg);
 

@@ -19,6 +19,9 @@ struct interest {
 	void *arg;
 };
 
+const bool notify_sees_all = true;
+const char notify_limits[] = "the limits in sysctl fs.inotify";
+
 static LIST_HEAD(, interest) interests;
 static int inotify = -1;
 

@@ -186,9 +186,10 @@ run(void *arg)
 static void
 start(struct sandbox *box)
 {
-	const int *namespaces = box->site->network.namespaces;
+	const struct network *net = &box->site->network;
 	struct spawn_plan plan = { run, ended, box,
-		{ namespaces[0], namespaces[1] }, 2 };
+		{ net->namespaces[0], net->namespaces[1] },
+		net->namespace_count };
 	char *why = NULL;
 	int sock;
 

@@ -60,6 +60,32 @@ report(const struct site *site)
 	chan_send_str(engine_line.chan, MSG_REFS_MOVED, 0, site->spec.id);
 }
 
+static void watch_branch(struct site *);
+
+static void
+branch_changed(void *arg, const char *name, bool created)
+{
+	watch_branch(arg);
+	if (created)
+		report(arg);
+}
+
+/* Where HEAD's lock would pass unseen, the folders of the branch are watched.
+ */
+static void
+watch_branch(struct site *site)
+{
+	char *path = home_path("worktrees/%s/git/refs/heads/%s", site->spec.id,
+	    site->spec.branch);
+
+	for (const char *at = site->spec.branch; at != NULL;
+	     at = strchr(at + 1, '/')) {
+		*strrchr(path, '/') = '\0';
+		notify_add(path, branch_changed, site);
+	}
+	free(path);
+}
+
 /* Git locks HEAD while it moves the branch that HEAD names. */
 static void
 private_changed(void *arg, const char *name, bool created)
@@ -137,6 +163,8 @@ watch_site(struct site *site)
 	char *git = home_path("worktrees/%s/git", site->spec.id);
 	char *why = NULL;
 
+	if (!notify_sees_all)
+		watch_branch(site);
 	if (notify_add(files, files_changed, site) == 0 &&
 	    notify_add(git, private_changed, site) == 0)
 		watch_shared(site);
@@ -149,9 +177,8 @@ watch_site(struct site *site)
 				"chmod u+rwx",
 		    files, git);
 	else
-		why = xasprintf("cannot watch %s: %s; raise the limits in "
-				"sysctl fs.inotify",
-		    files, strerror(errno));
+		why = xasprintf("cannot watch %s: %s; raise %s", files,
+		    strerror(errno), notify_limits);
 	free(git);
 	free(files);
 	return why;

@@ -2,6 +2,7 @@
 
 #include <unistd.h>
 
+#include "lib/platform.h"
 #include "lib/xmalloc.h"
 #include "toyon-sandboxd/git/config.h"
 #include "toyon-sandboxd/git/disk.h"
@@ -29,7 +30,7 @@ make_git_dir(const struct worktree *w, const struct worktree *trial)
 
 	config_add(&config, "include.path",
 	    worktree_path(w, "etc/gitconfig.project"));
-	private_create(dir, w->files, &w->shared,
+	private_create(dir, trial->files, &w->shared,
 	    xasprintf("ref: %s", w->branch), buf_str(&config));
 	disk_write(xasprintf("%s/shallow", dir),
 	    disk_read(xasprintf("%s/shallow", w->spec->gitdir)));
@@ -50,6 +51,12 @@ trial_check(const struct worktree *w, const char *commit, const char *line,
 	trial.folder = worktree_path(w, "trial");
 	trial.private_dir = worktree_path(&trial, "git");
 	trial.inner.sandbox = trial.bulk.sandbox = SANDBOX_TRIAL;
+
+	/* With no mount to put it at the worktree's path, it is used in place.
+	 */
+	if (!PLATFORM_HAS_NAMESPACES)
+		trial.files = trial.inner.folder = trial.bulk.folder =
+		    worktree_path(&trial, "files");
 
 	clear(&trial);
 	make_git_dir(w, &trial);

@@ -12,6 +12,7 @@
 #include "lib/file.h"
 #include "lib/home.h"
 #include "lib/log.h"
+#include "lib/platform.h"
 #include "lib/xmalloc.h"
 #include "toyon-sandboxd/jobs/command.h"
 #include "toyon-sandboxd/jobs/doctor.h"
@@ -21,9 +22,11 @@ static const struct program {
 	const char *name;
 	bool ask_version; /* npm takes longer over that than all the rest */
 	const char *fix;
+	bool for_namespaces;
 } programs[] = {
 	{ "git", true, "install git" },
-	{ "bwrap", true, "install bubblewrap (sudo apt install bubblewrap)" },
+	{ "bwrap", true, "install bubblewrap (sudo apt install bubblewrap)",
+	    true },
 	{ "npm", false, "agents are installed with it, so install Node.js" },
 };
 
@@ -173,7 +176,8 @@ job_doctor(const struct spec *spec, const struct strv *args)
 		job_fail("doctor needs a project of its own");
 
 	for (size_t i = 0; i < nitems(programs); i++)
-		check_program(&rows, spec, &programs[i]);
+		if (PLATFORM_HAS_NAMESPACES || !programs[i].for_namespaces)
+			check_program(&rows, spec, &programs[i]);
 	for (size_t i = 0; i + 2 < args->n; i += 3)
 		doctor_process(&rows, args->v[i], args->v[i + 1],
 		    args->v[i + 2]);

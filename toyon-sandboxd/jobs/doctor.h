@@ -12,6 +12,19 @@ void doctor_row(struct strv *rows, const char *name, bool ok, const char *, ...)
 void doctor_process(struct strv *rows, const char *name, const char *pid,
     const char *level);
 
+struct wall {
+	const char *name;
+	const char *promise;
+	const char *const *allowed; /* for toyon-probe: verb, object, verb... */
+	const char *const *refused;
+};
+
+/* Adds a row for a wall, once it has been tried from both sandboxes. */
+void doctor_try(struct strv *rows, struct wall);
+
+/* The same for those that are peculiar to the system. */
+void doctor_try_system(struct strv *rows);
+
 /* The decoy in the user's home; the rest are in TOYON_HOME.  Caller frees. */
 char *doctor_home_decoy(const struct spec *);
 

@@ -55,3 +55,17 @@ doctor_process(struct strv *rows, const char *name, const char *pid,
 	free(title);
 	free(path);
 }
+
+void
+doctor_try_system(struct strv *rows)
+{
+	doctor_try(rows,
+	    (struct wall){ "processes", "only its own can be seen",
+		ARGV("process", "toyon-probe"), ARGV("process", "toyon-job") });
+	doctor_try(rows,
+	    (struct wall){ "system calls",
+		"terminal injection, the keyring, bpf and the like are refused",
+		ARGV("call", "ptrace"),
+		ARGV("call", "TIOCSTI", "call", "keyctl", "call", "bpf", "call",
+		    "io_uring", "call", "vsock") });
+}

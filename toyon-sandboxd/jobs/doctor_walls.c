@@ -10,22 +10,15 @@
 #include <unistd.h>
 
 #include "lib/home.h"
+#include "lib/platform.h"
 #include "lib/xmalloc.h"
 #include "toyon-sandboxd/git/disk.h"
 #include "toyon-sandboxd/jobs/command.h"
 #include "toyon-sandboxd/jobs/doctor.h"
-#include "toyon-sandboxd/walls/system.h"
 
 #define SECONDS 60
 #define DECOY_TEXT "toyonctl doctor made this, and it can be removed\n"
 #define SOCKET_NAME "decoy.sock"
-
-struct wall {
-	const char *name;
-	const char *promise;
-	const char *const *allowed; /* for toyon-probe: verb, object, verb... */
-	const char *const *refused;
-};
 
 char *
 doctor_home_decoy(const struct spec *spec)
@@ -113,8 +106,8 @@ attempt(enum sandbox_kind sandbox, const char *const *attempts, bool allowed)
 		struct command probe = { .inside = true,
 			.sandbox = sandbox,
 			.seconds = SECONDS,
-			.argv = ARGV(SYSTEM_LIBEXEC "/toyon-probe", attempts[0],
-			    attempts[1]) };
+			.argv = ARGV(home_program_inside("toyon-probe"),
+			    attempts[0], attempts[1]) };
 		int code = command_run(&probe);
 
 		if (code > 1)
@@ -129,8 +122,8 @@ attempt(enum sandbox_kind sandbox, const char *const *attempts, bool allowed)
 	return NULL;
 }
 
-static void
-try_wall(struct strv *rows, struct wall wall)
+void
+doctor_try(struct strv *rows, struct wall wall)
 {
 	static const enum sandbox_kind both[] = { SANDBOX_AGENT, SANDBOX_WORK };
 
@@ -157,31 +150,31 @@ try_files(struct strv *rows, const struct spec *spec)
 	const char *neighbour = decoy_file(home_path("worktrees/%s-decoy/token",
 	    spec->id));
 
-	try_wall(rows,
+	doctor_try(rows,
 	    (struct wall){ "files",
 		"the worktree is writable; the main checkout is out of reach",
-		ARGV("write", "decoy", "write", "/tmp/decoy"),
+		ARGV("write", "decoy", "write", "$TMPDIR/decoy"),
 		ARGV("read", checkout, "write", checkout, "write",
 		    "/etc/toyon-decoy") });
-	try_wall(rows,
+	doctor_try(rows,
 	    (struct wall){ "home", "a file in your home cannot be read",
-		ARGV("read", home_user()),
+		ARGV("read", "$HOME"),
 		ARGV("read", decoy_file(doctor_home_decoy(spec))) });
-	try_wall(rows,
+	doctor_try(rows,
 	    (struct wall){ "token",
 		"the token, agents.json and other worktrees are closed",
 		ARGV("read", home_path("worktrees/%s/etc/gitfile", spec->id)),
 		ARGV("read", neighbour, "read", home_path("token"), "read",
 		    home_path("agents.json"), "write",
 		    home_path("worktrees/%s-decoy/new", spec->id)) });
-	try_wall(rows,
+	doctor_try(rows,
 	    (struct wall){ "protected paths",
 		"agents' settings cannot be changed; their skills can",
 		ARGV("write", ".claude/skills/decoy", "rename", "decoy"),
 		ARGV("write", ".claude/settings.json", "write", ".mcp.json",
 		    "write", ".codex/config.toml", "rename", ".claude",
 		    "rename", "opencode.json") });
-	try_wall(rows,
+	doctor_try(rows,
 	    (struct wall){ "shared git",
 		"the repository's .git lends its objects and takes no change",
 		ARGV("read", xasprintf("%s/objects", spec->gitdir), "write",
@@ -193,23 +186,6 @@ try_files(struct strv *rows, const struct spec *spec)
 }
 
 static void
-try_system(struct strv *rows)
-{
-	try_wall(rows,
-	    (struct wall){ "environment", "the daemon's variables stay outside",
-		ARGV("env", "TOYON_WORKTREE"), ARGV("env", "TOYON_HOME") });
-	try_wall(rows,
-	    (struct wall){ "processes", "only its own can be seen",
-		ARGV("process", "toyon-probe"), ARGV("process", "toyon-job") });
-	try_wall(rows,
-	    (struct wall){ "system calls",
-		"terminal injection, the keyring, bpf and the like are refused",
-		ARGV("call", "ptrace"),
-		ARGV("call", "TIOCSTI", "call", "keyctl", "call", "bpf", "call",
-		    "io_uring", "call", "vsock") });
-}
-
-static void
 try_servers(struct strv *rows, const struct spec *spec)
 {
 	const char *open_port = decoy_server(), *shut_port = decoy_server();
@@ -218,14 +194,16 @@ try_servers(struct strv *rows, const struct spec *spec)
 	const char *beside = decoy_socket(spec->root);
 	struct strv hosts = { 0 };
 
-	try_wall(rows,
+	doctor_try(rows,
 	    (struct wall){ "unix sockets",
 		"only the worktree's own can be connected to",
 		ARGV("socket", own), ARGV("socket", beside) });
 
+	if (!PLATFORM_HAS_NAMESPACES)
+		return;
 	strv_addf(&hosts, "localhost:%s", open_port);
 	job_set_hosts(&hosts);
-	try_wall(rows,
+	doctor_try(rows,
 	    (struct wall){ "network",
 		"an allowed port answers, and another does not",
 		ARGV("port", open_port), ARGV("port", shut_port) });
@@ -237,7 +215,10 @@ doctor_try_walls(const struct spec *spec, const struct strv *args)
 	struct strv rows = { 0 };
 
 	try_files(&rows, spec);
-	try_system(&rows);
+	doctor_try(&rows,
+	    (struct wall){ "environment", "the daemon's variables stay outside",
+		ARGV("env", "TOYON_WORKTREE"), ARGV("env", "TOYON_HOME") });
+	doctor_try_system(&rows);
 	try_servers(&rows, spec);
 	job_done(strv_list(&rows), -1);
 }

@@ -13,6 +13,8 @@
 #include "lib/fd.h"
 #include "lib/file.h"
 #include "lib/home.h"
+#include "lib/platform.h"
+#include "lib/port.h"
 #include "lib/text.h"
 #include "lib/xmalloc.h"
 #include "toyon-sandboxd/jobs/job.h"
@@ -127,15 +129,29 @@ on_terminate(int number)
 		errno = saved;
 }
 
+/* With no network of its own, it may find its port taken. */
+static const char *
+port_for(const char *given, bool inside)
+{
+	unsigned port = (unsigned)strtonum(given, 1, 65535, NULL);
+
+	if (PLATFORM_HAS_NAMESPACES || !inside)
+		return given;
+	if ((port = port_free(port)) == 0)
+		job_fail("cannot find a free port: %s", strerror(errno));
+	return xasprintf("%u", port);
+}
+
 static void
-furnish(const struct spec *spec, const struct strv *args, struct strv *env)
+furnish(const struct spec *spec, const struct strv *args, bool inside,
+    struct strv *env)
 {
 	/* Nobody sits at the server: it must not open a browser, or hold
 	 * output. */
 	strv_add(env, "BROWSER=none");
 	strv_add(env, "PYTHONUNBUFFERED=1");
 	strv_extend(env, strv_list(&spec->env));
-	strv_setenv(env, "PORT", args->v[3]);
+	strv_setenv(env, "PORT", port_for(args->v[3], inside));
 	strv_setenv(env, SERVER_VARIABLE, args->v[0]);
 }
 
@@ -157,7 +173,7 @@ job_serve(const struct spec *spec, const struct strv *args)
 	open_log(log_folder(spec, args->v[1]), log_path(spec, args), inside);
 	note(xasprintf("[toyon] %s: %s\n",
 	    inside ? "starting" : "starting with no sandbox", line));
-	furnish(spec, args, &env);
+	furnish(spec, args, inside, &env);
 	c = (struct command){ ARGV("sh", "-c", line), strv_list(&env),
 		.inside = inside, .sandbox = SANDBOX_WORK,
 		.input_fd = silence[0], .on_output = take_output,

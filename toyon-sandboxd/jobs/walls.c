@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "toyon-sandboxd/jobs/job.h"
+#include "toyon-sandboxd/walls/system.h"
 #include "toyon-sandboxd/walls/table.h"
 
 static const char *const access_names[ACCESS_KINDS] = {
@@ -34,8 +35,10 @@ report(struct strv *results, const struct row *row, const char *sandboxes)
 void
 job_walls(const struct spec *spec, const struct strv *args)
 {
-	const struct boundary *agent = boundary_new(spec, SANDBOX_AGENT);
-	const struct boundary *work = boundary_new(spec, SANDBOX_WORK);
+	const struct boundary *agent = system_enforced(boundary_new(spec,
+	    SANDBOX_AGENT));
+	const struct boundary *work = system_enforced(boundary_new(spec,
+	    SANDBOX_WORK));
 	struct strv results = { 0 };
 
 	ROWS_FOREACH(row, agent)

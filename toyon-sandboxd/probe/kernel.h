@@ -11,7 +11,7 @@ bool kernel_shows_process(const char *name);
 /*
  * Whether a system call gets past the filter: ptrace, keyctl, bpf, io_uring,
  * userfaultfd, perf, mount, TIOCSTI or vsock.  None is given anything to act
- * on.
+ * on.  On macOS it is the name of a Mach service, which is only looked up.
  */
 bool kernel_takes_call(const char *name);
 

@@ -86,12 +86,24 @@ static const struct {
 	{ "call", kernel_takes_call },
 };
 
+/* $NAME at the start of a path is what the sandbox's environment says. */
+static const char *
+expand(const char *object)
+{
+	size_t len = strcspn(object, "/");
+	const char *value = *object == '$' ?
+	    getenv(xstrndup(object + 1, len - 1)) :
+	    NULL;
+
+	return value != NULL ? xasprintf("%s%s", value, object + len) : object;
+}
+
 int
 main(int argc, char **argv)
 {
 	for (size_t i = 0; argc == 3 && i < nitems(attempts); i++)
 		if (strcmp(argv[1], attempts[i].verb) == 0)
-			_exit(attempts[i].attempt(argv[2]) ? 0 : 1);
+			_exit(attempts[i].attempt(expand(argv[2])) ? 0 : 1);
 
 	fputs("only toyonctl doctor has a use for this program\n", stderr);
 	return 2;

@@ -71,7 +71,10 @@ is_installed_program(const char *path)
 	len = read(fd, head, LAUNCHER_SIZE);
 	close(fd);
 
-	if (text_starts(head, "\177ELF"))
+	/* Linux's, and macOS's for one processor or for several. */
+	if (text_starts(head, "\177ELF") ||
+	    text_starts(head, "\317\372\355\376") ||
+	    text_starts(head, "\312\376\272\276"))
 		return true;
 	return len < LAUNCHER_SIZE && text_starts(head, "#!") &&
 	    strstr(head, "\n    sys.argv[0] = ") != NULL &&

@@ -3,17 +3,17 @@
 #ifndef SANDBOXD_WALLS_LAUNCH_H
 #define SANDBOXD_WALLS_LAUNCH_H
 
-#include "lib/spec.h"
+#include "toyon-sandboxd/walls/boundary.h"
 
-/* Besides PROTO_FD, which becomes the worker's channel. */
+/* Besides PROTO_FD, which becomes the worker's channel; on Linux. */
 #define LAUNCH_USER_FD 4
 #define LAUNCH_NET_FD 5
 
 #define LAUNCH_NO_BWRAP "bubblewrap (bwrap) is not on Toyon's PATH"
 
 /*
- * For a child of the dispatcher that holds those descriptors: enters the
- * worktree's namespaces and becomes a sandbox with toyon-worker as process 1.
+ * For a child of the dispatcher that holds those descriptors: becomes a
+ * sandbox, with toyon-worker as its first process.
  * Whatever goes wrong is said on standard error.  alone means that nothing
  * else runs in the worktree until the worker is ready.
  */
@@ -30,5 +30,11 @@ char *launch_explain(const char *said);
  * write; or NULL.  The caller frees.
  */
 char *launch_find(const struct spec *, const char *program);
+
+/* What the worker is told, as worker/plan.h has it.  The caller frees. */
+struct buf launch_plan(const struct boundary *);
+
+/* A descriptor from which this can be read.  Failure is fatal. */
+int launch_memory_file(const struct buf *);
 
 #endif

@@ -8,10 +8,8 @@
 #include <unistd.h>
 
 #include "lib/fd.h"
-#include "lib/file.h"
 #include "lib/log.h"
 #include "lib/process.h"
-#include "lib/xmalloc.h"
 #include "toyon-sandboxd/walls/filter.h"
 #include "toyon-sandboxd/walls/guard.h"
 #include "toyon-sandboxd/walls/launch.h"
@@ -30,62 +28,10 @@
 #define INFO_FD "8"
 #define BLOCK_FD "9"
 
-char *
-launch_find(const struct spec *spec, const char *program)
-{
-	const char *path = getenv("PATH");
-	struct strv folders = { 0 };
-	char *found = NULL;
-
-	strv_split(&folders, path != NULL ? path : "/usr/bin:/bin", ":");
-	STRV_FOREACH(folder, &folders) {
-		char *name = xasprintf("%s/%s", folder, program);
-		char *real = *folder == '/' ? realpath(name, NULL) : NULL;
-
-		if (found == NULL && real != NULL && access(real, X_OK) == 0 &&
-		    !table_is_exposed(spec, name) &&
-		    !table_is_exposed(spec, real))
-			found = xstrdup(name);
-		free(real);
-		free(name);
-	}
-	strv_free(&folders);
-	return found;
-}
-
-static int
-memory_file(const struct buf *content)
-{
-	int fd = fd_memory_file();
-
-	if (fd == -1 || file_write_fd(fd, content->data, content->len) == -1 ||
-	    lseek(fd, 0, SEEK_SET) == -1)
-		fatal("cannot make a memory file");
-	return fd;
-}
-
-static struct buf
-plan_of(const struct boundary *b)
-{
-	struct msg m = msg_new(MSG_NONE, 0);
-
-	msg_put_str(&m, b->folder);
-	msg_put_strv(&m, &b->env);
-	msg_put_u32(&m, (uint32_t)b->count);
-	ROWS_FOREACH(row, b) {
-		msg_put_str(&m, row->path);
-		msg_put_u32(&m, row->access);
-	}
-	msg_put_u32(&m, (uint32_t)b->seeds.n / 2);
-	STRV_FOREACH(text, &b->seeds)
-		msg_put_str(&m, text);
-	return m.body;
-}
-
 static int
 filter_file(void)
 {
-	int fd = memory_file(&(struct buf){ 0 });
+	int fd = launch_memory_file(&(struct buf){ 0 });
 
 	filter_write(fd);
 	if (lseek(fd, 0, SEEK_SET) == -1)
@@ -114,7 +60,7 @@ arguments_file(void)
 
 	STRV_FOREACH(arg, &args)
 		buf_add(&text, arg, strlen(arg) + 1);
-	return memory_file(&text);
+	return launch_memory_file(&text);
 }
 
 static void
@@ -146,7 +92,7 @@ become_bwrap(const char *bwrap, struct buf plan, int rules)
 {
 	const struct procfs_ties ties = superuser_owns_system() ?
 	    procfs_guard(&plan) :
-	    (struct procfs_ties){ -1, -1, memory_file(&plan) };
+	    (struct procfs_ties){ -1, -1, launch_memory_file(&plan) };
 	const int fds[] = { -1, -1, STDERR_FILENO, PROTO_FD, ties.plan, rules,
 		arguments_file(), filter_file(), ties.info, ties.block };
 	const char *const *argv = ARGV("bwrap", "--args", ARGS_FD,
@@ -182,5 +128,5 @@ launch(const struct spec *spec, enum sandbox_kind kind, bool alone)
 	build_root(b);
 	if (rules != -1)
 		sockets_keep_renames(rules, STAGE_ROOT);
-	become_bwrap(bwrap, plan_of(b), rules);
+	become_bwrap(bwrap, launch_plan(b), rules);
 }

@@ -12,4 +12,7 @@ void system_add(struct boundary *);
 /* Whether each sandbox has a folder of its own at just this path. */
 bool system_is_replaced(const char *path);
 
+/* The boundary as this system can enforce it.  It is never freed. */
+const struct boundary *system_enforced(const struct boundary *);
+
 #endif

@@ -169,3 +169,9 @@ system_add(struct boundary *b)
 	add_settings(b);
 	add_libexec(b);
 }
+
+const struct boundary *
+system_enforced(const struct boundary *b)
+{
+	return b;
+}

@@ -1,8 +1,8 @@
 /*
- * toyon-worker: process 1 of a sandbox.  When it exits, the kernel ends all
- * that is left there.
+ * toyon-worker: the first process of a sandbox.  When it exits, all that is
+ * left there ends.
  *
- * The kernel drops any signal that a sandbox sends to its process 1, SIGKILL
+ * Linux drops any signal that a sandbox sends to its process 1, SIGKILL
  * and SIGSTOP too, unless that process has a handler for it.  So the worker
  * handles SIGCHLD alone, and is told to stop by the end of its channel.
  */
@@ -21,6 +21,7 @@
 #include "lib/loop.h"
 #include "lib/process.h"
 #include "toyon-sandboxd/worker/doors.h"
+#include "toyon-sandboxd/worker/inmates.h"
 #include "toyon-sandboxd/worker/plan.h"
 #include "toyon-sandboxd/worker/services.h"
 #include "toyon-sandboxd/worker/terminals.h"
@@ -31,15 +32,6 @@
 static struct chan *dispatcher;
 static struct event *idle_timer;
 static uint32_t doors_given;
-
-/* Orphans come to process 1, so with no child there is no process at all. */
-static bool
-alone(void)
-{
-	siginfo_t info;
-
-	return waitid(P_ALL, 0, &info, WEXITED | WNOHANG | WNOWAIT) == -1;
-}
 
 static void
 say_idle(int fd, short what, void *arg)
@@ -54,9 +46,9 @@ say_idle(int fd, short what, void *arg)
 static void
 take_stock(void)
 {
-	if (dispatcher == NULL && alone())
+	if (dispatcher == NULL && !inmates_any())
 		exit(0);
-	if (!doors_any() && !services_any_door() && alone() &&
+	if (!doors_any() && !services_any_door() && !inmates_any() &&
 	    !evtimer_pending(idle_timer, NULL))
 		loop_after(idle_timer, IDLE_MS);
 }
@@ -111,8 +103,8 @@ static void
 stop(void *arg)
 {
 	chan_free(&dispatcher);
-	kill(-1, SIGTERM);
-	kill(-1, SIGCONT);
+	inmates_signal(SIGTERM);
+	inmates_signal(SIGCONT);
 
 	/* A shell on a terminal takes no notice of SIGTERM. */
 	while (!TAILQ_EMPTY(&terminals))
@@ -148,11 +140,8 @@ main(void)
 	static struct plan plan;
 	struct msg ready = msg_new(MSG_READY, 0);
 
-	/* Anywhere else, stop would signal all that the user runs. */
 	log_init("toyon-worker", false);
-	if (getpid() != 1)
-		fatalx("only Toyon starts this, as process 1 of a sandbox");
-
+	inmates_init();
 	process_forbid_tracing();
 	process_reset_signals();
 	umask(022);

@@ -54,6 +54,9 @@ void plan_watch(void);
 /* Makes the seeds, as far as the sandbox allows. */
 void plan_sow(const struct plan *);
 
+/* Whether the walls refuse a write to the nearest thing that exists. */
+bool plan_kernel_refuses(const char *path);
+
 /* What the rows say of a clean path. */
 enum access plan_access(const struct plan *, const char *path);
 

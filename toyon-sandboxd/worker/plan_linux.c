@@ -1,13 +1,18 @@
 /* The part of the plan that only Linux has. */
 
+#include <sys/statvfs.h>
 #include <sys/syscall.h>
 
 #include <fcntl.h>
 #include <poll.h>
+#include <stdlib.h>
+#include <string.h>
 #include <unistd.h>
 
 #include "lib/log.h"
 #include "lib/loop.h"
+#include "lib/path.h"
+#include "lib/xmalloc.h"
 #include "toyon-sandboxd/worker/plan.h"
 
 #define MOUNTS "/proc/self/mounts"
@@ -39,4 +44,20 @@ plan_watch(void)
 	if (fd == -1 || (witness.fd = open(MOUNTS, O_RDONLY | O_CLOEXEC)) == -1)
 		fatal("cannot open " MOUNTS);
 	loop_watch(fd, EV_READ | EV_ET, mounts_stirred, NULL);
+}
+
+bool
+plan_kernel_refuses(const char *path)
+{
+	struct statvfs mount = { .f_flag = ST_RDONLY };
+	char *at = xstrdup(path);
+
+	while (statvfs(at, &mount) == -1 && strcmp(at, "/") != 0) {
+		char *above = path_parent(at);
+
+		free(at);
+		at = above;
+	}
+	free(at);
+	return (mount.f_flag & ST_RDONLY) != 0;
 }

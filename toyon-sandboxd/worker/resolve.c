@@ -1,7 +1,5 @@
 /* Where a write to a path would go. */
 
-#include <sys/statvfs.h>
-
 #include <errno.h>
 #include <limits.h>
 #include <stdlib.h>
@@ -76,19 +74,6 @@ walk_to_end(struct walk *w)
 	return going;
 }
 
-/* Asks about the nearest thing that exists. */
-static bool
-mounted_read_only(const char *path)
-{
-	struct statvfs mount = { .f_flag = ST_RDONLY };
-	char *at = xstrdup(path);
-
-	while (statvfs(at, &mount) == -1 && strcmp(at, "/") != 0)
-		replace(&at, path_parent(at));
-	free(at);
-	return (mount.f_flag & ST_RDONLY) != 0;
-}
-
 char *
 resolve(const struct plan *plan, const char *path, enum access *access)
 {
@@ -101,9 +86,8 @@ resolve(const struct plan *plan, const char *path, enum access *access)
 	    ACCESS_HIDDEN;
 	free(w.text);
 
-	/* A protected name that is a link has its mount where the link leads.
-	 */
-	if (*access == ACCESS_WRITE && mounted_read_only(w.done))
+	/* A protected name may be a link, or be spelt in another case. */
+	if (*access == ACCESS_WRITE && plan_kernel_refuses(w.done))
 		*access = ACCESS_PROTECTED;
 	return w.done;
 }

@@ -108,10 +108,12 @@ static void
 environment(const struct launch *launch, const struct places *at,
     struct strv *env)
 {
+	char *between = home_program_inside("toyon-codex");
 	char *program = xasprintf("%s/%s", at->installed, PROGRAM);
 
 	strv_setenv(env, "CODEX_HOME", at->state);
-	strv_setenv(env, "CODEX_PATH", SYSTEM_LIBEXEC "/toyon-codex");
+	strv_setenv(env, "CODEX_PATH", between);
+	free(between);
 	strv_setenv(env, CODEX_PROGRAM, program);
 	strv_setenv(env, CODEX_LOGIN, at->login);
 	if (!launch->trusted)

@@ -1,0 +1,36 @@
+/* What the kernel says of the sandbox's TCP listeners. */
+
+#ifndef SANDBOXD_WORKER_LISTENERS_H
+#define SANDBOXD_WORKER_LISTENERS_H
+
+#include <sys/types.h>
+
+#include <netinet/in.h>
+
+#include <stdbool.h>
+#include <stdint.h>
+
+#define LISTENERS_MAX 256
+
+struct listener {
+	int family;
+	unsigned port;
+	struct in6_addr address; /* an IPv4 one is at its start */
+	uint32_t key;		 /* by which listeners_mark knows it */
+	bool owned;
+};
+
+struct listeners {
+	struct listener list[LISTENERS_MAX];
+	size_t count;
+};
+
+/* The lowest port that the kernel gives to a server that names none. */
+extern const unsigned listeners_first_chosen;
+
+void listeners_list(struct listeners *);
+
+/* Sets owned on those of a keeper's descendants. */
+void listeners_mark(struct listeners *, pid_t keeper);
+
+#endif
