@@ -18,9 +18,7 @@ CFLAGS	?= -O2 -g
 WARN	= -Wall -Wextra -Wshadow -Wformat=2 -Wvla -Wstrict-prototypes \
 	  -Wmissing-prototypes -Wno-unused-parameter \
 	  -Wno-missing-field-initializers $(if $(CI),-Werror)
-HARDEN	= -fPIE -fstack-protector-strong -fstack-clash-protection \
-	  -U_FORTIFY_SOURCE -D_FORTIFY_SOURCE=2
-LINK	= -pie -Wl,-z,relro,-z,now,-z,noexecstack,--as-needed,--gc-sections
+HARDEN	= -fPIE -fstack-protector-strong -U_FORTIFY_SOURCE -D_FORTIFY_SOURCE=2
 
 pkg	= $(shell pkg-config $(1) 2>/dev/null)
 
@@ -33,17 +31,31 @@ else
 LLHTTP_LIBS	:= $(call pkg,--libs libllhttp)
 endif
 
-DEFS	:= -std=c11 -D_GNU_SOURCE -DTOYON_VERSION='"$(VERSION)"' -I. -I$O \
-	  $(call pkg,--cflags libbsd-overlay) $(LLHTTP_FLAGS)
+COMMON_DEFS = -std=c11 -DTOYON_VERSION='"$(VERSION)"' -I. -I$O $(LLHTTP_FLAGS)
+DARWIN_DEFS = -D_DARWIN_C_SOURCE -include lib/compat.h
+LINUX_LIBS = -lseccomp -lbsd
 
 # The linker keeps only those that a program calls.
-LIBS	= -levent_core -ljansson -lsodium -lseccomp -lbsd
+LIBS	= -levent_core -ljansson -lsodium
 
-# Code for one system is in *_linux.c or *_darwin.c.
+# Code for one system is in *_linux.c or *_darwin.c.  The two folders that build
+# and serve a worktree's network are Linux's too.
 SYSTEM	:= $(if $(filter Darwin,$(shell uname -s)),darwin,linux)
-FOREIGN	= $(filter-out %_$(SYSTEM).c,%_linux.c %_darwin.c)
 
-native	= $(filter-out $(FOREIGN),$(1))
+ifeq ($(SYSTEM),linux)
+FOREIGN	= %_darwin.c
+DEFS	:= $(COMMON_DEFS) -D_GNU_SOURCE $(call pkg,--cflags libbsd-overlay)
+HARDEN	+= -fstack-clash-protection
+LINK	= -pie -Wl,-z,relro,-z,now,-z,noexecstack,--as-needed,--gc-sections
+LIBS	+= $(LINUX_LIBS)
+else
+FOREIGN	= %_linux.c toyon-sandboxd/net/% toyond/egress/%
+BREW	:= $(shell brew --prefix 2>/dev/null)
+DEFS	:= $(COMMON_DEFS) $(DARWIN_DEFS) -isystem $(BREW)/include
+LINK	= -L$(BREW)/lib -Wl,-dead_strip,-dead_strip_dylibs
+endif
+
+native	= $(sort $(filter-out $(FOREIGN),$(1)) $(filter %_$(SYSTEM).c,$(1)))
 objs	= $(patsubst %.c,$O/%.o,$(call native,$(wildcard $(1:=/*.c))))
 BIN	= $O/bin
 LIBEXEC	= $O/libexec/toyon
@@ -57,7 +69,7 @@ all:
 
 # program,FILE,FOLDERS,MORE LIBRARIES
 define program
-ifneq ($(wildcard $(firstword $(2))/main.c),)
+ifneq ($(call native,$(wildcard $(firstword $(2))/main.c)),)
 PROGRAMS += $(1)
 $(1): $(call objs,$(2)) $O/libtoyon.a
 	$$(call link,$(3))
@@ -160,7 +172,8 @@ BIOME	= regress/node_modules/.bin/biome
 
 lint:
 	@regress/setup.sh lint
-	@$(MAKE) -k lint-format lint-shell lint-man lint-js lint-ts lint-c
+	@$(MAKE) -k lint-format lint-shell lint-man lint-js lint-ts lint-c \
+	    lint-c-darwin lint-darwin
 
 lint-format:
 	@clang-format --dry-run -Werror $(C_FILES)
@@ -181,6 +194,8 @@ lint-c:
 	@printf '%s\n' $(call native,$(filter %.c,$(C_FILES))) | \
 	    xargs -P 2 -I FILE \
 	    clang-tidy --quiet FILE -- -fno-caret-diagnostics $(DEFS)
+
+include regress/darwin/darwin.mk
 
 format:
 	@clang-format -i $(C_FILES)

@@ -1,13 +1,17 @@
 #!/bin/sh
 # usage: regress/setup.sh [test] [work] [lint] [bench]
 # Installs whichever packages are missing: those that Toyon needs to be built
-# and run, and those of each list named.  The names are Debian's.
+# and run, and those of each list named.  The names are Debian's; on macOS,
+# where only the first kind is of use, they are Homebrew's.
 
 set -eu
 
 build='gcc libc6-dev make pkg-config libbsd-dev libevent-dev libjansson-dev
     libmicrohttpd-dev libnftables-dev libseccomp-dev libsodium-dev node-llhttp
     libmd-dev libwslay-dev zlib1g-dev bubblewrap ca-certificates git'
+
+homebrew='pkgconf jansson libevent libmd libmicrohttpd libplist libsodium llhttp
+    wslay'
 
 test='libcmocka-dev binutils curl gdb gh git-lfs iproute2 mount openssh-client openssl
     procps strace util-linux'
@@ -16,7 +20,7 @@ test='libcmocka-dev binutils curl gdb gh git-lfs iproute2 mount openssh-client o
 work='chromium golang-go python3 python3-venv
     postgresql python3-django python3-psycopg2'
 
-lint='libcmocka-dev clang-format clang-tidy mandoc shellcheck'
+lint='libcmocka-dev binutils clang-format clang-tidy mandoc shellcheck'
 
 # Two of the peers and their load, and what sandbox-runtime, another, needs.
 bench='caddy nginx-light wrk ripgrep socat'
@@ -44,7 +48,28 @@ as_root() {
 	fi
 }
 
+install_homebrew_packages() {
+	if ! command -v brew >/dev/null; then
+		echo "Install Homebrew (https://brew.sh), then try again." >&2
+		exit 1
+	fi
+
+	command -v npm >/dev/null || homebrew="$homebrew node"
+	set --
+	for package in $homebrew; do
+		[ -e "$(brew --prefix)/opt/$package" ] || set -- "$@" "$package"
+	done
+	[ $# -gt 0 ] || return 0
+
+	echo "Installing missing Homebrew packages: $*"
+	brew install "$@"
+}
+
 install_system_packages() {
+	if [ "$(uname -s)" = Darwin ]; then
+		install_homebrew_packages
+		return
+	fi
 	if ! command -v apt-get >/dev/null; then
 		echo "There is no apt-get. Install the likes of these: $wanted"
 		return
@@ -71,14 +96,16 @@ install_node_packages() {
 	cp "$1/package-lock.json" "$copy"
 }
 
-# Debian has neither program.  Without them, their tests count as skipped.
+# For programs that Debian lacks.  What needs one that is missing is skipped.
+# usage: install_conda_packages FOLDER PROGRAM...
 install_conda_packages() {
-	prefix=$(cd "$here/.." && pwd)/obj/conda
-	[ ! -x "$prefix/bin/uv" ] && command -v micromamba >/dev/null || return 0
+	prefix=$(cd "$here/.." && pwd)/obj/$1
+	shift
+	[ ! -x "$prefix/bin/${1%=*}" ] && command -v micromamba >/dev/null || return 0
 
-	echo "Installing uv and mise from conda-forge in $prefix"
+	echo "Installing from conda-forge in $prefix: $*"
 	micromamba create -q -y -p "$prefix" --override-channels -c conda-forge \
-	    uv mise || echo "That failed, so their tests will be skipped."
+	    "$@" || echo "That failed, so what needs them will be skipped."
 }
 
 want_program node nodejs
@@ -105,7 +132,11 @@ for list; do
 	work)
 		install_node_packages "$here/work"
 		install_node_packages "$here/preview"
-		install_conda_packages
+		install_conda_packages conda uv mise
+		;;
+	lint)
+		install_node_packages "$here"
+		install_conda_packages conda-zig zig=0.15
 		;;
 	bench) install_node_packages "$here/bench" ;;
 	*) install_node_packages "$here" ;;
