@@ -126,8 +126,7 @@ run:
 ifdef PROJECT
 	@$(BIN)/toyonctl open "$$(printf %s "$$PROJECT" | sed "s|^~/|$$HOME/|")"
 else
-	@printf 'Then, in one of your repositories:\n\n  %s\n\n' \
-	    'toyonctl new "what the agent should do"'
+	@cd / && "$(CURDIR)/$(BIN)/toyonctl" open
 endif
 
 # Testing.  A unit test or a fixture is one file, and may call any product code.

@@ -5,14 +5,21 @@
 #include "lib/log.h"
 #include "lib/loop.h"
 
+static struct event_base *base;
+
 struct event_base *
 loop_base(void)
 {
-	static struct event_base *base;
-
 	if (base == NULL && (base = event_base_new()) == NULL)
 		fatalx("cannot make an event loop");
 	return base;
+}
+
+void
+loop_renew(void)
+{
+	base = NULL;
+	loop_base();
 }
 
 static struct event *

@@ -8,6 +8,9 @@
 /* Made at the first call. */
 struct event_base *loop_base(void);
 
+/* For a forked child that has closed its descriptors: an empty loop. */
+void loop_renew(void);
+
 /* An event that waits already.  Free it with loop_free. */
 struct event *loop_watch(int fd, short what, event_callback_fn, void *arg);
 struct event *loop_signal(int signal, event_callback_fn, void *arg);

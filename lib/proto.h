@@ -294,6 +294,7 @@ enum msg_type {
 	MSG_CHAT_STATE,		/* bool busy (in a turn, or one is queued),
 				 * str why the last turn failed, or "" */
 	MSG_CHAT_GREW,		/* u64 bytes of whole lines in the transcript */
+	MSG_CHAT_TOUCHED,	/* a tool that may have changed files has ended */
 	MSG_CHAT_SESSION,	/* str the agent's name for the conversation */
 	MSG_CHAT_OFFER,		/* str "commands", "model" or "effort",
 				 * str JSON */

@@ -8,10 +8,12 @@
 #include <unistd.h>
 
 #include "lib/buf.h"
+#include "lib/callback.h"
+#include "lib/fd.h"
 #include "lib/log.h"
+#include "lib/loop.h"
 #include "lib/xmalloc.h"
 #include "toyonctl/api.h"
-#include "toyonctl/callback.h"
 #include "toyonctl/cmd.h"
 #include "toyonctl/exec.h"
 #include "toyonctl/print.h"
@@ -78,6 +80,37 @@ open_door(const struct args *args, bool callback)
 	return api_door(request);
 }
 
+static void
+parent_gone(int fd, short what, void *arg)
+{
+	_exit(0);
+}
+
+/* In a child, for as long as this process lives. */
+static void
+forward_callback(unsigned port, int door)
+{
+	int listener = callback_listen(port), alive[2];
+	pid_t pid;
+
+	if (listener == -1) {
+		log_warn("a browser cannot come back to port %u", port);
+		close(door);
+		return;
+	}
+	if (fd_pipe(alive) == -1 || (pid = fork()) == -1)
+		fatal("cannot forward port %u", port);
+
+	if (pid == 0) {
+		close(alive[1]);
+		loop_watch(alive[0], EV_READ, parent_gone, NULL);
+		callback_serve(listener, port, door);
+	}
+	close(alive[0]);
+	close(door);
+	close(listener);
+}
+
 static int
 run_own_login(const struct args *args)
 {
@@ -90,7 +123,7 @@ run_own_login(const struct args *args)
 	json_to_strv(json_object_get(login, "command"), &argv);
 	strv_extend(&argv, strv_list(&args->operands) + 1);
 	if (port != 0)
-		callback_forward((unsigned)port, open_door(args, true));
+		forward_callback((unsigned)port, open_door(args, true));
 	code = exec_through(open_door(args, false), strv_list(&argv));
 
 	api_set_flag(&end, "succeeded", code == 0);

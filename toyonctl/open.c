@@ -1,19 +1,19 @@
-/* Opening a project: open, which is also what toyonctl does by itself. */
+/* Opening Toyon's page: open, which is also what toyonctl does by itself. */
 
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
 
-#include "lib/log.h"
+#include "lib/path.h"
 #include "lib/text.h"
 #include "lib/xmalloc.h"
 #include "toyonctl/api.h"
+#include "toyonctl/browser.h"
 #include "toyonctl/cards.h"
 #include "toyonctl/cmd.h"
 #include "toyonctl/open.h"
 #include "toyonctl/print.h"
-#include "toyonctl/program.h"
 
 static bool
 exists(const char *path)
@@ -34,49 +34,24 @@ open_could_mean(const char *word)
 	return strchr(word, '/') != NULL || is_url(word) || exists(word);
 }
 
-static void
-cut_suffix(char *text, const char *suffix)
+static bool
+is_in_repository(void)
 {
-	while (text_ends(text, suffix))
-		text[strlen(text) - strlen(suffix)] = '\0';
-}
+	char *folder = getcwd(NULL, 0);
+	bool found = false;
 
-static char *
-folder_for(const char *url)
-{
-	char *text = xstrdup(url), *folder;
-	const char *name;
+	while (folder != NULL && !found) {
+		char *git = xasprintf("%s/.git", folder);
+		char *up = strcmp(folder, "/") != 0 ? path_parent(folder) :
+						      NULL;
 
-	cut_suffix(text, "/");
-	cut_suffix(text, ".git");
-	cut_suffix(text, "/");
-	name = text + strlen(text);
-	while (name > text && name[-1] != '/' && name[-1] != ':')
-		name--;
-	if (*name == '\0')
-		fatalx("that URL names no repository; check it");
-
-	folder = xasprintf("./%s", name);
-	free(text);
-	return folder;
-}
-
-/* The user's own git, at the user's terminal, has the credentials for it. */
-static char *
-clone_here(const char *url)
-{
-	const int streams[] = { STDIN_FILENO, STDERR_FILENO, STDERR_FILENO };
-	char *folder = folder_for(url);
-
-	if (exists(folder))
-		fatalx("%s exists already; open it with toyonctl %s, or clone "
-		       "from another folder",
-		    folder, print_quoted(folder));
-	if (program_run(ARGV("git", "clone", "--", url, folder), streams) != 0)
-		fatalx("git could not clone that; check the URL and your "
-		       "access "
-		       "to it");
-	return folder;
+		found = exists(git);
+		free(git);
+		free(folder);
+		folder = up;
+	}
+	free(folder);
+	return found;
 }
 
 static void
@@ -93,38 +68,124 @@ show_opened(json_t *project)
 	}
 	print_line("Opened %s (%s).  Work lands on %s.",
 	    print_field(project, "name"), path, print_field(project, "base"));
-	puts("To give an agent a task in a worktree of its own:\n");
+	puts("To give an agent a task from the terminal:\n");
 	if (here != NULL && strcmp(here, path) == 0)
 		puts("  toyonctl new \"what to do\"");
 	else
 		print_line("  toyonctl new --project %s \"what to do\"",
 		    quoted);
+	putchar('\n');
 	free(quoted);
 	free(here);
+}
+
+static json_t *
+open_project(const struct args *args, const char *place)
+{
+	struct request request = { "POST", "projects" };
+	json_t *project;
+
+	if (place != NULL && is_url(place)) {
+		api_set(&request, "url", place);
+		api_set_path(&request, "into", NULL);
+	} else
+		api_set_path(&request, "path", place);
+	api_set_flag(&request, "approve", args->opt[OPT_YES] != NULL);
+	api_set_flag(&request, "again", true);
+
+	project = api_json(request);
+	if (!args->json)
+		show_opened(project);
+	return project;
+}
+
+/* NULL if the word starts no one worktree's id: it is then a mistaken path. */
+static json_t *
+find_worktree(const char *word)
+{
+	struct request request = { "GET", "worktrees" };
+	json_t *all, *one, *found = NULL;
+	size_t i, matches = 0;
+
+	api_set_flag(&request, "all", true);
+	all = api_json(request);
+	json_array_foreach(all, i, one)
+		if (text_starts(print_field(one, "id"), word)) {
+			found = one;
+			matches++;
+		}
+	found = matches == 1 ? json_incref(found) : NULL;
+	json_decref(all);
+	return found;
+}
+
+/* kind is NULL, or what the subject is.  The caller frees. */
+static char *
+make_link(const char *kind, const json_t *subject)
+{
+	json_t *status = api_json((struct request){ "GET", "status" });
+	json_t *ticket = api_json((struct request){ "POST", "tickets" });
+	struct buf link = { 0 };
+
+	buf_addf(&link, "%s/#ticket=%s", print_field(status, "url"),
+	    print_field(ticket, "ticket"));
+	if (kind != NULL)
+		buf_addf(&link, "&%s=%s", kind, print_field(subject, "id"));
+	json_decref(ticket);
+	json_decref(status);
+	return buf_take(&link);
+}
+
+static void
+show_page(const struct args *args, const char *kind, json_t *subject)
+{
+	char *link = make_link(kind, subject);
+	bool opened;
+
+	print_flush();
+	opened = args->opt[OPT_NO_BROWSER] == NULL && browser_open(link);
+	if (args->json) {
+		json_object_set_new(subject, "link",
+		    json_text(opened ? NULL : link));
+		print_json(json_incref(subject));
+	} else if (opened)
+		puts("Toyon is open in your browser.");
+	else
+		printf("Open this link in a browser.  It works once, within "
+		       "five minutes:\n\n  %s\n\n",
+		    link);
+	free(link);
 }
 
 static int
 run_open(const struct args *args)
 {
-	struct request request = { "POST", "projects" };
-	const char *place = args_operand(args, 0);
-	char *clone = place != NULL && is_url(place) ? clone_here(place) : NULL;
+	const char *place = args_operand(args, 0), *kind = "worktree";
+	json_t *subject = NULL;
 
-	api_set_path(&request, "path", clone != NULL ? clone : place);
-	api_set_flag(&request, "approve", args->opt[OPT_YES] != NULL);
-	api_set_flag(&request, "again", true);
-	api_report(args, request, show_opened);
-	free(clone);
+	if (place == NULL && !is_in_repository()) {
+		kind = NULL;
+		subject = json_object();
+	} else if (place != NULL && !open_could_mean(place) && *place != '\0')
+		subject = find_worktree(place);
+	if (subject == NULL) {
+		kind = "project";
+		subject = open_project(args, place);
+	}
+
+	show_page(args, kind, subject);
+	json_decref(subject);
 	return 0;
 }
 
 const struct cmd cmd_open = {
 	.name = "open",
-	.operands = "[PATH | URL]",
-	.summary = "Open a git repository as a project",
+	.operands = "[PATH | URL | ID]",
+	.summary = "Open a git repository, or a worktree, in the browser",
 	.details =
 	    "PATH is any folder in it, by default the current one.  A URL "
-	    "is first cloned\ninto the current folder.",
+	    "is first cloned\ninto the current folder.  Outside a repository, "
+	    "the page opens by itself.",
 	.options = WITH(YES) | WITH(NO_BROWSER) | WITH(JSON),
 	.max = 1,
 	.run = run_open,

@@ -8,7 +8,7 @@
 #include "toyon-sandboxd/git/remote.h"
 #include "toyon-sandboxd/jobs/job.h"
 
-static const char *const no_prompt[] = { "GIT_ASKPASS=",
+const char *const remote_no_prompt[] = { "GIT_ASKPASS=",
 	"SSH_ASKPASS_REQUIRE=never", "GCM_INTERACTIVE=never", NULL };
 
 static const char *
@@ -74,7 +74,7 @@ remote_find(const struct worktree *w)
 static const char *
 talk(const struct worktree *w, const char *const *args, struct buf *out)
 {
-	struct command command = { .env = no_prompt,
+	struct command command = { .env = remote_no_prompt,
 		.seconds = GIT_BULK_SECONDS };
 
 	if (git_run(&w->checkout, &command, args) != 0)

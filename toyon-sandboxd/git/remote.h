@@ -11,6 +11,9 @@ struct remote {
 	const char *base; /* the base's ref there */
 };
 
+/* The environment in which git fails where it would ask. */
+extern const char *const remote_no_prompt[];
+
 /* The one that git push would choose for the base. */
 struct remote remote_find(const struct worktree *);
 

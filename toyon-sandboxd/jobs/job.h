@@ -56,11 +56,13 @@ job_fn	job_survey;	/*			agents.json's text; why it is
 			 *			unreadable, or ""; mirrors'
 			 *			host rules, with spaces between;
 			 *			withheld registries, likewise;
+			 *			agents with a login, likewise;
 			 *			then for each adapter its id,
 			 *			and its packages likewise */
 job_fn	job_install;	/* packages...					*/
 job_fn	job_prefetch;	/* the same, gently, unless there is no network	*/
 job_fn	job_login_end;	/*						*/
+job_fn	job_login_callback; /* the port to forward			*/
 job_fn	job_logout;	/*						*/
 job_fn	job_doctor;	/* MSG_PROCESSES's	name, "ok" or "failed", and
 			 *			detail, for each check */
@@ -69,6 +71,9 @@ job_fn	job_walls;	/* 			path, access_name, sandboxes
 			 *			why, for each row */
 job_fn	job_rule;	/* "read", "write" or	the path, resolved, if a rule
 			 * "socket"; path	may open it */
+job_fn	job_folders;	/* a path		it and each name in it, each
+			 *			with "repository" or "" */
+job_fn	job_clone;	/* URL, parent folder	the new folder */
 job_fn	job_inspect;	/* a path		root, gitdir, base */
 job_fn	job_settings;	/*			lib/findings.h has them */
 job_fn	job_hooks;	/*			those of agents, for a worktree */

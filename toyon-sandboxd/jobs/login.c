@@ -1,10 +1,14 @@
-/* Clearing up after an agent's own login, and forgetting what it saved. */
+/* An agent's own login: its port, clearing up, and forgetting what it saved. */
 
 #include <errno.h>
+#include <stdlib.h>
 #include <string.h>
 
+#include "lib/callback.h"
+#include "lib/confine.h"
 #include "lib/file.h"
 #include "lib/home.h"
+#include "lib/loop.h"
 #include "lib/text.h"
 #include "toyon-sandboxd/jobs/job.h"
 #include "toyon-sandboxd/walls/look.h"
@@ -14,6 +18,24 @@ remove_or_fail(const char *path)
 {
 	if (file_remove_tree(path) == -1)
 		job_fail("cannot remove %s: %s", path, strerror(errno));
+}
+
+void
+job_login_callback(const struct spec *spec, const struct strv *args)
+{
+	unsigned port = (unsigned)strtonum(args->v[0], 1024, 65535, NULL);
+	int listener, door;
+
+	if (!text_starts(spec->id, "login-") || port == 0)
+		job_fail("%s is not a login's port", args->v[0]);
+	if ((listener = callback_listen(port)) == -1)
+		job_fail("a browser cannot come back to port %u: %s", port,
+		    strerror(errno));
+
+	door = job_door(SANDBOX_LOGIN, DOOR_SERVICES);
+	loop_renew();
+	confine_pledge("stdio accept");
+	callback_serve(listener, port, door);
 }
 
 void

@@ -7,9 +7,11 @@
 
 #include "lib/file.h"
 #include "lib/home.h"
+#include "lib/path.h"
 #include "lib/text.h"
 #include "toyon-sandboxd/jobs/job.h"
 #include "toyon-sandboxd/tools/tools.h"
+#include "toyon-sandboxd/walls/look.h"
 
 static void
 add_agents_file(struct strv *results)
@@ -33,16 +35,42 @@ add_agents_file(struct strv *results)
 }
 
 static void
-add_hosts(struct strv *results, void (*find)(struct strv *))
+add_words(struct strv *results, void (*find)(struct strv *))
 {
-	struct strv hosts = { 0 };
+	struct strv words = { 0 };
 	char *joined;
 
-	find(&hosts);
-	joined = strv_join(&hosts, " ");
+	find(&words);
+	joined = strv_join(&words, " ");
 	strv_add(results, joined);
 	free(joined);
-	strv_free(&hosts);
+	strv_free(&words);
+}
+
+/* A login that was never made, or was given up, leaves nothing or "{}". */
+static bool
+is_credential(const struct stat *st)
+{
+	return S_ISREG(st->st_mode) && st->st_size > (off_t)strlen("{ }\n");
+}
+
+static void
+find_logins(struct strv *agents)
+{
+	struct strv folders = { 0 };
+
+	look_list(home_path("logins"), &folders);
+	STRV_FOREACH(folder, &folders) {
+		struct strv files = { 0 };
+		struct stat st;
+
+		look_list(folder, &files);
+		STRV_FOREACH(file, &files)
+			if (lstat(file, &st) == 0 && is_credential(&st))
+				strv_add_once(agents, path_name(folder));
+		strv_free(&files);
+	}
+	strv_free(&folders);
 }
 
 static void
@@ -76,8 +104,9 @@ job_survey(const struct spec *spec, const struct strv *args)
 	struct strv results = { 0 };
 
 	add_agents_file(&results);
-	add_hosts(&results, tools_mirrors);
-	add_hosts(&results, tools_withheld);
+	add_words(&results, tools_mirrors);
+	add_words(&results, tools_withheld);
+	add_words(&results, find_logins);
 	add_adapters(&results);
 	job_done(strv_list(&results), -1);
 }

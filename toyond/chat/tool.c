@@ -265,6 +265,17 @@ report_own_refusal(const struct tool *tool)
 		    json_get_string(tool->shown, "command"), why);
 }
 
+static void
+report_touch(const struct tool *tool, const json_t *news)
+{
+	struct msg m = msg_new(MSG_CHAT_TOUCHED, 0);
+
+	if (json_object_get(news, "status") != NULL &&
+	    (tool_writes(tool) || tool->command != NULL ||
+		decode_is(tool->shown, "kind", "execute")))
+		report_send(&m);
+}
+
 const struct tool *
 tool_update(const json_t *call)
 {
@@ -303,6 +314,7 @@ tool_update(const json_t *call)
 		tool->asked = true;
 	else if (is_finished(tool)) {
 		report_own_refusal(tool);
+		report_touch(tool, news);
 		drop_whole(tool);
 	}
 

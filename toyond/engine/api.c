@@ -56,9 +56,13 @@ static const struct operation operations[] = {
 	    { { "callback", FLAG } } },
 	{ "DELETE", "/agents/:agent/door", op_login_end,
 	    { { "succeeded", FLAG } } },
+	{ STREAM_METHOD, "/agents/:agent/terminal", op_login_terminal,
+	    { { "rows", NUMBER }, { "columns", NUMBER },
+	    { "arguments", LIST } } },
 
+	{ "GET", "/folders", op_folders, { { "path" } } },
 	{ "GET", "/projects", op_projects },
-	{ "POST", "/projects", op_open, { { "path", TEXT, true },
+	{ "POST", "/projects", op_open, { { "path" }, { "url" }, { "into" },
 	    { "approve", FLAG }, { "again", FLAG } } },
 
 	{ "GET", "/worktrees", op_worktrees, { { "all", FLAG } } },

@@ -108,6 +108,13 @@ handle_grew(void *arg, struct msg *m)
 }
 
 static bool
+handle_touched(void *arg, struct msg *m)
+{
+	review_touched(arg);
+	return msg_end(m);
+}
+
+static bool
 handle_session(void *arg, struct msg *m)
 {
 	struct worktree *w = arg;
@@ -175,6 +182,7 @@ static const struct msg_rule from_chat[] = {
 	{ MSG_FAILED, MSG_NO_FD, handle_answer },
 	{ MSG_CHAT_STATE, MSG_NO_FD, handle_state },
 	{ MSG_CHAT_GREW, MSG_NO_FD, handle_grew },
+	{ MSG_CHAT_TOUCHED, MSG_NO_FD, handle_touched },
 	{ MSG_CHAT_SESSION, MSG_NO_FD, handle_session },
 	{ MSG_TOOL_WORKTREES, MSG_NO_FD, mcp_handle_worktrees },
 	{ MSG_TOOL_HANDOFF, MSG_NO_FD, handoff_handle },

@@ -376,6 +376,8 @@ abandon(struct client *c, const struct msg *only)
 		t->client = NULL;
 		if (t->reads_only)
 			task_free(t);
+		else
+			task_wake(&t->client);
 	}
 }
 

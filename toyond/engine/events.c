@@ -168,10 +168,16 @@ look(int fd, short what, void *arg)
 	strv_free(&notices);
 }
 
+bool
+events_are_read(void)
+{
+	return !LIST_EMPTY(&readers);
+}
+
 void
 events_look(void)
 {
-	if (LIST_EMPTY(&readers))
+	if (!events_are_read())
 		return;
 	if (gathering == NULL)
 		gathering = loop_timer(look, NULL);
@@ -189,7 +195,7 @@ events_stored(struct worktree *w)
 void
 events_cards(void)
 {
-	cards_changed = !LIST_EMPTY(&readers);
+	cards_changed = events_are_read();
 	events_look();
 }
 
@@ -199,7 +205,7 @@ notify(json_t *event)
 {
 	char *line = line_of(event);
 
-	if (!LIST_EMPTY(&readers))
+	if (events_are_read())
 		strv_add_once(&notices, line);
 	free(line);
 	events_look();
@@ -218,6 +224,17 @@ events_stale(const char *topic, const struct worktree *w)
 	    "worktree", w != NULL ? w->id : NULL));
 }
 
+void
+events_stale_in(const char *topic, const struct project *project)
+{
+	const struct worktree *w;
+
+	TAILQ_FOREACH(w, &worktrees, entry)
+		if (w->project == project && w->phase != PHASE_ARCHIVED &&
+		    events_are_read())
+			events_stale(topic, w);
+}
+
 static void
 greet(struct reader *r)
 {
@@ -233,6 +250,7 @@ greet(struct reader *r)
 static enum step
 subscribe(struct task *t)
 {
+	struct worktree *w;
 	struct reader *r;
 	int pair[2] = { -1, -1 };
 
@@ -252,6 +270,8 @@ subscribe(struct task *t)
 	LIST_INSERT_HEAD(&readers, r, entry);
 	greet(r);
 	client_stream_socket(t, pair[1]);
+	TAILQ_FOREACH(w, &worktrees, entry)
+		review_follow(w);
 	return STEP_NEXT;
 }
 

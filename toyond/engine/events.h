@@ -25,4 +25,9 @@ void events_removed(const struct worktree *);
 /* Has clients ask again about a topic of toyon-api(7).  It may be of none. */
 void events_stale(const char *topic, const struct worktree *);
 
+/* The same for each of a project's worktrees. */
+void events_stale_in(const char *topic, const struct project *);
+
+bool events_are_read(void);
+
 #endif

@@ -14,6 +14,17 @@ void login_load_keys(void);
 /* Gives each agent of a fresh catalog the key that is stored for it. */
 void login_add_keys(struct catalog *);
 
+/*
+ * For the own login of the built-in agent that the argument "agent" names: adds
+ * its command; a step that opens a door to it; a step's job in its site.
+ */
+void login_command(const struct task *, struct strv *argv);
+step_fn login_open_door;
+enum step login_job(struct task *, const char *job, const char *const *args);
+
+/* What follows op_login_begin's checks, if a tab is to have the terminal. */
+extern step_fn *const login_in_terminal[];
+
 /* What an answer to a signin card sets going. */
 extern step_fn *const signin_answer[];
 

@@ -54,6 +54,7 @@ offers_take(void *arg, struct msg *m)
 	if (!json_equal(json_object_get(offers, what), value)) {
 		json_object_set(offers, what, value);
 		save(arg, offers);
+		events_stale("offers", arg);
 	}
 	json_decref(value);
 	json_decref(offers);

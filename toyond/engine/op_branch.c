@@ -53,7 +53,7 @@ reply_committed(struct task *t)
 }
 
 step_fn *const op_commit[] = { worktree_require_ready, SURVEY_IF_ASLEEP,
-	branch_require_rest, commit, reply_committed, NULL };
+	branch_require_rest, commit, review_measure, reply_committed, NULL };
 
 static enum step
 catch_up(struct task *t)

@@ -47,6 +47,7 @@ store(struct task *t, json_t *comments)
 	r->comments = comments;
 	if ((why = worktree_save(t->worktree)) == NULL) {
 		json_decref(before);
+		events_stale("comments", t->worktree);
 		return STEP_NEXT;
 	}
 	r->comments = before;

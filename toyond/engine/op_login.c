@@ -12,6 +12,7 @@
 #include "toyond/engine/agent.h"
 #include "toyond/engine/api.h"
 #include "toyond/engine/client.h"
+#include "toyond/engine/events.h"
 #include "toyond/engine/login.h"
 #include "toyond/engine/operations.h"
 #include "toyond/engine/sandboxd.h"
@@ -138,6 +139,7 @@ reply_agent(struct task *t)
 {
 	const struct agent *agent = agent_of(t);
 
+	events_stale("agents", NULL);
 	return client_reply(t,
 	    json_pack("{ss so}", "id", agent->id, "name",
 		json_text(agent->name)));
@@ -159,34 +161,44 @@ site_of(const struct agent *agent)
 	return spec;
 }
 
+void
+login_command(const struct task *t, struct strv *argv)
+{
+	struct spec spec = site_of(agent_of(t));
+	struct strv env = { 0 };
+
+	agent_login_command(agent_of(t), spec.id, argv, &env);
+	strv_free(&env);
+	spec_free(&spec);
+}
+
 static enum step
 reply_command(struct task *t)
 {
-	const struct agent *agent = agent_of(t);
-	struct spec spec = site_of(agent);
-	struct strv argv = { 0 }, env = { 0 };
+	struct strv argv = { 0 };
 	json_t *reply;
 
-	agent_login_command(agent, spec.id, &argv, &env);
+	if (api_flag(t, "terminal"))
+		return task_continue(t, login_in_terminal);
+
+	login_command(t, &argv);
 	reply = json_pack("{so si}", "command", json_texts(&argv), "port",
-	    (int)profile_find(agent->id)->login_port);
+	    (int)profile_find(agent_of(t)->id)->login_port);
 	strv_free(&argv);
-	strv_free(&env);
-	spec_free(&spec);
 	return client_reply(t, reply);
 }
 
 step_fn *const op_login_begin[] = { SURVEY, require_built_in, agent_install,
 	reply_command, NULL };
 
-static enum step
-open_door(struct task *t)
+enum step
+login_open_door(struct task *t)
 {
 	struct strv argv = { 0 }, env = { 0 };
 	struct spec spec;
 	enum step next;
 
-	if (!client_is_local(t))
+	if (!client_is_local(t) && !api_flag(t, "terminal"))
 		return task_fail(t, 400,
 		    "this is for the control socket; use toyonctl login");
 
@@ -200,14 +212,14 @@ open_door(struct task *t)
 	return next;
 }
 
-step_fn *const op_login_door[] = { SURVEY, require_built_in, open_door,
+step_fn *const op_login_door[] = { SURVEY, require_built_in, login_open_door,
 	client_reply_door, NULL };
 
-static enum step
-run_job(struct task *t, const char *job)
+enum step
+login_job(struct task *t, const char *job, const char *const *args)
 {
 	struct spec spec = site_of(agent_of(t));
-	enum step next = sandboxd_job_for(t, &spec, job, NULL);
+	enum step next = sandboxd_job_for(t, &spec, job, args);
 
 	spec_free(&spec);
 	return next;
@@ -216,7 +228,7 @@ run_job(struct task *t, const char *job)
 static enum step
 clear_site(struct task *t)
 {
-	return run_job(t, "login_end");
+	return login_job(t, "login_end", NULL);
 }
 
 /* A stored key would be used before the new login. */
@@ -226,6 +238,8 @@ take_login(struct task *t)
 	static step_fn *const steps[] = { forget_key, retry_messages,
 		reply_agent, NULL };
 
+	if (api_text(t, "failure") != NULL)
+		return task_fail(t, 409, "%s", api_text(t, "failure"));
 	return api_flag(t, "succeeded") ? task_continue(t, steps) : STEP_NEXT;
 }
 
@@ -235,7 +249,7 @@ step_fn *const op_login_end[] = { SURVEY, require_built_in, clear_site,
 static enum step
 forget_login(struct task *t)
 {
-	return run_job(t, "logout");
+	return login_job(t, "logout", NULL);
 }
 
 static enum step

@@ -11,6 +11,7 @@
 #include "toyond/engine/api.h"
 #include "toyond/engine/branded.h"
 #include "toyond/engine/client.h"
+#include "toyond/engine/events.h"
 #include "toyond/engine/operations.h"
 #include "toyond/engine/sandboxd.h"
 #include "toyond/engine/store.h"
@@ -32,8 +33,9 @@ step_fn *const op_status[] = { managed_await_first, branded_await, reply_status,
 static json_t *
 agent_to_json(const struct agent *agent, bool installed)
 {
-	return json_pack("{ss so sb}", "id", agent->id, "name",
-	    json_text(agent->name), "installed", installed);
+	return json_pack("{ss so sb sb}", "id", agent->id, "name",
+	    json_text(agent->name), "installed", installed, "signedIn",
+	    survey_signed_in(agent));
 }
 
 /* One that the policy forbids does not exist. */
@@ -70,6 +72,7 @@ reply_installed(struct task *t)
 {
 	if (agent_require(t) == STEP_END)
 		return STEP_END;
+	events_stale("agents", NULL);
 	return client_reply(t,
 	    agent_to_json(catalog_find(&survey.catalog, api_text(t, "agent")),
 		true));

@@ -62,6 +62,7 @@ mode_change(struct worktree *w, enum mode mode)
 	if (w->mode == was)
 		return why;
 
+	events_stale("walls", w);
 	chat_event(w, "mode", json_pack("{ss}", "mode", mode_name(mode)));
 	msg_put_u32(&m, mode);
 	chan_send(w->chat.chan, &m);

@@ -62,8 +62,9 @@ reply_project(struct task *t)
 	return client_reply(t, reply);
 }
 
-step_fn *const op_open[] = { SURVEY, project_inspect, project_adopt, OFFER,
-	approval_at_open, approval_enforce, spare_want, reply_project, NULL };
+step_fn *const op_open[] = { project_clone, project_cloned, SURVEY,
+	project_inspect, project_adopt, OFFER, approval_at_open,
+	approval_enforce, spare_want, reply_project, NULL };
 
 static enum step
 list(struct task *t)

@@ -75,6 +75,7 @@ report(struct task *t)
 	const char *head = task_result(t, RESULT_HEAD);
 
 	review_record(t);
+	events_stale("changes", t->worktree);
 	review_tell(t, RESULT_NOTES);
 	tell_agent(t->worktree, api_text(t, "to"), head);
 	check_after_turn(t->worktree);

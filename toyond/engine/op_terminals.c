@@ -39,6 +39,13 @@ reply_terminal(struct task *t)
 }
 
 static enum step
+announce(struct task *t)
+{
+	events_stale("terminals", t->worktree);
+	return STEP_NEXT;
+}
+
+static enum step
 none_if_asleep(struct task *t)
 {
 	return t->worktree->awake ? STEP_NEXT : client_reply(t, json_array());
@@ -73,8 +80,8 @@ argument(const struct task *t, const char *name, json_int_t usual)
 	return value != NULL ? json_integer_value(value) : usual;
 }
 
-static enum step
-check_size(struct task *t)
+enum step
+terminal_check_size(struct task *t)
 {
 	json_int_t rows = argument(t, "rows", 1),
 		   columns = argument(t, "columns", 1);
@@ -109,8 +116,9 @@ open_terminal(struct task *t)
 	return services_call(t, &m);
 }
 
-step_fn *const op_terminal_open[] = { check_size, worktree_require_ready,
-	SURVEY_IF_ASLEEP, SERVICES, open_terminal, reply_terminal, NULL };
+step_fn *const op_terminal_open[] = { terminal_check_size,
+	worktree_require_ready, SURVEY_IF_ASLEEP, SERVICES, open_terminal,
+	announce, reply_terminal, NULL };
 
 /* Leaves its number in the task's mark. */
 static enum step
@@ -144,7 +152,7 @@ resize(struct task *t)
 	return services_call(t, &m);
 }
 
-step_fn *const op_terminal_resize[] = { check_size, TERMINAL, resize,
+step_fn *const op_terminal_resize[] = { terminal_check_size, TERMINAL, resize,
 	reply_terminal, NULL };
 
 static enum step
@@ -168,8 +176,8 @@ close_terminal(struct task *t)
 	return services_call(t, &m);
 }
 
-step_fn *const op_terminal_close[] = { TERMINAL, close_terminal, reply_terminal,
-	NULL };
+step_fn *const op_terminal_close[] = { TERMINAL, close_terminal, announce,
+	reply_terminal, NULL };
 
 static enum step
 read_output(struct task *t)

@@ -267,6 +267,8 @@ advice(const struct task *t)
 static enum step
 reply_rule(struct task *t)
 {
+	if (t->worktree != NULL)
+		events_stale("walls", t->worktree);
 	return client_reply(t,
 	    json_pack("{ss ss ss?}", "kind", api_text(t, "kind"), "value",
 		api_text(t, "value"), "note", advice(t)));

@@ -19,6 +19,13 @@ extern step_fn *const op_key_store[], *const op_logout[];
 extern step_fn *const op_login_begin[], *const op_login_door[],
 					    *const op_login_end[];
 
+/* login_terminal.c */
+extern step_fn *const op_login_terminal[];
+
+/* op_folders.c.  The steps leave the project's folder as the "path". */
+extern step_fn *const op_folders[];
+step_fn project_clone, project_cloned;
+
 /* op_project.c */
 extern step_fn *const op_projects[];
 extern step_fn *const op_open[];
@@ -103,6 +110,7 @@ extern step_fn *const op_terminal_output[];
 extern step_fn *const op_terminal_attach[];
 extern step_fn *const op_terminal_stream[];
 extern step_fn *const op_terminal_close[];
+step_fn terminal_check_size; /* the arguments "rows" and "columns" */
 
 /* op_changes.c */
 extern step_fn *const op_changes[];

@@ -6,6 +6,7 @@
 #include "lib/log.h"
 #include "lib/loop.h"
 #include "toyond/engine/agent.h"
+#include "toyond/engine/events.h"
 #include "toyond/engine/prefetch.h"
 #include "toyond/engine/store.h"
 #include "toyond/engine/survey.h"
@@ -59,6 +60,7 @@ remember(struct task *t)
 		log_info("%s", t->error);
 	store_save(KIND, id, json_object());
 	strv_add(&tried, id);
+	events_stale("agents", NULL);
 	return next_agent() != NULL ? task_continue(t, steps) : STEP_END;
 }
 

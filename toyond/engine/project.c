@@ -7,6 +7,7 @@
 #include "lib/spec.h"
 #include "lib/text.h"
 #include "lib/xmalloc.h"
+#include "toyond/engine/events.h"
 #include "toyond/engine/project.h"
 #include "toyond/engine/store.h"
 
@@ -60,6 +61,9 @@ project_load_all(void)
 const char *
 project_save(const struct project *p)
 {
+	/* Its rules and its approved settings are what is stored. */
+	events_stale_in("walls", p);
+	events_stale_in("servers", p);
 	return store_save(KIND, p->id,
 	    json_pack("{ss ss ss so so* ss*}", "root", p->root, "gitdir",
 		p->gitdir, "base", p->base, "rules", rules_to_json(&p->rules),
@@ -95,6 +99,7 @@ project_open(const char *root, const char *gitdir, const char *base,
 	    strcmp(p->base, base) == 0)
 		return p;
 
+	events_stale("projects", NULL);
 	xstrset(&p->gitdir, gitdir);
 	xstrset(&p->base, base);
 	p->unsaved = (*why = project_save(p)) != NULL;

@@ -135,6 +135,7 @@ handle_refused(void *arg, struct msg *m)
 		r = remember(&w->refusals, host, port);
 		r->count++;
 		r->last = store_now();
+		events_stale("walls", w);
 		tell(w, r, why);
 	}
 	return true;

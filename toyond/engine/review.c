@@ -3,6 +3,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "lib/loop.h"
 #include "lib/xmalloc.h"
 #include "toyond/engine/api.h"
 #include "toyond/engine/sandboxd.h"
@@ -11,6 +12,9 @@
 
 /* One that runs may have begun too early, and the next covers all others. */
 #define MEASURING_MAX 2
+
+/* Between a tool's end, or the last snapshot's, and the next snapshot. */
+#define FOLLOW_MS 500
 
 void
 review_load(struct review *r, json_t *record)
@@ -61,6 +65,7 @@ review_describe(const struct review *r, json_t *worktree)
 void
 review_forget(struct review *r)
 {
+	loop_free(&r->following);
 	free(r->group);
 	free(r->commit);
 	json_decref(r->comments);
@@ -72,16 +77,20 @@ review_record(struct task *t)
 	struct review *r = &t->worktree->review;
 	const char *commit = task_result(t, 0);
 	json_int_t files = strtoll(task_result(t, 1), NULL, 10);
+	json_int_t added = strtoll(task_result(t, 2), NULL, 10);
+	json_int_t removed = strtoll(task_result(t, 3), NULL, 10);
 
 	if (*commit == '\0' ||
 	    (r->commit != NULL && strcmp(r->commit, commit) == 0 &&
-		r->files == files))
+		r->files == files && r->added == added &&
+		r->removed == removed))
 		return;
 
 	xstrset(&r->commit, commit);
 	r->files = files;
-	r->added = strtoll(task_result(t, 2), NULL, 10);
-	r->removed = strtoll(task_result(t, 3), NULL, 10);
+	r->added = added;
+	r->removed = removed;
+	events_stale("changes", t->worktree);
 	worktree_save(t->worktree);
 }
 
@@ -128,6 +137,7 @@ checkpoint_ended(struct task *t)
 	if (w == NULL || w->review.checkpoint != t)
 		return;
 	w->review.checkpoint = NULL;
+	events_stale("changes", w);
 	chan_send_empty(w->chat.chan, MSG_CHECKPOINT_DONE, (uint32_t)t->mark);
 }
 
@@ -172,6 +182,7 @@ measured(struct task *t)
 	if (t->worktree != NULL) {
 		t->worktree->review.measuring--;
 		task_wake(t->worktree);
+		review_follow(t->worktree);
 	}
 }
 
@@ -191,9 +202,41 @@ measure_soon(struct worktree *w, uint32_t turn)
 	t->mark = turn;
 }
 
+static void
+follow(int fd, short what, void *arg)
+{
+	struct worktree *w = arg;
+
+	if (w->review.touched && w->review.measuring == 0 && w->busy) {
+		w->review.touched = false;
+		measure_soon(w, 0);
+	}
+}
+
+void
+review_follow(struct worktree *w)
+{
+	struct review *r = &w->review;
+
+	if (!r->touched || !events_are_read())
+		return;
+	if (r->following == NULL)
+		r->following = loop_timer(follow, w);
+	if (!evtimer_pending(r->following, NULL))
+		loop_after(r->following, FOLLOW_MS);
+}
+
+void
+review_touched(struct worktree *w)
+{
+	w->review.touched = true;
+	review_follow(w);
+}
+
 void
 review_after_turn(struct worktree *w)
 {
+	w->review.touched = false;
 	if (w->review.turn != 0)
 		measure_soon(w, w->review.turn);
 	w->review.turn = 0;
@@ -202,6 +245,7 @@ review_after_turn(struct worktree *w)
 enum step
 review_measure(struct task *t)
 {
+	events_stale("changes", t->worktree);
 	measure_soon(t->worktree, 0);
 	return STEP_NEXT;
 }

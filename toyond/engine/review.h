@@ -15,14 +15,16 @@ struct review {
 	uint32_t turn; /* the last to have a checkpoint, since Toyon started */
 	struct task *checkpoint; /* that the chat is waiting for */
 	unsigned measuring;	 /* snapshots that are due or under way */
-	uint32_t sending;	 /* the task that is sending the comments */
+	bool touched; /* by this turn's tools, since the last one began */
+	struct event *following;
+	uint32_t sending; /* the task that is sending the comments */
 };
 
 /* For the worktree's record; NULL if there is nothing to store. */
 void review_load(struct review *, json_t *);
 json_t *review_to_record(const struct review *);
 
-/* Adds "group", "changes" and "comments" to a worktree as the API shows it. */
+/* Adds "group", "changes", "changed" and "comments" to the API's worktree. */
 void review_describe(const struct review *, json_t *worktree);
 
 /* Takes a turn's checkpoint, and answers the chat however that goes. */
@@ -31,6 +33,13 @@ void review_checkpoint(struct worktree *, uint32_t turn);
 /* Each has a snapshot taken shortly, to measure it.  The step does not wait. */
 void review_after_turn(struct worktree *);
 step_fn review_measure;
+
+/*
+ * A turn's tools are followed too, with one snapshot for any number of them,
+ * but only while /events has a reader.  The second is for when it gains one.
+ */
+void review_touched(struct worktree *);
+void review_follow(struct worktree *);
 
 /*
  * Stores the measures that some jobs' results start with, if they have a

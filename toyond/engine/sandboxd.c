@@ -36,9 +36,10 @@ handle_news(void *arg, struct msg *m)
 	if (!msg_end(m))
 		return false;
 
-	if (w != NULL && m->type == MSG_ASLEEP)
+	if (w != NULL && m->type == MSG_ASLEEP) {
 		w->awake = w->awake && is_being_woken(w);
-	else if (w != NULL)
+		events_stale("terminals", w);
+	} else if (w != NULL)
 		sync_soon(w);
 	return true;
 }

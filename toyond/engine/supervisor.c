@@ -63,16 +63,26 @@ recipe_of(const struct server *s, const struct setting_command *entry)
 }
 
 static void
+announce(const struct server *s)
+{
+	task_wake(s->project);
+	if (s->worktree != NULL)
+		events_stale("servers", s->worktree);
+	else
+		events_stale_in("servers", s->project);
+}
+
+static void
 set_state(struct server *s, enum server_state state)
 {
 	s->state = state;
-	task_wake(s->project);
+	announce(s);
 }
 
 static void
 server_free(struct server *s)
 {
-	task_wake(s->project);
+	announce(s);
 	LIST_REMOVE(s, entry);
 	loop_free(&s->retry);
 	free(s->name);

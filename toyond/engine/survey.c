@@ -49,6 +49,25 @@ take_catalog(const char *text, const char *unreadable)
 	}
 }
 
+static void
+take_agents(const struct task *t)
+{
+	struct strv logins = { 0 }, adapters = { 0 };
+
+	strv_split(&logins, task_result(t, 4), " ");
+	for (size_t i = 5; i < t->results.n; i += 2)
+		strv_setenv(&adapters, task_result(t, i),
+		    task_result(t, i + 1));
+	if (!strv_equal(&logins, &survey.logins) ||
+	    !strv_equal(&adapters, &survey.adapters))
+		events_stale("agents", NULL);
+
+	strv_free(&survey.logins);
+	strv_free(&survey.adapters);
+	survey.logins = logins;
+	survey.adapters = adapters;
+}
+
 enum step
 survey_finish(struct task *t)
 {
@@ -65,10 +84,7 @@ survey_finish(struct task *t)
 	strv_free(&survey.withheld);
 	strv_split(&survey.withheld, task_result(t, 3), " ");
 
-	strv_free(&survey.adapters);
-	for (size_t i = 4; i < t->results.n; i += 2)
-		strv_setenv(&survey.adapters, task_result(t, i),
-		    task_result(t, i + 1));
+	take_agents(t);
 
 	survey.taken = true;
 	return STEP_NEXT;
@@ -99,4 +115,21 @@ survey_installed(const struct agent *agent)
 
 	free(want);
 	return installed || agent->custom;
+}
+
+bool
+survey_signed_in(const struct agent *agent)
+{
+	const struct profile *profile = profile_find(agent->id);
+
+	if (agent->custom || strv_has(&survey.logins, agent->id))
+		return true;
+	for (size_t i = 0; profile->credentials[i] != NULL; i++) {
+		const char *key = strv_getenv(&agent->env,
+		    profile->credentials[i]);
+
+		if (key != NULL && *key != '\0')
+			return true;
+	}
+	return false;
 }

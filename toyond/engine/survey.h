@@ -17,6 +17,7 @@ struct survey {
 	char *catalog_fault;	/* what is wrong with today's, or NULL */
 	struct strv mirrors;
 	struct strv withheld; /* public registries that are not to be open */
+	struct strv logins;   /* the agents that have saved one */
 	struct strv adapters; /* ID=PACKAGES */
 };
 
@@ -32,5 +33,8 @@ step_fn survey_begin, survey_begin_if_asleep, survey_finish;
 const struct agent *survey_agent(const char *id, char **why);
 
 bool survey_installed(const struct agent *);
+
+/* Whether it has a key or a login, good or not.  A custom one needs neither. */
+bool survey_signed_in(const struct agent *);
 
 #endif

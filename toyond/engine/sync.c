@@ -40,6 +40,7 @@ sync_report(struct task *t)
 	if (!t->mark || w->removing)
 		return STEP_NEXT;
 
+	events_stale("changes", w);
 	if (t->results.n > 0)
 		hooks_check_again(w);
 	STRV_FOREACH(note, &t->results)

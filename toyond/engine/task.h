@@ -51,7 +51,7 @@ struct task {
 	int door;
 	uint64_t mark;
 
-	/* If a client asked. */
+	/* If a client asked.  When it leaves, task_wake is given &client. */
 	struct client *client;
 	uint32_t request;
 	bool reads_only; /* so it can end when the client leaves */

@@ -13,7 +13,7 @@
 #define TICKET_LEN 32 /* hexadecimal digits */
 
 /* Time for a browser to start, or for a person to copy a link. */
-#define USUAL_SECONDS 120
+#define USUAL_SECONDS 300
 
 /* A new one takes the place of the oldest. */
 static struct ticket {
@@ -49,8 +49,8 @@ issue(struct task *t)
 
 step_fn *const op_ticket[] = { issue, NULL };
 
-static bool
-spend(const char *text)
+bool
+tickets_spend(const char *text)
 {
 	if (strlen(text) != TICKET_LEN)
 		return false;
@@ -68,7 +68,7 @@ spend(const char *text)
 static enum step
 trade(struct task *t)
 {
-	if (!spend(api_text(t, "ticket")))
+	if (!tickets_spend(api_text(t, "ticket")))
 		return task_fail(t, 401,
 		    "this link has been used or is too old; "
 		    "run toyonctl for a new one");

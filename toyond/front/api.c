@@ -49,7 +49,7 @@ api_set_token_hash(const void *hash, size_t len)
 	if (len != sizeof(token_hash))
 		return false;
 	if (memcmp(token_hash, hash, len) != 0)
-		socket_close_all();
+		socket_close_all(FRAMES_GOING_AWAY, "the token was replaced");
 	memcpy(token_hash, hash, len);
 	return true;
 }
@@ -223,7 +223,7 @@ static void
 engine_closed(void *arg)
 {
 	chan_free(&engine);
-	stream_engine_lost();
+	socket_close_all(FRAMES_RESTARTING, "the engine is restarting");
 	while (!LIST_EMPTY(&waiting))
 		settle(LIST_FIRST(&waiting), 503,
 		    site_error("the engine stopped before it answered; "

@@ -16,7 +16,8 @@
 /* Reasons for the end, as RFC 6455 and its registry number them. */
 enum frames_end {
 	FRAMES_GOING_AWAY = 1001,
-	FRAMES_MALFORMED = 1008
+	FRAMES_MALFORMED = 1008,
+	FRAMES_RESTARTING = 1012
 };
 
 /* What the client asks.  arguments is a JSON object.  All are only lent. */

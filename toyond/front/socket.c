@@ -208,13 +208,12 @@ socket_serve(int sock, const struct head *h)
 }
 
 void
-socket_close_all(void)
+socket_close_all(enum frames_end code, const char *why)
 {
 	struct socket *s, *next;
 
 	LIST_FOREACH_SAFE(s, &sockets, entry, next) {
-		frames_end(s->streams.frames, FRAMES_GOING_AWAY,
-		    "the token was replaced");
+		frames_end(s->streams.frames, code, why);
 		transmit(s);
 		socket_free(s);
 	}

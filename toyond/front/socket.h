@@ -3,6 +3,7 @@
 #ifndef FRONT_SOCKET_H
 #define FRONT_SOCKET_H
 
+#include "toyond/front/frames.h"
 #include "toyond/front/head.h"
 
 /* Whether a request that the gate sent to the site asks for one. */
@@ -14,7 +15,7 @@ unsigned socket_admit(const struct head *, const char **why);
 /* Takes the connection of a request that was admitted, and answers it. */
 void socket_serve(int sock, const struct head *);
 
-/* Cuts off every tab at once.  Each must show the token again. */
-void socket_close_all(void);
+/* Cuts off every tab at once.  Each must show the token again, and resume. */
+void socket_close_all(enum frames_end, const char *why);
 
 #endif

@@ -315,15 +315,6 @@ stream_settle(uint32_t id, unsigned status, const char *body)
 }
 
 void
-stream_engine_lost(void)
-{
-	struct stream *s, *next;
-
-	LIST_FOREACH_SAFE(s, &all, entry, next)
-		finish(s, "the engine is restarting; open the stream again");
-}
-
-void
 streams_init(struct streams *owner, const char *token, void (*stirred)(void *),
     void *arg)
 {

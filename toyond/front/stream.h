@@ -43,7 +43,4 @@ bool stream_handle_grew(void *arg, struct msg *);
 /* The engine's reply, which is its last word.  The id may be no stream's. */
 void stream_settle(uint32_t id, unsigned status, const char *body);
 
-/* Ends each stream of each socket. */
-void stream_engine_lost(void);
-
 #endif

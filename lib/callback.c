@@ -5,15 +5,13 @@
 #include <netinet/in.h>
 
 #include <stdlib.h>
-#include <unistd.h>
 
+#include "lib/callback.h"
 #include "lib/fd.h"
-#include "lib/log.h"
 #include "lib/loop.h"
 #include "lib/msg.h"
 #include "lib/pump.h"
 #include "lib/xmalloc.h"
-#include "toyonctl/callback.h"
 
 #define CONNECTIONS_MAX 32
 
@@ -64,14 +62,8 @@ accept_one(int listener, short what, void *arg)
 	callback.connections++;
 }
 
-static void
-parent_gone(int fd, short what, void *arg)
-{
-	_exit(0);
-}
-
-static int
-listen_on_loopback(unsigned port)
+int
+callback_listen(unsigned port)
 {
 	struct sockaddr_in address = { .sin_family = AF_INET,
 		.sin_port = htons((uint16_t)port),
@@ -81,32 +73,16 @@ listen_on_loopback(unsigned port)
 	if (sock == -1 || fd_nonblock(sock) == -1 ||
 	    setsockopt(sock, SOL_SOCKET, SO_REUSEADDR, &on, sizeof(on)) == -1 ||
 	    bind(sock, (struct sockaddr *)&address, sizeof(address)) == -1 ||
-	    listen(sock, CONNECTIONS_MAX) == -1) {
-		log_warn("a browser cannot come back to port %u", port);
+	    listen(sock, CONNECTIONS_MAX) == -1)
 		fd_close(&sock);
-	}
 	return sock;
 }
 
 void
-callback_forward(unsigned port, int door)
+callback_serve(int listener, unsigned port, int door)
 {
-	int listener = listen_on_loopback(port), alive[2];
-	pid_t pid;
-
 	callback.port = port;
 	callback.door = door;
-	if (fd_pipe(alive) == -1 || (pid = fork()) == -1)
-		fatal("cannot forward port %u", port);
-
-	if (pid == 0) {
-		close(alive[1]);
-		loop_watch(alive[0], EV_READ, parent_gone, NULL);
-		if (listener != -1)
-			loop_watch(listener, EV_READ, accept_one, NULL);
-		loop_run();
-	}
-	close(alive[0]);
-	close(door);
-	fd_close(&listener);
+	loop_watch(listener, EV_READ, accept_one, NULL);
+	loop_run();
 }
