@@ -178,29 +178,37 @@ add_said(struct buf *text, const char *before, const json_t *object,
 		buf_addf(text, "%s%s", before, said);
 }
 
-static void
+/* Returns what the agent says of each, by its word. */
+static json_t *
 list_choices(struct field *field, struct buf *text)
 {
-	json_t *choice;
+	json_t *choice, *meanings = json_object();
 	size_t i;
 
 	if (field->name == NULL || is_type(field->schema, "boolean"))
 		strv_extend(&field->choices, ARGV("yes", "no"));
+
 	json_array_foreach(choices_in(field->schema), i, choice) {
 		const char *word = json_is_string(choice) ?
 		    json_string_value(choice) :
 		    json_get_string(choice, "const");
+		size_t start;
 
 		if (word == NULL || *word == '\0' || i >= QUESTION_CHOICES_MAX)
 			continue;
 		strv_add_once(&field->choices, word);
 		buf_addf(text, "\n  %s", word);
+		start = text->len + strlen(": ");
 		if (!decode_is(choice, "title", word))
 			add_said(text, ": ", choice, "title");
 		add_said(text, ": ", choice, "description");
+		if (start < text->len)
+			json_object_set_new(meanings, word,
+			    json_text(buf_str(text) + start));
 	}
 	if (is_type(field->schema, "array"))
 		buf_adds(text, "\nTo pick several, reply with commas between.");
+	return meanings;
 }
 
 static bool
@@ -208,11 +216,14 @@ raise_card(struct field *field)
 {
 	struct strv options = { 0 };
 	struct buf text = { 0 };
+	json_t *detail;
 
 	add_said(&text, "", field->form->params, "message");
 	add_said(&text, "\n", field->schema, "title");
 	add_said(&text, "\n", field->schema, "description");
-	list_choices(field, &text);
+	detail = json_pack("{so sb}", "question", json_text(buf_str(&text)),
+	    "several", is_type(field->schema, "array"));
+	json_object_set_new(detail, "meanings", list_choices(field, &text));
 
 	strv_extend(&options, strv_list(&field->choices));
 	if (options.n == 0 || field->other != NULL ||
@@ -220,8 +231,8 @@ raise_card(struct field *field)
 		strv_add_once(&options, "reply");
 	strv_add_once(&options, "skip");
 
-	field->ticket = ticket_raise("question", buf_str(&text), &options, NULL,
-	    answered, field);
+	field->ticket = ticket_raise("question", buf_str(&text), &options,
+	    detail, answered, field);
 	strv_free(&options);
 	buf_free(&text);
 	return field->ticket != NULL;

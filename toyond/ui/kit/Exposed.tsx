@@ -3,7 +3,7 @@
 import type { VNode } from "preact";
 
 const HIDING =
-	/((?![\t\n])[\p{Cc}\p{Cf}\p{Zl}\p{Zp}\p{Default_Ignorable_Code_Point}])/u;
+	/((?![\t\n ])[\p{Cc}\p{Cf}\p{Z}\u2800\p{Default_Ignorable_Code_Point}])/u;
 
 function nameOf(character: string): string {
 	const code = character.codePointAt(0) ?? 0;
