@@ -75,9 +75,8 @@ home_port(void)
 	return port;
 }
 
-/* The folder above bin and libexec, in an install and in the build alike. */
-static const char *
-prefix(void)
+const char *
+home_prefix(void)
 {
 	static char *dir;
 
@@ -95,6 +94,6 @@ prefix(void)
 char *
 home_program(const char *name)
 {
-	return xasprintf("%s/%s/%s", prefix(),
+	return xasprintf("%s/%s/%s", home_prefix(),
 	    text_starts(name, "toyon-") ? "libexec/toyon" : "bin", name);
 }

@@ -8,6 +8,7 @@
  *	logs/PROJECT/		the output of servers that have no sandbox
  *	agents/A/		installed adapters
  *	logins/A/		credentials
+ *	kept/ID/		files that outlast a released worktree
  *	worktrees/ID/files/	the working tree
  *	worktrees/ID/git/	its private git directory
  *	worktrees/ID/tmp/	its /tmp
@@ -38,6 +39,9 @@ int home_port(void);
 
 /* The user's home directory, as HOME gives it. */
 const char *home_user(void);
+
+/* The folder above bin and libexec, in an install and in the build alike. */
+const char *home_prefix(void);
 
 /* Toyon's own programs, found from the one that runs.  The caller frees. */
 char *home_program(const char *name);
