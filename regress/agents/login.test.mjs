@@ -17,6 +17,7 @@ import {
 	untilSaid,
 } from "../lib/agents.mjs";
 import { machine, succeeded, until } from "../lib/machine.mjs";
+import { connect } from "../lib/socket.mjs";
 
 const m = await machine();
 const model = await startModel();
@@ -68,6 +69,8 @@ const LOGINS = {
 	},
 };
 
+const LINK = /https:\/\/[!-~]*authorize\?[!-~]*(?=[^!-~])/;
+
 async function signIn(agent) {
 	const { args, finish } = LOGINS[agent];
 	const child = m.spawn(["login", agent, "--", ...args]);
@@ -81,7 +84,7 @@ async function signIn(agent) {
 		});
 	const [url] = await until(() => {
 		assert.equal(child.exitCode, null, output);
-		return /https:\/\/[!-~]*authorize\?[!-~]*(?=[^!-~])/.exec(output);
+		return LINK.exec(output);
 	});
 	finish(new URL(url), child);
 	assert.equal(await ended, 0, output);
@@ -145,6 +148,45 @@ for (const agent of REAL_AGENTS)
 		await assertOnlyAllowedHosts(id);
 		assert.ok(!existsSync(`${m.toyonHome}/worktrees/login-${agent}`));
 	});
+
+// Returns when the login shows its link.
+async function beginInTab(socket, agent) {
+	const stream = socket.open(`/agents/${agent}/terminal`, { columns: 1000 });
+	const [url] = await stream.until(({ text }) => LINK.exec(text));
+
+	return { stream, url: new URL(url) };
+}
+
+const isSignedIn = async (agent) =>
+	(await m.json("agents")).find(({ id }) => id === agent).signedIn;
+
+for (const agent of ["claude", "codex"])
+	test(`${agent}: a tab runs its login, in place of an earlier one`, async (t) => {
+		const socket = await connect(t, m);
+
+		await m.ok("logout", agent);
+		assert.equal(await isSignedIn(agent), false);
+		const earlier = await beginInTab(socket, agent);
+		const { stream, url } = await beginInTab(socket, agent);
+
+		assert.match(await earlier.stream.ended(), /begun again/);
+		LOGINS[agent].finish(url, { stdin: stream });
+		assert.equal(await stream.ended(), null, stream.text);
+		assert.equal(await isSignedIn(agent), true);
+	});
+
+test("a login whose tab has gone leaves no site and no port", async (t) => {
+	const socket = await connect(t, m);
+	const site = `${m.toyonHome}/worktrees/login-codex`;
+	const listens = async () =>
+		(await m.run(["ss", "-Hltn", "sport = 1455"])).stdout !== "";
+
+	await beginInTab(socket, "codex");
+	assert.ok(existsSync(site));
+	await until(listens);
+	socket.close();
+	await until(async () => !existsSync(site) && !(await listens()));
+});
 
 // OpenCode takes no lock, as toyon-trust(7) says.
 for (const agent of ["claude", "codex"])

@@ -14,6 +14,8 @@ const ROWS = [
 	"new",
 	"preview",
 	"walls",
+	"archive",
+	"stream",
 ];
 const USUAL_ROUNDS = 11;
 const LIMIT_SECONDS = 3600;
