@@ -144,6 +144,9 @@ enum msg_type {
 	MSG_PREVIEW,	/* u32 preview_state, u32 the server's port, str text
 			 * for the user; fd, if it is up: a connection to it */
 
+	/* The engine to the front, unasked. */
+	MSG_REMOTE,	/* remote_put */
+
 	/* Answers on any channel, with the id of the request. */
 	MSG_PROGRESS,	/* str line for the user; more will follow */
 	MSG_DONE,	/* strv results; may have fd */

@@ -51,6 +51,9 @@ const struct opt_entry args_options[OPT_COUNT] = {
 	[OPT_KEY] =	 { "key", 0, NULL, "store an API key, from standard input" },
 	[OPT_GATEWAY] =	 { "gateway", 0, NULL,
 			   "store a gateway's URL and its key, a line each" },
+	[OPT_PORTS] =	 { "ports", 0, NULL,
+			   "previews on ports 10001 to 10008, not subdomains" },
+	[OPT_TAILSCALE] = { "tailscale", 0, NULL, "use tailscale serve" },
 	[OPT_JSON] =	 { "json", 0, NULL, "report in JSON" },
 };
 /* clang-format on */

@@ -162,6 +162,11 @@ static const struct operation operations[] = {
 	{ "GET", "/worktrees/:worktree/walls", op_walls },
 	{ "POST", "/rules", op_allow, RULE },
 	{ "DELETE", "/rules", op_revoke, RULE },
+
+	{ "GET", "/remote", op_remote },
+	{ "PUT", "/remote", op_remote_set,
+	    { { "name" }, { "ports", FLAG }, { "tailscale" } } },
+	{ "POST", "/previews/cookie", op_preview_cookie },
 };
 /* clang-format on */
 

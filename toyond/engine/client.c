@@ -14,6 +14,7 @@
 #include "toyond/engine/client.h"
 #include "toyond/engine/mcp.h"
 #include "toyond/engine/previews.h"
+#include "toyond/engine/remote.h"
 #include "toyond/engine/tickets.h"
 
 /* Requests that one client may have under way. */
@@ -440,6 +441,7 @@ client_meet_front(int sock)
 {
 	front = client_new(sock, false);
 	send_token_hash();
+	remote_enforce();
 	branded_apply();
 }
 

@@ -16,6 +16,7 @@
 #include "toyond/engine/client.h"
 #include "toyond/engine/login.h"
 #include "toyond/engine/prefetch.h"
+#include "toyond/engine/remote.h"
 #include "toyond/engine/sandboxd.h"
 #include "toyond/engine/survey.h"
 #include "toyond/engine/token.h"
@@ -103,6 +104,7 @@ engine_main(void)
 	project_load_all();
 	worktree_load_all();
 	card_load_all();
+	remote_load();
 	login_load_keys();
 	prefetch_init();
 	loop_after(loop_timer(resume, NULL), 0);

@@ -9,6 +9,7 @@
 #include "toyond/engine/managed.h"
 #include "toyond/engine/operations.h"
 #include "toyond/engine/refusals.h"
+#include "toyond/engine/remote.h"
 
 #define PATIENCE_MS 5000
 
@@ -28,6 +29,7 @@ static uint32_t asked, answered;
 static void
 policy_changed(void)
 {
+	remote_enforce();
 	branded_apply(); /* which tells egress of the hosts as well */
 	events_stale("policy", NULL);
 }

@@ -13,6 +13,7 @@
 #include "toyond/engine/client.h"
 #include "toyond/engine/events.h"
 #include "toyond/engine/operations.h"
+#include "toyond/engine/remote.h"
 #include "toyond/engine/sandboxd.h"
 #include "toyond/engine/store.h"
 #include "toyond/engine/survey.h"
@@ -146,6 +147,16 @@ check_policy(json_t *checks)
 		add_check(checks, "policy", true, "this machine has none");
 }
 
+static void
+check_remote(json_t *checks)
+{
+	char *detail;
+	bool ok = remote_check(&detail);
+
+	add_check(checks, "remote", ok, detail);
+	free(detail);
+}
+
 static enum step
 reply_checks(struct task *t)
 {
@@ -159,6 +170,7 @@ reply_checks(struct task *t)
 		    task_result(t, i + 2));
 
 	check_policy(checks);
+	check_remote(checks);
 	add_check(checks, "agents.json", survey.catalog_fault == NULL,
 	    survey.catalog_fault != NULL ? survey.catalog_fault : "sound");
 

@@ -8,6 +8,7 @@
 #include "toyond/engine/api.h"
 #include "toyond/engine/client.h"
 #include "toyond/engine/operations.h"
+#include "toyond/engine/remote.h"
 #include "toyond/engine/supervisor.h"
 #include "toyond/engine/survey.h"
 #include "toyond/engine/worktree.h"
@@ -112,8 +113,15 @@ await_launch(struct task *t)
 	return STEP_NEXT;
 }
 
-step_fn *const op_visit[] = { worktree_require_ready, look, await_launch,
-	list_servers, NULL };
+static enum step
+lend_port(struct task *t)
+{
+	remote_lend(t->worktree);
+	return STEP_NEXT;
+}
+
+step_fn *const op_visit[] = { worktree_require_ready, look, lend_port,
+	await_launch, list_servers, NULL };
 
 static const struct setting_command *
 named_entry(const struct task *t)

@@ -141,6 +141,11 @@ extern step_fn *const op_archive[];
 extern step_fn *const op_restore[];
 extern step_fn *const op_search[];
 
+/* op_remote.c */
+extern step_fn *const op_remote[];
+extern step_fn *const op_remote_set[];
+extern step_fn *const op_preview_cookie[];
+
 /* op_walls.c */
 extern step_fn *const op_walls[];
 extern step_fn *const op_allow[];

@@ -5,6 +5,7 @@
 
 #include "toyond/engine/api.h"
 #include "toyond/engine/previews.h"
+#include "toyond/engine/remote.h"
 #include "toyond/engine/store.h"
 #include "toyond/engine/supervisor.h"
 #include "toyond/engine/worktree.h"
@@ -132,6 +133,7 @@ handle_ask(void *arg, struct msg *m)
 	}
 
 	supervisor_look(w);
+	remote_touch(w);
 	t = task_new(attempt, &for_front);
 	t->worktree = w;
 	t->request = m->id;

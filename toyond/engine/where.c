@@ -117,6 +117,17 @@ where_preview(const struct worktree *w)
 							  NULL;
 }
 
+char *
+where_preview_name(const struct worktree *w)
+{
+	const struct setting_command *entry = where_entry(w->project,
+	    w->project->settings.preview);
+
+	return entry != NULL && !entry->unsandboxed && w->phase <= PHASE_READY ?
+	    name_of(w, entry) :
+	    NULL;
+}
+
 const struct setting_command *
 where_resolve(const char *name, struct worktree **found)
 {

@@ -32,6 +32,9 @@ unsigned where_port(const struct project *, const struct setting_command *);
 char *where_url(const struct worktree *, const struct setting_command *);
 char *where_preview(const struct worktree *);
 
+/* Its preview's SERVER-SECRET, to be freed, or NULL if the relay has none. */
+char *where_preview_name(const struct worktree *);
+
 /* The entry and the worktree that a preview's name stands for, or NULL. */
 const struct setting_command *where_resolve(const char *name,
     struct worktree **);

@@ -12,6 +12,7 @@
 #include "toyond/engine/attachment.h"
 #include "toyond/engine/card.h"
 #include "toyond/engine/naming.h"
+#include "toyond/engine/remote.h"
 #include "toyond/engine/store.h"
 #include "toyond/engine/supervisor.h"
 #include "toyond/engine/worktree.h"
@@ -278,7 +279,7 @@ json_t *
 worktree_to_json(const struct worktree *w)
 {
 	char *files = worktree_files(w), *transcript = worktree_transcript(w);
-	char *preview = where_preview(w);
+	char *preview = where_preview(w), *remote = remote_preview(w);
 	json_t *value =
 	    json_pack("{ss so ss ss ss so ss so ss ss so so so so sI}", "id",
 		w->id, "title",
@@ -293,10 +294,12 @@ worktree_to_json(const struct worktree *w)
 
 	json_object_set_new(value, "effort", unless_empty(w->effort));
 	json_object_set_new(value, "updated", json_integer(w->updated));
+	json_object_set_new(value, "remotePreview", json_text(remote));
 	review_describe(&w->review, value);
 	json_object_set_new(value, "check", check_to_json(&w->check));
 	json_object_set(value, "pr",
 	    w->landing.pull != NULL ? w->landing.pull : json_null());
+	free(remote);
 	free(preview);
 	free(transcript);
 	free(files);

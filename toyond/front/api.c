@@ -13,6 +13,7 @@
 #include "lib/loop.h"
 #include "lib/xmalloc.h"
 #include "toyond/front/api.h"
+#include "toyond/front/config.h"
 #include "toyond/front/headed.h"
 #include "toyond/front/listener.h"
 #include "toyond/front/site.h"
@@ -48,8 +49,10 @@ api_set_token_hash(const void *hash, size_t len)
 {
 	if (len != sizeof(token_hash))
 		return false;
-	if (memcmp(token_hash, hash, len) != 0)
+	if (memcmp(token_hash, hash, len) != 0) {
 		socket_close_all(FRAMES_GOING_AWAY, "the token was replaced");
+		config_set_token_hash(hash, len);
+	}
 	memcpy(token_hash, hash, len);
 	return true;
 }
@@ -209,6 +212,7 @@ static const struct msg_rule from_engine[] = {
 	{ MSG_PROGRESS, MSG_NO_FD, handle_progress },
 	{ MSG_STREAM_BEGUN, MSG_NEEDS_FD, stream_handle_begun },
 	{ MSG_STREAM_GREW, MSG_NO_FD, stream_handle_grew },
+	{ MSG_REMOTE, MSG_NO_FD, config_handle_remote },
 	{ MSG_NONE },
 };
 
@@ -224,6 +228,7 @@ engine_closed(void *arg)
 {
 	chan_free(&engine);
 	socket_close_all(FRAMES_RESTARTING, "the engine is restarting");
+	config_forget_remote();
 	while (!LIST_EMPTY(&waiting))
 		settle(LIST_FIRST(&waiting), 503,
 		    site_error("the engine stopped before it answered; "

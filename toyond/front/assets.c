@@ -1,10 +1,13 @@
 /* The web UI's files, which are part of this program. */
 
+#include <stdlib.h>
 #include <string.h>
 
 #include "lib/log.h"
 #include "lib/text.h"
+#include "lib/xmalloc.h"
 #include "toyond/front/assets.h"
+#include "toyond/front/config.h"
 #include "toyond/front/site.h"
 #include "toyond/front/unpack.h"
 
@@ -38,8 +41,8 @@ static const char *const types[][2] = {
 static const char policy[] =
     "default-src 'none'; script-src 'self'; style-src 'self'; "
     "img-src 'self' blob:; connect-src 'self'; manifest-src 'self'; "
-    "frame-src http://*.toyon.localhost:*; "
-    "base-uri 'none'; form-action 'none'; frame-ancestors 'none'";
+    "base-uri 'none'; form-action 'none'; frame-ancestors 'none'; "
+    "frame-src http://*.toyon.localhost:*";
 
 static const struct asset *
 find(const char *path)
@@ -82,6 +85,19 @@ body(const struct asset *a, bool gzip)
 	return response;
 }
 
+/* The gate lets that field in under the remote name only. */
+static void
+add_policy(struct MHD_Response *response, struct MHD_Connection *c)
+{
+	char *remote = config_remote_previews();
+	char *whole = xasprintf("%s%s", policy,
+	    field_has(c, "X-Forwarded-Proto", "") ? remote : "");
+
+	MHD_add_response_header(response, "Content-Security-Policy", whole);
+	free(whole);
+	free(remote);
+}
+
 static void
 describe(struct MHD_Response *response, const struct asset *a, bool gzip)
 {
@@ -98,7 +114,6 @@ describe(struct MHD_Response *response, const struct asset *a, bool gzip)
 					      "no-cache");
 	MHD_add_response_header(response, "ETag", a->etag);
 	MHD_add_response_header(response, "Vary", "Accept-Encoding");
-	MHD_add_response_header(response, "Content-Security-Policy", policy);
 	MHD_add_response_header(response, "Cross-Origin-Opener-Policy",
 	    "same-origin");
 	MHD_add_response_header(response, "Origin-Agent-Cluster", "?1");
@@ -122,6 +137,7 @@ assets_serve(struct MHD_Connection *c, const char *method, const char *path)
 	if ((response = body(a, gzip)) == NULL)
 		return MHD_NO;
 	describe(response, a, gzip);
+	add_policy(response, c);
 	return site_respond(c,
 	    field_has(c, "If-None-Match", a->etag) ? 304 : 200, response);
 }

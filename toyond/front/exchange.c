@@ -9,6 +9,8 @@
 #include "lib/loop.h"
 #include "lib/pump.h"
 #include "lib/xmalloc.h"
+#include "toyond/front/api.h"
+#include "toyond/front/cookie.h"
 #include "toyond/front/exchange.h"
 #include "toyond/front/own.h"
 #include "toyond/front/site.h"
@@ -17,6 +19,8 @@
 
 /* The engine knows that a preview is in use from being asked for it again. */
 #define UPSTREAM_SECONDS 600
+
+#define COOKIE_PATH "/api/v1/previews/cookie"
 
 static void
 side_close(struct side *s)
@@ -62,6 +66,9 @@ forward(struct exchange *x)
 			h->upgrade = head_count(h, "Upgrade") == 1 &&
 			    !head_is(h, "Upgrade", "h2c") && !has_body(h);
 			x->rewrite.port_80 = x->config->port_80;
+			x->rewrite.remote = x->route.remote ?
+			    &x->config->remote :
+			    NULL;
 			rewrite_request(&x->rewrite, h);
 		}
 		flow_forward(&x->request, false, false);
@@ -146,20 +153,30 @@ route_to_socket(struct exchange *x)
 	else if (x->request.in_parsed < x->request.in_len)
 		exchange_refuse(x, 400, "send no frame before the answer");
 	else {
-		socket_serve(x->client.sock, &x->request.head);
+		socket_serve(x->client.sock, &x->request.head, x->route.remote);
 		x->client.sock = -1;
 		x->phase = FINISHED;
 	}
+}
+
+static void
+route_to_entry(struct exchange *x)
+{
+	char *cookie = cookie_new_mark(x->config, x->route.port);
+
+	own_entry(&x->response.out, &x->request.head, cookie);
+	x->phase = CLOSING;
+	free(cookie);
 }
 
 /* The one place that knows the routes. */
 static void
 route(struct exchange *x)
 {
-	struct verdict verdict = gate(x->config, &x->request.head);
+	struct verdict verdict = x->worktree != NULL ?
+	    gate_inside(x->config, &x->request.head) :
+	    gate(x->config, &x->request.head);
 
-	if (x->worktree != NULL)
-		verdict = gate_inside(verdict, &x->request.head);
 	if (verdict.route != x->route.route ||
 	    strcmp(verdict.name, x->route.name) != 0)
 		drop_server(x);
@@ -173,6 +190,8 @@ route(struct exchange *x)
 		route_to_socket(x);
 	else if (verdict.route == ROUTE_SITE)
 		route_to_site(x);
+	else if (verdict.route == ROUTE_ENTRY)
+		route_to_entry(x);
 	else
 		exchange_refuse(x, verdict.status, verdict.why);
 }
@@ -202,6 +221,24 @@ has_passed(const struct flow *f)
 	return f->state == FLOW_DONE && !flow_has_output(f);
 }
 
+/* The token is checked again, as it may have been replaced meanwhile. */
+static void
+grant_previews(struct exchange *x)
+{
+	const struct head *asked = &x->request.head;
+	const char *field = head_get(asked, "Authorization");
+	const char *space = field != NULL ? strchr(field, ' ') : NULL;
+	char *cookie;
+
+	if (x->response.head.status != 200 ||
+	    strcmp(buf_str(&asked->target), COOKIE_PATH) != 0 ||
+	    space == NULL || !api_is_token(space + 1))
+		return;
+	cookie = cookie_new_pass(x->config);
+	head_add(&x->response.head, "Set-Cookie", cookie);
+	free(cookie);
+}
+
 static void
 begin_answer(struct exchange *x)
 {
@@ -216,6 +253,8 @@ begin_answer(struct exchange *x)
 	if (x->route.route == ROUTE_PREVIEW)
 		x->response.tag = rewrite_response(&x->rewrite, h,
 		    &x->response.unpack);
+	else if (x->route.remote)
+		grant_previews(x);
 
 	x->answering = true;
 	x->repeatable = false;

@@ -9,10 +9,12 @@
 
 #include "lib/text.h"
 #include "lib/xmalloc.h"
+#include "toyond/front/cookie.h"
 #include "toyond/front/gate.h"
 
 #define SITE_NAME "toyon.localhost"
 #define SCHEME "http://"
+#define REMOTE_SCHEME "https://"
 
 /* libmicrohttpd hangs up when they fill its memory. */
 #define PARTS_MAX 256
@@ -21,6 +23,7 @@
 struct authority {
 	char name[256]; /* in lower case */
 	int port;
+	bool remote; /* and so by https */
 };
 
 bool
@@ -36,7 +39,7 @@ gate_admits_peer(const struct sockaddr_storage *peer)
 }
 
 static bool
-parse_authority(const char *text, struct authority *a)
+parse_authority(const char *text, bool remote, struct authority *a)
 {
 	size_t len = text_starts(text, "[::1]") ?
 	    strlen("[::1]") :
@@ -51,11 +54,29 @@ parse_authority(const char *text, struct authority *a)
 		a->name[i] = (char)tolower((unsigned char)text[i]);
 	a->name[len] = '\0';
 
-	a->port = *rest == '\0' ? 80 : 0;
+	a->remote = remote;
+	a->port = *rest != '\0' ? 0 : remote ? 443 : 80;
 	if (rest[0] == ':' && isdigit((unsigned char)rest[1]))
 		a->port = (int)strtonum(rest + 1, 1, 65535, NULL);
 	return a->port != 0 && a->name[0] != '.' &&
 	    strstr(a->name, "..") == NULL;
+}
+
+/* Only if it has the scheme by which the host is reached. */
+static bool
+parse_origin(const struct authority *host, const char *text,
+    struct authority *origin)
+{
+	const char *scheme = host->remote ? REMOTE_SCHEME : SCHEME;
+
+	return text_starts(text, scheme) &&
+	    parse_authority(text + strlen(scheme), host->remote, origin);
+}
+
+static bool
+is_same(const struct authority *a, const struct authority *b)
+{
+	return strcmp(a->name, b->name) == 0 && a->port == b->port;
 }
 
 static bool
@@ -75,12 +96,11 @@ is_own_origin(const struct gate_config *config, const struct authority *host,
 {
 	struct authority origin;
 
-	if (!text_starts(text, SCHEME) ||
-	    !parse_authority(text + strlen(SCHEME), &origin))
+	if (!parse_origin(host, text, &origin))
 		return false;
-	return (strcmp(origin.name, host->name) == 0 &&
-		   origin.port == host->port) ||
-	    (is_site_name(origin.name) && origin.port == config->port);
+	return is_same(&origin, host) ||
+	    (!host->remote && is_site_name(origin.name) &&
+		origin.port == config->port);
 }
 
 static struct verdict
@@ -119,28 +139,37 @@ gate_site(const struct gate_config *config, const struct authority *host,
 	return (struct verdict){ ROUTE_SITE };
 }
 
-/* The previews of one worktree have the same secret, and nothing else has. */
+/*
+ * The previews of one worktree have the same secret at the end of their first
+ * label, and nothing else has.  One on a lent port has no sibling but itself.
+ */
 static bool
 is_sibling(const struct authority *host, const char *url)
 {
-	const char *secret = strrchr(host->name, '-');
+	const char *secret = host->name + strcspn(host->name, ".");
+	const char *slashes = url != NULL ? strstr(url, "//") : NULL;
 	struct authority other;
-	char *text;
-	bool same;
+	char *origin;
+	bool parsed;
 
-	if (url == NULL || secret == NULL || !text_starts(url, SCHEME))
+	if (slashes == NULL)
 		return false;
+	origin = xstrndup(url,
+	    (size_t)(slashes + 2 - url) + strcspn(slashes + 2, "/"));
+	parsed = parse_origin(host, origin, &other);
+	free(origin);
+	if (parsed && host->remote && (host->port != 443 || other.port != 443))
+		return is_same(host, &other);
 
-	url += strlen(SCHEME);
-	text = xstrndup(url, strcspn(url, "/"));
-	same = parse_authority(text, &other) && text_ends(other.name, secret);
-	free(text);
-	return same;
+	while (secret > host->name && *secret != '-')
+		secret--;
+	return parsed && *secret == '-' && text_ends(other.name, secret);
 }
 
 /*
  * Any page may link to a preview, and a site elsewhere may post a form to it,
- * as sign-in services do.  Only the worktree's own pages may do more.
+ * as sign-in services do.  Only the worktree's own pages may do more.  Under
+ * the remote name such a form has no cookie, unless a neighbour posts it.
  */
 static bool
 may_use_preview(const struct authority *host, const struct head *h)
@@ -152,7 +181,8 @@ may_use_preview(const struct authority *host, const struct head *h)
 		return true;
 	if (origin != NULL)
 		return is_sibling(host, origin) ||
-		    (navigates && text_starts(origin, "https://") &&
+		    (navigates && !host->remote &&
+			text_starts(origin, "https://") &&
 			strstr(origin, "localhost") == NULL);
 	return navigates || head_count(h, "Sec-Fetch-Site") == 0 ||
 	    head_is(h, "Sec-Fetch-Site", "none") ||
@@ -160,9 +190,9 @@ may_use_preview(const struct authority *host, const struct head *h)
 }
 
 static struct verdict
-gate_preview(const struct authority *host, const struct head *h)
+gate_preview(const struct authority *host, const char *name, size_t len,
+    const struct head *h)
 {
-	size_t len = strlen(host->name) - strlen("." SITE_NAME);
 	struct verdict verdict = { ROUTE_PREVIEW };
 
 	if (len >= sizeof(verdict.name))
@@ -171,14 +201,132 @@ gate_preview(const struct authority *host, const struct head *h)
 		return refuse(403,
 		    "only a worktree's own pages may use its previews");
 
-	memcpy(verdict.name, host->name, len);
+	memcpy(verdict.name, name, len);
 	return verdict;
 }
 
-struct verdict
-gate(const struct gate_config *config, const struct head *h)
+/* The length of what comes before ".DOMAIN" in the host's name, or 0. */
+static size_t
+label_under(const struct authority *host, const char *domain)
+{
+	size_t len = strlen(host->name) - strlen(domain) - 1;
+
+	return strlen(host->name) > strlen(domain) &&
+		text_ends(host->name, domain) && host->name[len] == '.' ?
+	    len :
+	    0;
+}
+
+/*
+ * A port's origin passes from one worktree to the next, and nothing of the last
+ * one's may come along: not a service worker, which would answer for the next
+ * without asking us, and not a page that was left open.
+ */
+static struct verdict
+gate_port(const struct gate_config *config, const struct authority *host,
+    const struct head *h)
+{
+	const char *name = config->remote.lent[host->port - REMOTE_FIRST_PORT];
+	struct verdict verdict = gate_preview(host, name, strlen(name), h);
+	bool from_browser = head_count(h, "Sec-Fetch-Site") +
+		head_count(h, "Origin") >
+	    0;
+
+	if (verdict.route == ROUTE_REFUSED)
+		return verdict;
+	if (*name == '\0')
+		return refuse(404,
+		    "no preview has this port; open one in Toyon");
+	if (head_count(h, "Service-Worker") > 0)
+		return refuse(403,
+		    "a preview on a port cannot have a service worker");
+
+	verdict.port = (unsigned)host->port;
+	if (!from_browser || cookie_has_mark(config, h, verdict.port))
+		return verdict;
+	if (!head_is(h, "Sec-Fetch-Mode", "navigate") ||
+	    head_is(h, "Sec-Fetch-Site", "same-origin"))
+		return refuse(409,
+		    "this port has passed to another worktree; "
+		    "open the preview again in Toyon");
+	verdict.route = ROUTE_ENTRY;
+	return verdict;
+}
+
+static struct verdict
+gate_remote(const struct gate_config *config, const struct authority *host,
+    const struct head *h)
+{
+	size_t label = label_under(host, config->remote.name);
+
+	if (head_count(h, "X-Forwarded-Proto") != 1 ||
+	    !head_is(h, "X-Forwarded-Proto", "https"))
+		return refuse(403,
+		    "the remote name is for https only; "
+		    "the proxy must send X-Forwarded-Proto: https");
+	if (label == 0 && host->port == 443)
+		return gate_site(config, host, h);
+
+	if (!cookie_has_pass(config, h))
+		return refuse(403,
+		    "previews are for browsers that are signed in; "
+		    "open Toyon's own page first");
+	return label > 0 ? gate_preview(host, host->name, label, h) :
+			   gate_port(config, host, h);
+}
+
+static bool
+is_remote(const struct remote *remote, const struct authority *host)
+{
+	bool lent = host->port >= REMOTE_FIRST_PORT &&
+	    host->port < REMOTE_FIRST_PORT + REMOTE_PORTS;
+
+	if (remote->form == REMOTE_OFF)
+		return false;
+	if (strcmp(host->name, remote->name) == 0)
+		return host->port == 443 ||
+		    (lent && remote->form == REMOTE_ON_PORTS);
+	return remote->form == REMOTE_SUBDOMAINS && host->port == 443 &&
+	    label_under(host, remote->name) > 0;
+}
+
+/* Proxies add these, and whoever comes through one cannot take them away. */
+static bool
+is_proxied(const struct head *h)
+{
+	return head_count(h, "X-Forwarded-For") > 0 ||
+	    head_count(h, "X-Forwarded-Proto") > 0 ||
+	    head_count(h, "Forwarded") > 0;
+}
+
+/* Inside, the proxy is a dev server that passes a request to its sibling. */
+static const char *
+judge_host(const struct gate_config *config, const struct head *h, bool inside,
+    struct authority *host)
+{
+	const char *text = head_get(h, "Host");
+
+	if (!inside && parse_authority(text, true, host) &&
+	    is_remote(&config->remote, host))
+		return NULL;
+	if (!parse_authority(text, false, host) ||
+	    !(is_site_name(host->name) || text_ends(host->name, ".localhost")))
+		return "Toyon answers only to loopback names, such "
+		       "as " SITE_NAME
+		       ", and to the name that toyonctl remote shows";
+	if (!inside && is_proxied(h))
+		return "a proxy must pass on the remote name in Host; "
+		       "see toyon-remote(7)";
+	return NULL;
+}
+
+static struct verdict
+judge(const struct gate_config *config, const struct head *h, bool inside)
 {
 	struct authority host;
+	struct verdict verdict;
+	const char *why;
+	size_t label;
 
 	if (!head_is_plain(h))
 		return refuse(400,
@@ -186,25 +334,33 @@ gate(const struct gate_config *config, const struct head *h)
 		    "send plain HTTP/1.1");
 	if (head_count(h, "Host") != 1)
 		return refuse(400, "send one Host field");
-
-	if (!parse_authority(head_get(h, "Host"), &host) ||
-	    !(is_site_name(host.name) || text_ends(host.name, ".localhost")))
-		return refuse(403,
-		    "Toyon answers only to loopback names, "
-		    "such as " SITE_NAME);
+	if ((why = judge_host(config, h, inside, &host)) != NULL)
+		return refuse(403, why);
 
 	/* A whole URL here would name a second host. */
 	if (buf_str(&h->target)[0] != '/' || strcmp(h->method, "CONNECT") == 0)
 		return refuse(400, "ask for a path; Toyon is not a proxy");
 
-	if (text_ends(host.name, "." SITE_NAME))
-		return gate_preview(&host, h);
-	return gate_site(config, &host, h);
+	if (host.remote)
+		verdict = gate_remote(config, &host, h);
+	else if ((label = label_under(&host, SITE_NAME)) > 0)
+		verdict = gate_preview(&host, host.name, label, h);
+	else
+		verdict = gate_site(config, &host, h);
+	verdict.remote = host.remote;
+	return verdict;
 }
 
 struct verdict
-gate_inside(struct verdict verdict, const struct head *h)
+gate(const struct gate_config *config, const struct head *h)
 {
+	return judge(config, h, false);
+}
+
+struct verdict
+gate_inside(const struct gate_config *config, const struct head *h)
+{
+	struct verdict verdict = judge(config, h, true);
 	const char *target = buf_str(&h->target);
 
 	if (verdict.route == ROUTE_SITE && strcmp(target, "/mcp") != 0 &&

@@ -53,19 +53,31 @@ head_add(struct head *h, const char *name, const char *value)
 	strv_add(&h->fields, value);
 }
 
-void
-head_remove(struct head *h, const char *name)
+static void
+remove_at(struct head *h, size_t i)
 {
 	char **v = h->fields.v;
 
-	for (size_t i = h->fields.n; i >= 2; i -= 2) {
-		if (!is_named(v[i - 2], name))
-			continue;
-		free(v[i - 2]);
-		free(v[i - 1]);
-		memmove(&v[i - 2], &v[i], (h->fields.n - i + 1) * sizeof(*v));
-		h->fields.n -= 2;
-	}
+	free(v[i]);
+	free(v[i + 1]);
+	memmove(&v[i], &v[i + 2], (h->fields.n - i - 1) * sizeof(*v));
+	h->fields.n -= 2;
+}
+
+void
+head_remove(struct head *h, const char *name)
+{
+	for (size_t i = h->fields.n; i >= 2; i -= 2)
+		if (is_named(h->fields.v[i - 2], name))
+			remove_at(h, i - 2);
+}
+
+void
+head_remove_if(struct head *h, bool (*unwanted)(const char *, const char *))
+{
+	for (size_t i = h->fields.n; i >= 2; i -= 2)
+		if (unwanted(h->fields.v[i - 2], h->fields.v[i - 1]))
+			remove_at(h, i - 2);
 }
 
 static bool

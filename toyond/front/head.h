@@ -43,8 +43,10 @@ bool head_is(const struct head *, const char *name, const char *value);
 
 void head_add(struct head *, const char *name, const char *value);
 
-/* Removes each field of that name. */
+/* Removes each field of that name, or each that the function picks. */
 void head_remove(struct head *, const char *name);
+void head_remove_if(struct head *,
+    bool (*unwanted)(const char *name, const char *value));
 
 /* Whether every parser would read its fields and its body's end as we do. */
 bool head_is_plain(const struct head *);

@@ -8,6 +8,7 @@
 #include "lib/json.h"
 #include "lib/log.h"
 #include "toyond/front/api.h"
+#include "toyond/front/config.h"
 #include "toyond/front/listener.h"
 #include "toyond/front/relay.h"
 #include "toyond/front/site.h"
@@ -69,6 +70,7 @@ main(void)
 	if (sodium_init() == -1)
 		fatalx("cannot start libsodium");
 	site_init();
+	config_init(&config);
 	listener_init(&config);
 
 	confine_pledge("stdio accept listen");

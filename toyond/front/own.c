@@ -1,7 +1,9 @@
 /* The answers that the relay gives by itself. */
 
+#include <stdlib.h>
 #include <string.h>
 
+#include "lib/xmalloc.h"
 #include "toyond/front/html.h"
 #include "toyond/front/own.h"
 #include "toyond/front/site.h"
@@ -59,6 +61,18 @@ own_script(struct buf *out, const struct head *request)
 	buf_add(&body, script, sizeof(script));
 	respond(out, request, 200,
 	    "Content-Type: text/javascript; charset=utf-8\r\n", &body);
+}
+
+void
+own_entry(struct buf *out, const struct head *request, const char *cookie)
+{
+	struct buf body = { 0 };
+	char *fields = xasprintf("Location: https://%s%s\r\nSet-Cookie: %s\r\n"
+				 "Clear-Site-Data: \"cache\", \"storage\"\r\n",
+	    head_get(request, "Host"), buf_str(&request->target), cookie);
+
+	respond(out, request, 307, fields, &body);
+	free(fields);
 }
 
 bool

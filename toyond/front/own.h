@@ -12,6 +12,9 @@ void own_refusal(struct buf *out, unsigned status, const char *why);
 /* The script that framed pages are given. */
 void own_script(struct buf *out, const struct head *request);
 
+/* Has the browser forget the origin's past, take this cookie and ask again. */
+void own_entry(struct buf *out, const struct head *request, const char *cookie);
+
 /* Whether the request is a browser's, for a page that it is going to show. */
 bool own_is_for_page(const struct head *request);
 

@@ -245,3 +245,14 @@ relay_close_port(unsigned port)
 			relay_free(r);
 	}
 }
+
+void
+relay_revoke(bool (*is_void)(const struct verdict *, const void *),
+    const void *arg)
+{
+	struct relay *r, *next;
+
+	TAILQ_FOREACH_SAFE(r, &relays, entry, next)
+		if (is_void(&r->exchange.route, arg))
+			relay_free(r);
+}

@@ -18,4 +18,8 @@ void relay_serve(int sock, const struct gate_config *, const char *worktree);
 /* Ends the connections that came to this port of the machine. */
 void relay_close_port(unsigned port);
 
+/* Ends each connection whose latest request got a verdict that is now void. */
+void relay_revoke(bool (*is_void)(const struct verdict *, const void *arg),
+    const void *arg);
+
 #endif

@@ -7,6 +7,7 @@
 #include <strings.h>
 
 #include "lib/xmalloc.h"
+#include "toyond/front/cookie.h"
 #include "toyond/front/rewrite.h"
 
 #define SCHEME "http://"
@@ -19,20 +20,27 @@ begins(const char *text, const char *prefix)
 	return strncasecmp(text, prefix, strlen(prefix)) == 0;
 }
 
-/* If the URL is at one host, puts it at the other. */
+/* How the browser reaches the preview. */
+static const char *
+scheme_of(const struct rewrite *rw)
+{
+	return rw->remote != NULL ? "https://" : SCHEME;
+}
+
+/* If the URL is at one origin, puts it at the other. */
 static void
 move_url(char **url, const char *from, const char *to)
 {
 	const char *rest;
 	char *moved;
 
-	if (!begins(*url, SCHEME) || !begins(*url + strlen(SCHEME), from))
+	if (!begins(*url, from))
 		return;
-	rest = *url + strlen(SCHEME) + strlen(from);
+	rest = *url + strlen(from);
 	if (*rest != '\0' && strchr("/?#", *rest) == NULL)
 		return;
 
-	moved = xasprintf(SCHEME "%s%s", to, rest);
+	moved = xasprintf("%s%s", to, rest);
 	free(*url);
 	*url = moved;
 }
@@ -47,14 +55,24 @@ ask_for_plain_page(struct head *h)
 	head_add(h, "Accept-Encoding", "identity");
 }
 
+/* They tell of the user, and would have a server expect https. */
+static bool
+is_from_the_proxy(const char *name, const char *value)
+{
+	return begins(name, "X-Forwarded-") || begins(name, "Forwarded") ||
+	    begins(name, "X-Real-IP") || begins(name, "Tailscale-") ||
+	    begins(name, "Fly-");
+}
+
 void
 rewrite_request(struct rewrite *rw, struct head *h)
 {
-	char local[sizeof("localhost:65535")];
+	char local[sizeof(SCHEME "localhost:65535")];
 
-	snprintf(local, sizeof(local), "localhost:%u",
+	snprintf(local, sizeof(local), SCHEME "localhost:%u",
 	    rw->server_port & 0xffff);
-	strlcpy(rw->host, head_get(h, "Host"), sizeof(rw->host));
+	strlcpy(rw->origin, scheme_of(rw), sizeof(rw->origin));
+	strlcat(rw->origin, head_get(h, "Host"), sizeof(rw->origin));
 	rw->framed = head_is(h, "Sec-Fetch-Dest", "iframe") &&
 	    strcmp(h->method, "HEAD") != 0;
 	rw->takes_chunks = h->minor == 1;
@@ -63,14 +81,18 @@ rewrite_request(struct rewrite *rw, struct head *h)
 		const char *name = h->fields.v[i];
 
 		if (strcasecmp(name, "Host") == 0)
-			xstrset(&h->fields.v[i + 1], local);
+			xstrset(&h->fields.v[i + 1], local + strlen(SCHEME));
 		else if (strcasecmp(name, "Origin") == 0 ||
 		    strcasecmp(name, "Referer") == 0)
-			move_url(&h->fields.v[i + 1], rw->host, local);
+			move_url(&h->fields.v[i + 1], rw->origin, local);
 	}
 
 	/* Frameworks would compare Origin with this, and not with Host. */
 	head_remove(h, "X-Forwarded-Host");
+	if (rw->remote != NULL) {
+		head_remove_if(h, is_from_the_proxy);
+		cookie_strip(h);
+	}
 	if (rw->framed)
 		ask_for_plain_page(h);
 }
@@ -82,9 +104,10 @@ move_to_preview(const struct rewrite *rw, char **url)
 		"0.0.0.0" };
 
 	for (size_t i = 0; i < nitems(names); i++) {
-		char *local = xasprintf("%s:%u", names[i], rw->server_port);
+		char *local = xasprintf(SCHEME "%s:%u", names[i],
+		    rw->server_port);
 
-		move_url(url, local, rw->host);
+		move_url(url, local, rw->origin);
 		free(local);
 	}
 }
@@ -132,7 +155,7 @@ admit_script(const struct rewrite *rw, const char *directive, const char *nonce,
 	if (strcasestr(directive, "'strict-dynamic'") != NULL)
 		buf_addf(out, "'nonce-%s'", nonce);
 	else
-		buf_addf(out, SCHEME "%s" REWRITE_SCRIPT_PATH, rw->host);
+		buf_addf(out, "%s" REWRITE_SCRIPT_PATH, rw->origin);
 	strv_free(&words);
 }
 
@@ -165,22 +188,33 @@ adjust_policy(const struct rewrite *rw, char **field, const char *nonce)
 }
 
 /* A tunnel may have given Toyon another port, which is then the one in Host. */
-static void
-let_toyon_frame(const struct rewrite *rw, struct head *h)
+static char *
+local_framers(const struct rewrite *rw)
 {
-	const char *port = rw->host + strcspn(rw->host, ":");
-	char *policy = xasprintf("frame-ancestors 'self' " SCHEME
-				 "toyon.localhost%s " SCHEME
-				 "toyon.localhost:%u " SCHEME
-				 "localhost:%u " SCHEME "127.0.0.1:%u%s",
-	    port, rw->site_port, rw->site_port, rw->site_port,
+	const char *host = rw->origin + strlen(SCHEME);
+
+	return xasprintf(SCHEME "toyon.localhost%s " SCHEME
+				"toyon.localhost:%u " SCHEME
+				"localhost:%u " SCHEME "127.0.0.1:%u%s",
+	    host + strcspn(host, ":"), rw->site_port, rw->site_port,
+	    rw->site_port,
 	    rw->port_80 ? " " SCHEME "toyon.localhost " SCHEME
 			  "localhost " SCHEME "127.0.0.1" :
 			  "");
+}
+
+static void
+let_toyon_frame(const struct rewrite *rw, struct head *h)
+{
+	char *framers = rw->remote != NULL ?
+	    xasprintf("https://%s", rw->remote->name) :
+	    local_framers(rw);
+	char *policy = xasprintf("frame-ancestors 'self' %s", framers);
 
 	head_add(h, CSP, policy);
 	head_add(h, "Vary", "Sec-Fetch-Dest");
 	free(policy);
+	free(framers);
 }
 
 static bool
@@ -208,6 +242,28 @@ takes_script(const struct rewrite *rw, const struct head *h)
 	    head_count(h, "Content-Disposition") == 0;
 }
 
+/*
+ * These would have the proxy fetch something else, with the cookie still on,
+ * or would bind the browser for the whole name, or beyond a port's loan.
+ */
+static bool
+reaches_past_the_preview(const char *name, const char *value)
+{
+	return begins(name, "Fly-") || begins(name, "X-Accel-Redirect") ||
+	    begins(name, "Strict-Transport-Security") ||
+	    begins(name, "Alt-Svc") || strcasecmp(name, "NEL") == 0;
+}
+
+/* A page from the cache could be that of the last worktree to have the port. */
+static void
+confine_to_preview(const struct rewrite *rw, struct head *h)
+{
+	cookie_strip(h);
+	head_remove_if(h, reaches_past_the_preview);
+	if (rw->remote->form == REMOTE_ON_PORTS && is_html(h))
+		head_add(h, "Cache-Control", "no-cache");
+}
+
 static void
 rewrite_fields(const struct rewrite *rw, struct head *h, const char *nonce)
 {
@@ -229,6 +285,8 @@ rewrite_fields(const struct rewrite *rw, struct head *h, const char *nonce)
 	head_remove(h, "X-Frame-Options");
 	if (is_html(h))
 		let_toyon_frame(rw, h);
+	if (rw->remote != NULL)
+		confine_to_preview(rw, h);
 }
 
 /* Its length is not known until the end. */
@@ -258,8 +316,10 @@ rewrite_response(const struct rewrite *rw, struct head *h,
 	sodium_bin2hex(nonce, sizeof(nonce), bytes, sizeof(bytes));
 	rewrite_fields(rw, h, nonce);
 	tag = xasprintf("<script src=\"" REWRITE_SCRIPT_PATH
-			"\" nonce=\"%s\" data-ports=\"%u%s\"></script>",
-	    nonce, rw->site_port, rw->port_80 ? " 80" : "");
+			"\" nonce=\"%s\" data-ports=\"%u%s\" "
+			"data-remote=\"%s\"></script>",
+	    nonce, rw->site_port, rw->port_80 ? " 80" : "",
+	    rw->remote != NULL ? rw->remote->name : "");
 
 	if (is_packed(h))
 		*unpack = pass_unpacked(rw, h);

@@ -6,6 +6,7 @@
 #ifndef FRONT_REWRITE_H
 #define FRONT_REWRITE_H
 
+#include "lib/remote.h"
 #include "toyond/front/head.h"
 #include "toyond/front/unpack.h"
 
@@ -13,12 +14,13 @@
 #define REWRITE_SCRIPT_PATH "/.toyon/preview.js"
 
 struct rewrite {
-	unsigned site_port;   /* Toyon's */
-	unsigned server_port; /* the dev server's, in its own network */
-	bool port_80;	      /* is Toyon's as well */
+	unsigned site_port;	     /* Toyon's */
+	unsigned server_port;	     /* the dev server's, in its own network */
+	const struct remote *remote; /* if the request came by that name */
+	bool port_80;		     /* is Toyon's as well */
 
 	/* Set by rewrite_request, for the answer. */
-	char host[272];
+	char origin[280];
 	bool framed;
 	bool takes_chunks;
 };

@@ -29,6 +29,7 @@
 struct socket {
 	LIST_ENTRY(socket) entry;
 	int sock;
+	bool remote;
 	struct event *readable, *writable, *turn;
 	struct buf out;
 	char *token; /* which the engine wants with each stream */
@@ -180,7 +181,7 @@ socket_admit(const struct head *h, const char **why)
 }
 
 void
-socket_serve(int sock, const struct head *h)
+socket_serve(int sock, const struct head *h, bool remote)
 {
 	struct socket *s = xcalloc(1, sizeof(*s));
 	char *accept = accept_of(h);
@@ -190,6 +191,7 @@ socket_serve(int sock, const struct head *h)
 	setsockopt(sock, SOL_SOCKET, SO_KEEPALIVE, &on, sizeof(on));
 
 	s->sock = sock;
+	s->remote = remote;
 	s->token = token_of(h);
 	s->turn = loop_timer(advance, s);
 	streams_init(&s->streams, s->token, stirred, s);
@@ -217,4 +219,14 @@ socket_close_all(enum frames_end code, const char *why)
 		transmit(s);
 		socket_free(s);
 	}
+}
+
+void
+socket_close_remote(void)
+{
+	struct socket *s, *next;
+
+	LIST_FOREACH_SAFE(s, &sockets, entry, next)
+		if (s->remote)
+			socket_free(s);
 }

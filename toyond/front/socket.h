@@ -13,9 +13,12 @@ bool socket_is_wanted(const struct head *);
 unsigned socket_admit(const struct head *, const char **why);
 
 /* Takes the connection of a request that was admitted, and answers it. */
-void socket_serve(int sock, const struct head *);
+void socket_serve(int sock, const struct head *, bool remote);
 
 /* Cuts off every tab at once.  Each must show the token again, and resume. */
 void socket_close_all(enum frames_end, const char *why);
+
+/* Cuts off those that came by the remote name. */
+void socket_close_remote(void);
 
 #endif

@@ -7,14 +7,16 @@
 	const ERRORS_MAX = 100;
 
 	const tag = document.currentScript;
-	const toyon = new Set([
+	const { remote } = tag.dataset;
+	const local = [
 		`${location.protocol}//${location.host.replace(/^[^.]*\./, "")}`,
 		...["toyon.localhost", "localhost", "127.0.0.1"].flatMap((name) =>
 			tag.dataset.ports
 				.split(" ")
 				.map((port) => new URL(`http://${name}:${port}`).origin),
 		),
-	]);
+	];
+	const toyon = new Set(remote ? [`https://${remote}`] : local);
 
 	// A framework that hydrates the whole document must find only its own nodes.
 	tag.remove();
