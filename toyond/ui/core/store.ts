@@ -28,6 +28,7 @@ type News =
 
 // An archived worktree is here only once it has been looked at.
 export const worktrees = signal<ReadonlyMap<string, Worktree>>(new Map());
+export const removed = new Set<string>();
 export const cards = signal<Card[]>([]);
 
 // Counts the connections that have brought news.  Any may have missed some.
@@ -67,6 +68,7 @@ function apply(news: News): void {
 			);
 			break;
 		case "removed":
+			removed.add(news.id);
 			worktrees.value = new Map(
 				[...worktrees.value].filter(([id]) => id !== news.id),
 			);

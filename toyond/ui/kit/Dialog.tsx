@@ -1,14 +1,17 @@
 // A window over the page.  One is open at a time.
 
 import { signal } from "@preact/signals";
-import type { ComponentChildren, VNode } from "preact";
+import { type ComponentChildren, Fragment, type VNode } from "preact";
 import { useLayoutEffect, useRef } from "preact/hooks";
 import { Button } from "./Button";
 
 export const dialog = signal<VNode | null>(null);
 
+let shown = 0;
+
+// The key keeps it from being taken for one like it that has just closed.
 export function showDialog(content: VNode): void {
-	dialog.value = content;
+	dialog.value = <Fragment key={++shown}>{content}</Fragment>;
 }
 
 // At once, so that the caller can then move the focus.

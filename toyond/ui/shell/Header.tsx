@@ -20,7 +20,7 @@ export function Header({ worktree }: { worktree: Worktree }): VNode {
 	return (
 		<div class="toolbar header">
 			<RailButton />
-			<span class="row" title={standing(worktree).label}>
+			<span class="state-mark" title={standing(worktree).label}>
 				<StateMark worktree={worktree} />
 			</span>
 			<h1 class="clip">

@@ -4,7 +4,7 @@ import type { VNode } from "preact";
 import { useEffect } from "preact/hooks";
 import { useQuery } from "../core/query";
 import { go, linkTo, route } from "../core/route";
-import { adopt, listed, projects } from "../core/store";
+import { adopt, listed, projects, removed } from "../core/store";
 import type { Worktree } from "../core/types";
 import { Button } from "../kit/Button";
 import { lazy } from "../kit/lazy";
@@ -64,6 +64,7 @@ function content(): [title: string, VNode] {
 
 	if (projects.value === undefined)
 		return ["Toyon", <Loading what="your projects" />];
+	if (removed.has(id)) return ["Worktree", <Gone what="worktree" />];
 	if (page === "w") return ["Worktree", <Unlisted key={id} id={id} />];
 	if (page === "open") return ["Open a project", <OpenProject />];
 	if (page === "archive") return ["Archive", <Archive />];

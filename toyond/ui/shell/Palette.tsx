@@ -43,9 +43,8 @@ function deeds(): Named[] {
 		run,
 		content: (
 			<>
-				<span class="grow clip">
-					{title} <span class="muted small group-name">{group}</span>
-				</span>
+				<span class="muted small group-name">{group}</span>
+				<span class="grow clip">{title}</span>
 				{keys && <Keys keys={keys} />}
 			</>
 		),
