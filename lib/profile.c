@@ -19,7 +19,10 @@ static const struct {
 	/* What these two may open is a matter of what was unveiled. */
 	{ "rpath", "" },
 	{ "wpath", "" },
+
+	/* Seatbelt does not tell these two apart. */
 	{ "accept", "(allow network-inbound)\n" },
+	{ "listen", "(allow network-inbound)\n" },
 	{ "inet", "(allow network-outbound (remote ip))\n" },
 };
 

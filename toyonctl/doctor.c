@@ -5,6 +5,7 @@
 #include <string.h>
 
 #include "lib/log.h"
+#include "lib/platform.h"
 #include "toyonctl/api.h"
 #include "toyonctl/cmd.h"
 #include "toyonctl/print.h"
@@ -16,9 +17,10 @@
 static const struct {
 	const char *program;
 	const char *package;
+	bool for_namespaces;
 } needed[] = {
 	{ "git", "git" },
-	{ "bwrap", "bubblewrap" },
+	{ "bwrap", "bubblewrap", true },
 };
 
 static json_t *
@@ -36,9 +38,12 @@ checks_without_daemon(const char *why)
 
 	for (size_t i = 0; i < nitems(needed); i++) {
 		const char *package = needed[i].package;
-		bool ok = program_run(ARGV(needed[i].program, "--version"),
-			      silent) == 0;
+		bool ok;
 
+		if (needed[i].for_namespaces && !PLATFORM_HAS_NAMESPACES)
+			continue;
+		ok = program_run(ARGV(needed[i].program, "--version"),
+			 silent) == 0;
 		json_array_append_new(checks,
 		    check(package, ok,
 			ok ? json_string("installed") :

@@ -125,7 +125,7 @@ run_forward(const struct args *args)
 			   "until you press Ctrl-C.",
 		    port, inner_port);
 	print_flush();
-	loop_watch(api_socket(), EV_CLOSED, daemon_gone, NULL);
+	loop_watch(api_socket(), EV_READ, daemon_gone, NULL);
 	loop_run();
 }
 

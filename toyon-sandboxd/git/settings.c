@@ -15,11 +15,12 @@
 static const char *const carried[] = { "user.name", "user.email", "author.name",
 	"author.email", "committer.name", "committer.email", "core.autocrlf",
 	"core.eol", "core.safecrlf", "core.whitespace", "core.quotepath",
-	"core.commentchar", "core.abbrev", "commit.cleanup", "diff.algorithm",
-	"diff.renames", "i18n.commitencoding", "i18n.logoutputencoding",
-	"init.defaultbranch", "merge.conflictstyle", "merge.ff",
-	"merge.renormalize", "pull.rebase", "pull.ff", "rebase.autosquash",
-	"rebase.autostash", "rerere.enabled", NULL };
+	"core.commentchar", "core.precomposeunicode", "core.abbrev",
+	"commit.cleanup", "diff.algorithm", "diff.renames",
+	"i18n.commitencoding", "i18n.logoutputencoding", "init.defaultbranch",
+	"merge.conflictstyle", "merge.ff", "merge.renormalize", "pull.rebase",
+	"pull.ff", "rebase.autosquash", "rebase.autostash", "rerere.enabled",
+	NULL };
 
 static const struct {
 	const char *key, *value;

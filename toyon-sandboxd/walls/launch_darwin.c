@@ -134,7 +134,7 @@ launch(const struct spec *spec, enum sandbox_kind kind, bool alone)
 	guard_remember(b);
 	bypath_furnish(b, bypath_stand_in(b));
 	enforced = system_enforced(b);
-	profile = sbpl_profile(enforced, home_dir(), mark);
+	profile = sbpl_profile(enforced, home_dir(), home_port(), mark);
 
 	arrange(enforced);
 	seatbelt_apply(&profile);

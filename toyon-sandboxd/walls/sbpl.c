@@ -88,6 +88,14 @@ add_system(struct profile *p, const char *mark)
 		    settings[i]);
 }
 
+/* Whoever serves Toyon's origin, on any loopback address, gets the token. */
+static void
+reserve_port(struct profile *p, int port)
+{
+	buf_addf(&p->text,
+	    "(deny network-bind network-inbound (local ip \"*:%d\"))\n", port);
+}
+
 /* A few letters have further cases outside ASCII, as the Kelvin sign is a K. */
 static void
 add_any_case(struct buf *pattern, char c)
@@ -226,11 +234,14 @@ add_terminals(struct profile *p)
 }
 
 struct profile
-sbpl_profile(const struct boundary *b, const char *toyon_home, const char *mark)
+sbpl_profile(const struct boundary *b, const char *toyon_home, int toyon_port,
+    const char *mark)
 {
 	struct profile p = { 0 };
 
 	add_system(&p, mark);
+	reserve_port(&p, toyon_port);
+	reserve_port(&p, 80);
 	for (int turn = 0; turn <= 2; turn++)
 		ROWS_FOREACH(row, b)
 			if (row->kind != ROW_LINK && row->path[1] != '\0' &&

@@ -3,24 +3,39 @@
  * way out.  The parent starts the same children on each system.
  */
 
-#include <unistd.h>
-
 #include "lib/child.h"
 #include "lib/confine.h"
-#include "toyond/roles.h"
+#include "toyond/roles/roles.h"
 
-/* The socket stays open, or the peer would take us for dead. */
+static struct chan *peers[ROLE_COUNT];
+
+static bool
+handle_limits(void *arg, struct msg *m)
+{
+	return true;
+}
+
+static const struct msg_rule from_peer[] = {
+	{ MSG_NET_LIMITS, MSG_NO_FD, handle_limits },
+	{ MSG_NONE },
+};
+
+static void
+peer_closed(void *peer)
+{
+	chan_free(peer);
+}
+
 static bool
 handle_peer(void *arg, struct msg *m)
 {
-	static int peers[ROLE_COUNT];
 	enum role role = msg_get_below(m, ROLE_COUNT);
 
 	if (!msg_end(m))
 		return false;
-	if (peers[role] != 0)
-		close(peers[role]);
-	peers[role] = msg_take_fd(m);
+	chan_free(&peers[role]);
+	peers[role] = chan_new(msg_take_fd(m), child_role_name(role), from_peer,
+	    peer_closed, &peers[role]);
 	return true;
 }
 

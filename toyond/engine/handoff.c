@@ -14,7 +14,7 @@
 #define TEXT_MAX (256 * KB)
 
 /* That one chat may have waiting. */
-#define OPEN_MAX 4
+#define UNANSWERED_MAX 4
 
 static bool
 is_blank(const char *text)
@@ -113,10 +113,10 @@ judge(struct handoff *h, const struct worktree *sender)
 	char *text;
 	size_t size;
 
-	if (count_open(sender) >= OPEN_MAX)
+	if (count_open(sender) >= UNANSWERED_MAX)
 		return xasprintf("%d handoffs wait for the user already; end "
 				 "your turn, so that they can be answered",
-		    OPEN_MAX);
+		    UNANSWERED_MAX);
 	if (is_blank(h->plan))
 		return xstrdup("\"plan\" must say what the pieces are for");
 	for (size_t i = 0; i < h->count; i++)

@@ -23,7 +23,7 @@
 #define INSIDE_MAX 768
 
 /* What the client is being waited for. */
-enum wait {
+enum awaited {
 	WAIT_NOTHING,
 	WAIT_REQUEST,
 	WAIT_HEAD,
@@ -48,7 +48,7 @@ static const struct {
 struct relay {
 	TAILQ_ENTRY(relay) entry;
 	struct exchange exchange;
-	enum wait wait;
+	enum awaited wait;
 	struct event *timer;
 };
 
@@ -67,7 +67,7 @@ relay_free(struct relay *r)
 	free(r);
 }
 
-static enum wait
+static enum awaited
 current_wait(const struct exchange *x)
 {
 	if (x->phase == CLOSING || x->phase == UPGRADING)
@@ -87,7 +87,7 @@ current_wait(const struct exchange *x)
 static void
 set_timer(struct relay *r)
 {
-	enum wait wait = current_wait(&r->exchange);
+	enum awaited wait = current_wait(&r->exchange);
 
 	if (wait == WAIT_NOTHING)
 		event_del(r->timer);

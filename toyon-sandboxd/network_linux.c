@@ -1,4 +1,4 @@
-/* A site's network. */
+/* A site's network, on Linux. */
 
 #include <errno.h>
 #include <fcntl.h>
