@@ -91,6 +91,7 @@ $(eval $(call program,$(LIBEXEC)/toyon-net,toyon-sandboxd/net,-lnftables))
 $(eval $(call program,$(LIBEXEC)/toyon-worker,toyon-sandboxd/worker))
 $(eval $(call program,$(LIBEXEC)/toyon-codex,toyond/agents/codex))
 $(eval $(call program,$(LIBEXEC)/toyon-probe,toyon-sandboxd/probe))
+$(eval $(call program,$(LIBEXEC)/toyon-qr,toyon-sandboxd/qr,-lqrencode))
 
 $(LIBEXEC)/toyon-front: $(LLHTTP_OBJS)
 

@@ -8,13 +8,14 @@ set -eu
 
 build='gcc libc6-dev make pkg-config libbsd-dev libevent-dev libjansson-dev
     libmicrohttpd-dev libnftables-dev libseccomp-dev libsodium-dev node-llhttp
-    libmd-dev libwslay-dev zlib1g-dev bubblewrap ca-certificates git'
+    libmd-dev libqrencode-dev libwslay-dev zlib1g-dev bubblewrap ca-certificates
+    git'
 
 homebrew='pkgconf jansson libevent libmd libmicrohttpd libplist libsodium llhttp
-    wslay'
+    qrencode wslay'
 
 test='libcmocka-dev binutils curl gdb gh git-lfs iproute2 mount openssh-client openssl
-    procps strace util-linux'
+    procps strace util-linux caddy zbar-tools'
 
 # What the tests run inside the walls.
 work='chromium golang-go python3 python3-venv

@@ -23,7 +23,7 @@ const struct cmd_group cmd_groups[] = {
 	{ "Files", CMDS(&cmd_files, &cmd_grep, &cmd_cat, &cmd_save) },
 	{ "The sandbox",
 	    CMDS(&cmd_walls, &cmd_allow, &cmd_revoke, &cmd_doctor) },
-	{ "Other devices", CMDS(&cmd_remote) },
+	{ "Other devices", CMDS(&cmd_remote, &cmd_pair, &cmd_token) },
 	{ "Toyon itself",
 	    CMDS(&cmd_start, &cmd_stop, &cmd_restart, &cmd_status, &cmd_logs,
 		&cmd_version, &cmd_help) },

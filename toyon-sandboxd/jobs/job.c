@@ -46,6 +46,7 @@ static const struct job jobs[] = {
 	{ "prefetch", job_prefetch, 1, 8 },
 	{ "publish", job_publish, ORDER_COUNT, ORDER_COUNT + 1 },
 	{ "pull-request", job_pull_request, 0, 0 },
+	{ "qr", job_qr, 1, 1 },
 	{ "read", job_read, 2, 2 },
 	{ "remove", job_remove, 1, 1 },
 	{ "restore", job_restore, 0, 0 },

@@ -74,6 +74,7 @@ job_fn	job_rule;	/* "read", "write" or	the path, resolved, if a rule
 job_fn	job_folders;	/* a path		it and each name in it, each
 			 *			with "repository" or "" */
 job_fn	job_clone;	/* URL, parent folder	the new folder */
+job_fn	job_qr;		/* text			rows of "0" and "1" */
 job_fn	job_inspect;	/* a path		root, gitdir, base */
 job_fn	job_settings;	/*			lib/findings.h has them */
 job_fn	job_hooks;	/*			those of agents, for a worktree */

@@ -167,6 +167,8 @@ static const struct operation operations[] = {
 	{ "PUT", "/remote", op_remote_set,
 	    { { "name" }, { "ports", FLAG }, { "tailscale" } } },
 	{ "POST", "/previews/cookie", op_preview_cookie },
+	{ "POST", "/pair", op_pair },
+	{ "POST", "/token", op_token_replace },
 };
 /* clang-format on */
 

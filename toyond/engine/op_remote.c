@@ -7,6 +7,11 @@
 #include "toyond/engine/managed.h"
 #include "toyond/engine/operations.h"
 #include "toyond/engine/remote.h"
+#include "toyond/engine/sandboxd.h"
+#include "toyond/engine/tickets.h"
+
+/* Time to find the phone. */
+#define PAIR_SECONDS 300
 
 static enum step
 reply_remote(struct task *t)
@@ -27,7 +32,8 @@ check_name(struct task *t)
 	if ((name = remote_clean_name(given)) == NULL)
 		return task_fail(t, 400,
 		    "\"%s\" cannot be the remote name; give a host name with a "
-		    "dot in it, such as toyon.example.com, and no scheme, port, "
+		    "dot in it, such as toyon.example.com, and no scheme, "
+		    "port, "
 		    "address or localhost",
 		    given);
 
@@ -62,7 +68,8 @@ require_remote(struct task *t)
 		next = task_fail(t, 403, "%s", forbidden);
 	else if (remote_in_force()->form == REMOTE_OFF)
 		next = task_fail(t, 409,
-		    "remote access is off; turn it on with toyonctl remote NAME "
+		    "remote access is off; turn it on with toyonctl remote "
+		    "NAME "
 		    "or toyonctl remote --tailscale");
 	json_decref(state);
 	return next;
@@ -70,3 +77,23 @@ require_remote(struct task *t)
 
 /* The relay adds the cookie to this reply, if it goes to the remote name. */
 step_fn *const op_preview_cookie[] = { require_remote, reply_remote, NULL };
+
+static enum step
+draw_link(struct task *t)
+{
+	json_object_set_new(t->args, "url",
+	    json_sprintf("https://%s/#ticket=%s", remote_in_force()->name,
+		tickets_issue(PAIR_SECONDS)));
+	return sandboxd_errand(t, "qr", ARGV(api_text(t, "url")));
+}
+
+static enum step
+reply_link(struct task *t)
+{
+	return client_reply(t,
+	    json_pack("{ss so}", "url", api_text(t, "url"), "qr",
+		json_texts(&t->results)));
+}
+
+step_fn *const op_pair[] = { MANAGED, require_remote, draw_link, reply_link,
+	NULL };

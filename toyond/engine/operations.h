@@ -145,6 +145,10 @@ extern step_fn *const op_search[];
 extern step_fn *const op_remote[];
 extern step_fn *const op_remote_set[];
 extern step_fn *const op_preview_cookie[];
+extern step_fn *const op_pair[];
+
+/* token.c */
+extern step_fn *const op_token_replace[];
 
 /* op_walls.c */
 extern step_fn *const op_walls[];

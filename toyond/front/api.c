@@ -43,6 +43,8 @@ static struct chan *engine;
 static struct event *engine_overdue;
 static LIST_HEAD(, call) waiting;
 
+static void dismiss_users(void);
+
 /* A new engine says the same again. */
 bool
 api_set_token_hash(const void *hash, size_t len)
@@ -52,6 +54,7 @@ api_set_token_hash(const void *hash, size_t len)
 	if (memcmp(token_hash, hash, len) != 0) {
 		socket_close_all(FRAMES_GOING_AWAY, "the token was replaced");
 		config_set_token_hash(hash, len);
+		dismiss_users();
 	}
 	memcpy(token_hash, hash, len);
 	return true;
@@ -121,6 +124,19 @@ hung_up(int sock, short what, void *arg)
 
 	chan_send_empty(engine, MSG_ABANDON, call->id);
 	settle(call, 0, NULL);
+}
+
+/* Some requests wait for news, which their token must no longer get. */
+static void
+dismiss_users(void)
+{
+	struct call *call, *next;
+
+	LIST_FOREACH_SAFE(call, &waiting, entry, next)
+		if (call->service == &api_service) {
+			chan_send_empty(engine, MSG_ABANDON, call->id);
+			settle(call, 401, site_error("the token was replaced"));
+		}
 }
 
 static struct call *
