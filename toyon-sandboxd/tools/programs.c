@@ -149,7 +149,7 @@ add_folder(struct toolchains *found, const char *folder, struct strv *path)
 /*
  * A service's PATH lacks what a shell's startup file would put before the
  * system's folders.  One with a folder of the home has been through such a
- * file.
+ * file, unless toyonctl service install has taken the versions' folders out.
  */
 static void
 add_given(struct strv *folders, const char *given, const struct strv *bins)
@@ -161,6 +161,7 @@ add_given(struct strv *folders, const char *given, const struct strv *bins)
 	strv_split(&system, SYSTEM_PATH, ":");
 	STRV_FOREACH(folder, &all)
 		bare &= !is_in_home(folder) || text_ends(folder, "/.local/bin");
+	bare |= getenv("TOYON_SERVICE") != NULL;
 	STRV_FOREACH(folder, &all) {
 		if (bare && strv_has(&system, folder)) {
 			strv_extend(folders, strv_list(bins));
