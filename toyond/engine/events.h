@@ -1,7 +1,8 @@
 /*
  * The stream /events.  Nobody reports what changed in a worktree: shortly after
- * any step has run or any worktree was stored, each is compared with what was
- * last said of it.  With no stream open, none of these does anything.
+ * any is stored, or any step runs that is not merely a client's reading, each
+ * is compared with what was last said of it.  With no stream open, nothing is
+ * done.
  */
 
 #ifndef ENGINE_EVENTS_H

@@ -112,6 +112,8 @@ take_turn(struct task *t)
 	struct login *l = login_of(t);
 	const struct task *earlier = task_by_id(l->task);
 
+	if (earlier == NULL)
+		earlier = task_by_id(l->callback);
 	if (earlier != NULL) {
 		conclude(l, "the login was begun again elsewhere");
 		return task_wait(t, earlier);

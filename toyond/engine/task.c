@@ -16,7 +16,8 @@ run(int fd, short what, void *arg)
 	struct task *t = arg;
 	enum step next = STEP_NEXT;
 
-	events_look();
+	if (!t->reads_only)
+		events_look();
 	while (next == STEP_NEXT && *t->step != NULL)
 		next = (*t->step++)(t);
 	if (next != STEP_WAIT)

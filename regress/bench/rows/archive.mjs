@@ -27,8 +27,9 @@ async function fillArchive(m) {
 
 		for (let i = 1; i < ARCHIVED; i++) {
 			const renamed = (s) => s.replaceAll(id, String(i).padStart(8, "0"));
+			const older = text.replace(/(?<="created": ?)\d+/, (ms) => ms - i);
 
-			await fs.writeFile(renamed(file), renamed(text));
+			await fs.writeFile(renamed(file), renamed(older));
 		}
 	}
 	assert.equal((await m.json("ls", "--all")).length, ARCHIVED);

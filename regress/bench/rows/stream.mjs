@@ -8,11 +8,11 @@ import { connect } from "../../lib/socket.mjs";
 import { alternate, report, withMachines } from "../measure.mjs";
 
 const AGENTS = 100;
-const PIECES = 500;
+const PIECES = 300;
 const EVERY_US = 20_000;
 
 // Each turn begins with a checkpoint, which is to be over before any speaks.
-const WAIT_US_EACH = 150_000;
+const WAIT_US_EACH = 100_000;
 
 const now = () => (performance.timeOrigin + performance.now()) * 1000;
 
