@@ -12,6 +12,9 @@ PREFIX	?= /usr/local
 MANDIR	?= $(PREFIX)/share/man
 O	= obj
 
+# What this build is called on npm.  With no name it never checks for updates.
+NPM_PACKAGE =
+
 MAKEFLAGS += --no-print-directory
 
 CFLAGS	?= -O2 -g
@@ -53,6 +56,8 @@ FOREIGN	= %_linux.c toyon-sandboxd/net/% toyond/egress/%
 BREW	:= $(shell brew --prefix 2>/dev/null)
 DEFS	:= $(COMMON_DEFS) $(DARWIN_DEFS) -isystem $(BREW)/include
 LINK	= -L$(BREW)/lib -Wl,-dead_strip,-dead_strip_dylibs
+PLIST	= toyon-policyd/plist
+PLIST_LIBS = -lplist-2.0
 endif
 
 native	= $(sort $(filter-out $(FOREIGN),$(1)) $(filter %_$(SYSTEM).c,$(1)))
@@ -84,7 +89,7 @@ $(eval $(call program,$(LIBEXEC)/toyon-roles,toyond/roles \
     $(addprefix toyond/,agents chat egress engine),-levent_extra))
 $(eval $(call program,$(LIBEXEC)/toyon-front,toyond/front, \
     -lmicrohttpd -lwslay -lmd -lz $(LLHTTP_LIBS)))
-$(eval $(call program,$(LIBEXEC)/toyon-policyd,toyon-policyd))
+$(eval $(call program,$(LIBEXEC)/toyon-policyd,toyon-policyd $(PLIST),$(PLIST_LIBS)))
 $(eval $(call program,$(LIBEXEC)/toyon-sandboxd,toyon-sandboxd \
     $(addprefix toyon-sandboxd/,git jobs project tools walls)))
 $(eval $(call program,$(LIBEXEC)/toyon-net,toyon-sandboxd/net,-lnftables))
@@ -112,6 +117,15 @@ $O/%.inc: %
 	$(call step,embed) od -An -v -tu1 $< | sed 's/[0-9][0-9]*/&,/g' >$@
 
 $O/toyond/front/own.o lint-c: $O/toyond/ui/preview.js.inc
+
+$O/toyond/engine/package.o lint-c: $O/package.inc
+
+$O/package.inc:
+	$(call step,name) echo '"$(NPM_PACKAGE)"' >$@
+
+ifneq ($(shell cat $O/package.inc 2>/dev/null),"$(NPM_PACKAGE)")
+.PHONY: $O/package.inc
+endif
 
 include toyond/ui/ui.mk
 
@@ -145,7 +159,16 @@ $(UNITS): %: %.o $O/libproduct.a
 $(FIXTURES): %: %.o $O/libproduct.a
 	$(call link,$(MORE_LIBS))
 
-tests: all $(UNITS) $(FIXTURES)
+# Two that are linked otherwise: with macOS's property lists, and with a name.
+POLICY	= $O/regress/policy
+
+$(POLICY)/read: $(POLICY)/read.o $(call objs,toyon-policyd/plist) $O/libproduct.a
+	$(call link,-lplist-2.0)
+
+$(POLICY)/toyon-roles: $O/toyond/roles/main.o $(POLICY)/package.o $O/libproduct.a
+	$(call link,-levent_extra)
+
+tests: all $(UNITS) $(FIXTURES) $(POLICY)/read $(POLICY)/toyon-roles
 
 adapters: all
 	@node regress/lib/adapters.mjs

@@ -59,7 +59,7 @@ char *policy_forbids_agent(const struct policy *, const char *id, bool custom);
 /* Adds the rules that the policy leaves of one clean host rule. */
 void policy_narrow_host(const struct policy *, const char *rule, struct strv *);
 
-/* A new array of {key, value, file}, with "problem" if it failed closed. */
+/* A new array of {key, value, file} by key, with "problem" if it is closed. */
 json_t *policy_to_json(const struct policy *);
 
 /* Leaves { 0 }. */

@@ -168,7 +168,7 @@ enum msg_type {
 
 	/* The engine and toyon-policyd. */
 	MSG_POLICY_ASK,
-	MSG_POLICY,	/* policy_put; with id 0, a file has changed */
+	MSG_POLICY,	/* policy_put */
 
 	/* The engine and toyon-sandboxd.  Each request gets an answer. */
 	MSG_SANDBOX_OPEN,	/* spec_put, u32 sandbox_kind, u32 door_kind,

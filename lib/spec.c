@@ -26,6 +26,7 @@ spec_put(struct msg *m, const struct spec *spec)
 	msg_put_strv(m, &spec->agent_read);
 	msg_put_strv(m, &spec->fittings);
 	msg_put_strv(m, &spec->tokens);
+	msg_put_bool(m, spec->no_login);
 	msg_put_bool(m, spec->planning);
 	msg_put_strv(m, &spec->env);
 	msg_put_strv(m, &spec->hosts);
@@ -75,6 +76,7 @@ spec_get(struct msg *m, struct spec *spec)
 	get_paths(m, &spec->agent_read);
 	fitting_get_all(m, &spec->fittings);
 	msg_get_strv(m, &spec->tokens);
+	spec->no_login = msg_get_bool(m);
 	spec->planning = msg_get_bool(m);
 	msg_get_strv(m, &spec->env);
 	msg_get_strv(m, &spec->hosts);
@@ -86,6 +88,7 @@ spec_same_walls(const struct spec *a, const struct spec *b,
 {
 	if (kind == SANDBOX_AGENT &&
 	    (strcmp(a->agent, b->agent) != 0 || a->planning != b->planning ||
+		a->no_login != b->no_login ||
 		!strv_equal(&a->fittings, &b->fittings) ||
 		!strv_equal(&a->agent_read, &b->agent_read)))
 		return false;

@@ -29,6 +29,7 @@ struct spec {
 	char *agent; /* its id */
 	struct strv agent_read;
 	struct strv fittings; /* as lib/fitting.h has them */
+	bool no_login;	      /* it is not shown logins/A */
 	bool planning;	      /* it may not write the worktree, nor by a rule */
 
 	/* For setup's alone: registries' host rules, and $NAMEs of variables.

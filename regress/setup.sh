@@ -14,14 +14,16 @@ build='gcc libc6-dev make pkg-config libbsd-dev libevent-dev libjansson-dev
 homebrew='pkgconf jansson libevent libmd libmicrohttpd libplist libsodium llhttp
     qrencode wslay'
 
-test='libcmocka-dev binutils curl gdb gh git-lfs iproute2 mount openssh-client openssl
+test='libcmocka-dev libplist-dev
+    binutils curl gdb gh git-lfs iproute2 mount openssh-client openssl
     procps strace util-linux caddy zbar-tools'
 
 # What the tests run inside the walls.
 work='chromium golang-go python3 python3-venv
     postgresql python3-django python3-psycopg2'
 
-lint='libcmocka-dev binutils clang-format clang-tidy mandoc shellcheck'
+lint='libcmocka-dev libplist-dev
+    binutils clang-format clang-tidy mandoc shellcheck'
 
 # Two of the peers and their load, and what sandbox-runtime, another, needs.
 bench='caddy nginx-light wrk ripgrep socat'

@@ -1,4 +1,8 @@
-/* toyon-policyd: tells the engine what the managed policy says right now. */
+/*
+ * toyon-policyd tells the engine what the managed policy says right now.  A
+ * confined process cannot reach or watch a new folder, so when something
+ * changes it exits: the parent starts another, and the engine asks that one.
+ */
 
 #include <sys/stat.h>
 
@@ -7,19 +11,53 @@
 #include "lib/child.h"
 #include "lib/confine.h"
 #include "lib/json.h"
+#include "lib/log.h"
+#include "lib/loop.h"
+#include "toyon-policyd/changes.h"
 #include "toyon-policyd/read.h"
 
-static struct chan *engine;
+/* Time for whoever writes a file to finish it. */
+#define SETTLE_MS 100
 
-/* The folder as it was just before it was unveiled; zeros if there was none. */
-static struct stat unveiled;
+static struct chan *engine;
+static const struct source *sources;
+static struct event *settling;
+
+/* Each folder as it was just before it was unveiled; zeros if there was none.
+ */
+static struct stat unveiled[SOURCES_MAX];
 
 static struct stat
-folder_now(void)
+folder_now(const struct source *s)
 {
 	struct stat st;
 
-	return stat(POLICY_FOLDER, &st) == 0 ? st : (struct stat){ 0 };
+	return stat(s->folder, &st) == 0 ? st : (struct stat){ 0 };
+}
+
+static bool
+folders_replaced(void)
+{
+	for (size_t i = 0; sources[i].folder != NULL; i++) {
+		struct stat now = folder_now(&sources[i]);
+
+		if (now.st_dev != unveiled[i].st_dev ||
+		    now.st_ino != unveiled[i].st_ino)
+			return true;
+	}
+	return false;
+}
+
+static void
+settled(int fd, short what, void *arg)
+{
+	exit(0);
+}
+
+static void
+changed(void)
+{
+	loop_after(settling, SETTLE_MS);
 }
 
 static bool
@@ -27,18 +65,11 @@ handle_ask(void *arg, struct msg *m)
 {
 	struct msg answer = msg_new(MSG_POLICY, m->id);
 	struct policy policy;
-	struct stat now;
 
 	if (!msg_end(m))
 		return false;
-	read_policy(&policy);
-
-	/*
-	 * A new folder is out of this process's reach for good.  The parent
-	 * starts another, and the engine asks that one.
-	 */
-	now = folder_now();
-	if (now.st_dev != unveiled.st_dev || now.st_ino != unveiled.st_ino)
+	read_policy(sources, &policy);
+	if (folders_replaced())
 		exit(0);
 
 	policy_put(&answer, &policy);
@@ -81,9 +112,18 @@ main(void)
 	child_init(ROLE_POLICYD);
 	json_object_seed(0);
 
-	unveiled = folder_now();
-	if (S_ISDIR(unveiled.st_mode))
-		confine_unveil(POLICY_FOLDER, "r");
+	sources = sources_find();
+	settling = loop_timer(settled, NULL);
+	if (changes_watch(sources, changed) == -1)
+		log_warn("a changed policy will be seen only at the next "
+			 "request, "
+			 "as its folder cannot be watched");
+
+	for (size_t i = 0; sources[i].folder != NULL; i++) {
+		unveiled[i] = folder_now(&sources[i]);
+		if (S_ISDIR(unveiled[i].st_mode))
+			confine_unveil(sources[i].folder, "r");
+	}
 	confine_pledge("stdio rpath");
 	child_run(from_parent);
 }

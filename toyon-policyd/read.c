@@ -1,5 +1,5 @@
 /*
- * Reading the managed policy from its file.  Each step returns NULL, or else
+ * Reading the managed policy from its files.  Each step returns NULL, or else
  * the fault that it found, which the caller frees.
  */
 
@@ -34,68 +34,70 @@ check_owner(const char *path, const struct stat *st)
 
 /* Whoever can write the folder can remove the file. */
 static char *
-check_folder(void)
+check_folder(const char *folder)
 {
 	struct stat st;
 
-	if (stat(POLICY_FOLDER, &st) == -1)
-		return unreadable(POLICY_FOLDER);
-	return check_owner(POLICY_FOLDER, &st);
+	return stat(folder, &st) == 0 ? check_owner(folder, &st) :
+					unreadable(folder);
 }
 
 static char *
-load_from(int fd, struct buf *text)
+load_from(int fd, const char *path, struct buf *text)
 {
 	struct stat st;
 	char *fault;
 
 	if (fstat(fd, &st) == -1 || !S_ISREG(st.st_mode))
-		return xstrdup(POLICY_FILE " must be a regular file");
-	if ((fault = check_owner(POLICY_FILE, &st)) != NULL)
+		return xasprintf("%s must be a regular file", path);
+	if ((fault = check_owner(path, &st)) != NULL)
 		return fault;
-	return file_read_fd(fd, text, MB) == 0 ? NULL : unreadable(POLICY_FILE);
+	return file_read_fd(fd, text, MB) == 0 ? NULL : unreadable(path);
 }
 
 static char *
-load(struct buf *text)
+load(const char *path, struct buf *text)
 {
-	int fd = open(POLICY_FILE, O_RDONLY | O_NONBLOCK | O_CLOEXEC);
-	char *fault = fd != -1 ? load_from(fd, text) : unreadable(POLICY_FILE);
+	int fd = open(path, O_RDONLY | O_NONBLOCK | O_CLOEXEC);
+	char *fault = fd != -1 ? load_from(fd, path, text) : unreadable(path);
 
 	fd_close(&fd);
 	return fault;
 }
 
 static char *
-parse(const struct buf *text, struct policy *p)
+add_file(const struct source *s, const char *path, struct policy *p)
 {
-	char *fault = NULL;
-	json_t *root = json_load_written(buf_str(text), text->len, POLICY_FILE,
-	    &fault);
+	struct buf text = { 0 };
+	json_t *root = NULL;
+	struct stat st;
+	char *fault;
 
+	if (lstat(path, &st) == -1 && errno == ENOENT)
+		return NULL;
+
+	if ((fault = check_folder(s->folder)) == NULL)
+		fault = load(path, &text);
+	if (fault == NULL)
+		root = s->parse(buf_str(&text), text.len, path, &fault);
 	if (root != NULL)
-		fault = policy_add(p, root, POLICY_FILE);
+		fault = policy_add(p, root, path);
 	json_decref(root);
+	buf_free(&text);
 	return fault;
 }
 
 void
-read_policy(struct policy *p)
+read_policy(const struct source *s, struct policy *p)
 {
-	struct buf text = { 0 };
-	struct stat st;
-	char *fault;
-
 	*p = (struct policy){ 0 };
-	if (lstat(POLICY_FILE, &st) == -1 && errno == ENOENT)
-		return;
+	for (; s->folder != NULL && p->fault == NULL; s++) {
+		char *path = xasprintf("%s/%s", s->folder, s->name);
+		char *fault = add_file(s, path, p);
 
-	if ((fault = check_folder()) == NULL)
-		fault = load(&text);
-	if (fault == NULL)
-		fault = parse(&text, p);
-	if (fault != NULL)
-		policy_close(p, POLICY_FILE, fault);
-	free(fault);
-	buf_free(&text);
+		if (fault != NULL)
+			policy_close(p, path, fault);
+		free(fault);
+		free(path);
+	}
 }

@@ -1,17 +1,28 @@
-/* Reading the managed policy from its file. */
+/* Reading the managed policy from its files. */
 
 #ifndef TOYON_POLICYD_READ_H
 #define TOYON_POLICYD_READ_H
 
 #include "lib/policy.h"
 
-#define POLICY_FOLDER "/etc/toyon"
-#define POLICY_FILE POLICY_FOLDER "/policy.json"
+#define SOURCES_MAX 3
+
+struct source {
+	const char *folder;
+	const char *name;
+
+	/* As json_load_written. */
+	json_t *(*parse)(const char *text, size_t len, const char *name,
+	    char **error);
+};
+
+/* This system's, ending in one with no folder.  Call it before confinement. */
+const struct source *sources_find(void);
 
 /*
  * Fills in a policy, which the caller frees.  With no file it allows all; with
  * one that cannot be read, parsed or trusted it allows nothing.
  */
-void read_policy(struct policy *);
+void read_policy(const struct source *, struct policy *);
 
 #endif

@@ -50,7 +50,7 @@ extern const struct cmd cmd_allow, cmd_revoke, cmd_walls;
 extern const struct cmd cmd_agents, cmd_login, cmd_logout;
 extern const struct cmd cmd_start, cmd_stop, cmd_restart, cmd_status;
 extern const struct cmd cmd_remote, cmd_pair, cmd_token;
-extern const struct cmd cmd_logs;
+extern const struct cmd cmd_logs, cmd_update;
 extern const struct cmd cmd_doctor;
 extern const struct cmd cmd_help, cmd_version;
 

@@ -8,6 +8,7 @@
 #include "toyonctl/cmd.h"
 #include "toyonctl/help.h"
 #include "toyonctl/print.h"
+#include "toyonctl/update.h"
 
 /* A socket must not take the number of a stream that the caller closed. */
 static void
@@ -33,6 +34,8 @@ main(int argc, char **argv)
 		help_command(args.cmd);
 	else
 		code = args.cmd->run(&args);
+	if (code == 0 && !args.help)
+		update_notice(&args);
 	print_flush();
 	return code;
 }

@@ -127,7 +127,9 @@ make_link(const char *kind, const json_t *subject)
 	json_t *ticket = api_json((struct request){ "POST", "tickets" });
 	struct buf link = { 0 };
 
-	buf_addf(&link, "%s/#ticket=%s", print_field(status, "url"),
+	buf_addf(&link, "%s/#ticket=%s",
+	    print_field(status,
+		*print_field(status, "shortUrl") != '\0' ? "shortUrl" : "url"),
 	    print_field(ticket, "ticket"));
 	if (kind != NULL)
 		buf_addf(&link, "&%s=%s", kind, print_field(subject, "id"));

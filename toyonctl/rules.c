@@ -1,6 +1,7 @@
 /* What a sandbox may reach: allow, revoke and walls. */
 
 #include <stdio.h>
+#include <stdlib.h>
 #include <string.h>
 
 #include "toyonctl/api.h"
@@ -133,22 +134,28 @@ static const struct section {
 	{ "paths", { "ACCESS", "SANDBOX", "PATH", "WHY" },
 	    { "access", "sandbox", "path", "why" } },
 	{ "hosts", { "HOST", "WHY" }, { "host", "why" } },
+	{ "barred", { "CLOSED BY THE POLICY", "WOULD BE OPEN AS" },
+	    { "host", "why" } },
 	{ "env", { "VARIABLE", "WHY" }, { "name", "why" } },
 	{ "muted", { "MUTED HOST" }, { "host" } },
 	{ "refused", { "REFUSED HOST", "PORT", "TIMES" },
 	    { "host", "port", "count" } },
+	{ "policy", { "MANAGED POLICY", "VALUE", "FILE" },
+	    { "key", "value", "file" } },
 };
 
 static void
 add_cell(struct strv *cells, json_t *row, const char *key)
 {
 	json_t *value = json_is_object(row) ? json_object_get(row, key) : row;
+	char *text = json_dumps(value, JSON_ENCODE_ANY);
 
-	if (json_is_integer(value))
-		strv_addf(cells, "%lld", (long long)json_integer_value(value));
+	if (json_is_string(value))
+		strv_add(cells, json_string_value(value));
 	else
 		strv_add(cells,
-		    json_is_string(value) ? json_string_value(value) : "");
+		    text != NULL && !json_is_null(value) ? text : "");
+	free(text);
 }
 
 static void

@@ -39,6 +39,7 @@ static const struct job jobs[] = {
 	{ "land", job_land, 7, 7, true },
 	{ "landing", job_landing, 0, 0 },
 	{ "login_callback", job_login_callback, 1, 1, true },
+	{ "latest", job_latest, 1, 1 },
 	{ "login_end", job_login_end, 0, 0 },
 	{ "logout", job_logout, 0, 0 },
 	{ "measure", job_measure, 1, 1 },

@@ -61,6 +61,7 @@ job_fn	job_survey;	/*			agents.json's text; why it is
 			 *			and its packages likewise */
 job_fn	job_install;	/* packages...					*/
 job_fn	job_prefetch;	/* the same, gently, unless there is no network	*/
+job_fn	job_latest;	/* a package		its latest version */
 job_fn	job_login_end;	/*						*/
 job_fn	job_login_callback; /* the port to forward			*/
 job_fn	job_logout;	/*						*/

@@ -259,7 +259,7 @@ fittings_add(struct boundary *b)
 {
 	const struct spec *spec = b->spec;
 
-	if (spec->fittings.n > 0)
+	if (spec->fittings.n > 0 && !spec->no_login)
 		add_own(b, home_path("logins/%s", spec->agent), ACCESS_WRITE,
 		    "the agent's login, which all worktrees share");
 

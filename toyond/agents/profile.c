@@ -3,6 +3,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "lib/text.h"
 #include "toyond/agents/profile.h"
 
 const struct profile *const profiles[] = { &claude_profile, &codex_profile,
@@ -49,4 +50,17 @@ profile_configure(struct strv *env, const char *name, json_t *defaults,
 	json_decref(users);
 	json_decref(fixed);
 	json_decref(defaults);
+}
+
+void
+profile_drop_plan(const struct profile *profile, struct strv *env)
+{
+	struct strv kept = { 0 };
+
+	STRV_FOREACH(entry, env)
+		if (!text_starts(entry, profile->plan_variables) &&
+		    strstr(entry, profile->plan_token) == NULL)
+			strv_add(&kept, entry);
+	strv_free(env);
+	*env = kept;
 }

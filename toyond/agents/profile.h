@@ -42,6 +42,13 @@ struct profile {
 	const char *base_url;
 	const char *gateway_token;
 
+	/*
+	 * If its own login can be to a personal plan that a policy may forbid:
+	 * how that plan's tokens begin, and the variables that are for them.
+	 */
+	const char *plan_token;
+	const char *plan_variables;
+
 	/* Its only sign of a missing login is that it offers no model. */
 	bool models_need_login;
 
@@ -87,6 +94,9 @@ extern const struct profile *const profiles[];
 
 /* NULL if no such agent is built in. */
 const struct profile *profile_find(const char *id);
+
+/* Takes out each variable that would sign it in to a personal plan. */
+void profile_drop_plan(const struct profile *, struct strv *env);
 
 /* Adds what runs an adapter's script on the bun that is installed with it. */
 void profile_run_script(const char *installed, const char *script,

@@ -8,6 +8,7 @@
 #include "toyond/engine/api.h"
 #include "toyond/engine/briefing.h"
 #include "toyond/engine/hooks.h"
+#include "toyond/engine/login.h"
 #include "toyond/engine/sandboxd.h"
 #include "toyond/engine/survey.h"
 #include "toyond/engine/walls.h"
@@ -110,6 +111,23 @@ agent_end_idle(const char *id, const char *why)
 			agent_end(w, why);
 }
 
+/* One whose launch is not yet fixed has the checks still before it. */
+void
+agent_comply(struct worktree *w)
+{
+	char *why;
+
+	if (w->run.launch.instructions == NULL)
+		return;
+
+	if ((why = policy_forbids_agent(&managed, w->agent, w->run.custom)) !=
+	    NULL)
+		agent_end(w, why);
+	else if (w->run.no_login != login_is_barred(w->agent))
+		agent_replace(w, "the managed policy has changed");
+	free(why);
+}
+
 static bool
 handle_stream(void *arg, struct msg *m)
 {
@@ -186,6 +204,9 @@ agent_run_installer(struct task *t, const struct agent *agent, const char *job)
 	struct spec spec = { 0 };
 	enum step next;
 
+	if (walls_require_npm(t) == STEP_END)
+		return STEP_END;
+
 	spec.id = xasprintf("install-%s", agent->id);
 	spec.agent = xstrdup(agent->id);
 	walls_registries(&spec.hosts);
@@ -228,6 +249,8 @@ agent_open_door(struct task *t)
 	walls_env(t->worktree, &env);
 	launch = describe_launch(t->worktree);
 	agent_command(agent, t->worktree->id, &launch, &argv, &env);
+	if (login_is_barred(agent->id))
+		profile_drop_plan(profile_find(agent->id), &env);
 	json_object_set_new(t->args, "argv", json_texts(&argv));
 	next = sandboxd_open(t, SANDBOX_AGENT, DOOR_RUN, &env);
 	strv_free(&argv);
@@ -239,7 +262,18 @@ agent_open_door(struct task *t)
 static enum step
 fix_launch(struct task *t)
 {
-	t->worktree->run.launch = describe_launch(t->worktree);
+	const struct agent *agent = chosen(t);
+	struct worktree *w = t->worktree;
+
+	/* A mode that could not be stored is still auto. */
+	if (agent == NULL ||
+	    (w->mode == MODE_AUTO &&
+		managed_require(t, POLICY_AUTO_MODE, NULL) == STEP_END))
+		return STEP_END;
+
+	w->run.launch = describe_launch(w);
+	w->run.custom = agent->custom;
+	w->run.no_login = login_is_barred(agent->id);
 	return STEP_NEXT;
 }
 

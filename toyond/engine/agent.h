@@ -13,7 +13,10 @@ struct agent_run {
 	uint32_t streams;
 	struct bearer bearer;
 	unsigned sweeps; /* sandboxes of earlier runs that are still ending */
-	struct launch launch; /* fixed when it starts */
+
+	/* Fixed when it starts. */
+	struct launch launch;
+	bool custom, no_login;
 };
 
 /* The chat hears MSG_AGENT_ENDED once for each start. */
@@ -31,6 +34,9 @@ step_fn agent_await_swept;
 
 /* Ends this agent in each worktree where it is not in a turn. */
 void agent_end_idle(const char *id, const char *why);
+
+/* Ends or replaces it, if the managed policy would not let it start so now. */
+void agent_comply(struct worktree *);
 
 /* Or starting. */
 bool agent_running(const struct worktree *);

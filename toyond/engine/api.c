@@ -46,6 +46,8 @@ static const struct operation operations[] = {
 	{ "POST", "/session", op_session, { { "ticket", TEXT, true } } },
 	{ STREAM_METHOD, "/events", op_events },
 	{ "GET", "/policy", op_policy },
+	{ "GET", "/update", op_update },
+	{ "POST", "/update", op_update_check },
 	{ "GET", "/agents", op_agents },
 	{ "POST", "/agents/:agent/install", op_install },
 	{ "POST", "/agents/:agent/key", op_key_store,

@@ -20,6 +20,7 @@
 #include "toyond/engine/sandboxd.h"
 #include "toyond/engine/survey.h"
 #include "toyond/engine/token.h"
+#include "toyond/engine/updates.h"
 #include "toyond/engine/worktree.h"
 #include "toyond/roles/roles.h"
 
@@ -107,6 +108,7 @@ engine_main(void)
 	remote_load();
 	login_load_keys();
 	prefetch_init();
+	updates_init();
 	loop_after(loop_timer(resume, NULL), 0);
 	child_run(from_parent);
 }

@@ -8,6 +8,7 @@
 #include "toyond/engine/api.h"
 #include "toyond/engine/card.h"
 #include "toyond/engine/inquiry.h"
+#include "toyond/engine/managed.h"
 #include "toyond/engine/operations.h"
 #include "toyond/engine/worktree.h"
 
@@ -35,7 +36,10 @@ settle_options(const char *kind, const char *text, struct strv *options)
 	if (strcmp(kind, "permission") == 0)
 		strv_extend(options, ARGV("allow", "deny"));
 	else if (strcmp(kind, "plan") == 0 && strlen(text) <= CARD_PLAN_MAX)
-		strv_extend(options, ARGV("auto", "ask", "revise"));
+		strv_extend(options,
+		    policy_allows(&managed, POLICY_AUTO_MODE, NULL) ?
+			ARGV("auto", "ask", "revise") :
+			ARGV("ask", "revise"));
 	return options->n > 0;
 }
 

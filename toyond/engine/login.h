@@ -9,6 +9,9 @@
 #include "toyond/agents/catalog.h"
 #include "toyond/engine/task.h"
 
+/* Whether the managed policy bars this agent's own login, and what it saved. */
+bool login_is_barred(const char *agent);
+
 void login_load_keys(void);
 
 /* Gives each agent of a fresh catalog the key that is stored for it. */

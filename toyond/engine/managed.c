@@ -5,11 +5,13 @@
 #include "lib/loop.h"
 #include "toyond/engine/branded.h"
 #include "toyond/engine/client.h"
+#include "toyond/engine/comply.h"
 #include "toyond/engine/events.h"
 #include "toyond/engine/managed.h"
 #include "toyond/engine/operations.h"
 #include "toyond/engine/refusals.h"
 #include "toyond/engine/remote.h"
+#include "toyond/engine/updates.h"
 
 #define PATIENCE_MS 5000
 
@@ -31,6 +33,9 @@ policy_changed(void)
 {
 	remote_enforce();
 	branded_apply(); /* which tells egress of the hosts as well */
+	comply_all();
+	updates_schedule();
+	events_stale("agents", NULL);
 	events_stale("policy", NULL);
 }
 
@@ -146,7 +151,10 @@ managed_ask(struct task *t)
 enum step
 managed_await(struct task *t)
 {
-	return answered < t->mark ? task_wait(t, &managed) : STEP_NEXT;
+	if (answered < t->mark)
+		return task_wait(t, &managed);
+	t->mark = 0;
+	return STEP_NEXT;
 }
 
 enum step

@@ -24,7 +24,7 @@ step_fn managed_await_first;
 /* Sends MSG_NET_LIMITS, once the policy is known. */
 void managed_tell_egress(void);
 
-/* Steps that bring it up to date, as SURVEY does too.  They use the mark. */
+/* Steps that bring it up to date, as SURVEY does too.  They clear the mark. */
 step_fn managed_ask, managed_await;
 #define MANAGED managed_ask, managed_await
 

@@ -11,6 +11,7 @@
 #include "toyond/engine/envfile.h"
 #include "toyond/engine/guess.h"
 #include "toyond/engine/hooks.h"
+#include "toyond/engine/managed.h"
 #include "toyond/engine/offer.h"
 #include "toyond/engine/project.h"
 #include "toyond/engine/sandboxd.h"
@@ -280,6 +281,45 @@ take_paths(json_t *offer)
 	return paths;
 }
 
+static void
+remark_if_forbidden(json_t *offer, const char *subject, enum policy_key key)
+{
+	char *why = policy_forbids(&managed, key, subject);
+
+	if (why != NULL)
+		remark(offer, "%s stays %s even if you approve: %s.", subject,
+		    key == POLICY_HOSTS ? "closed" : "off", why);
+	free(why);
+}
+
+static void
+remark_on_unsandboxed(json_t *offer, const struct setting_commands *all)
+{
+	for (size_t i = 0; i < all->count; i++)
+		if (all->list[i].unsandboxed)
+			remark_if_forbidden(offer, all->list[i].cmd,
+			    POLICY_UNSANDBOXED);
+}
+
+/* The rest can still be approved, and counts whole if the policy relents. */
+static void
+remark_on_policy(json_t *offer)
+{
+	struct settings settings = { 0 };
+	const char *rule;
+	json_t *file;
+
+	settings_from_json(&settings, json_object_get(offer, "settings"));
+	remark_on_unsandboxed(offer, &settings.run);
+	remark_on_unsandboxed(offer, &settings.after_land);
+	STRV_FOREACH(host, &settings.allow.of[RULE_HOST])
+		remark_if_forbidden(offer, host, POLICY_HOSTS);
+	if (offer_opens_hosts(offer))
+		json_object_foreach(json_object_get(offer, "hosts"), rule, file)
+			remark_if_forbidden(offer, rule, POLICY_HOSTS);
+	settings_free(&settings);
+}
+
 enum step
 offer_compose(struct task *t)
 {
@@ -291,6 +331,7 @@ offer_compose(struct task *t)
 	json_object_set_new(t->args, "offer", offer);
 	if ((mistake = add_settings(offer, &t->results)) == NULL) {
 		add_findings(offer, &t->results);
+		remark_on_policy(offer);
 		mistake = check_whole(offer);
 	}
 	if (mistake != NULL) {

@@ -9,6 +9,7 @@
 #include "toyond/engine/handoff.h"
 #include "toyond/engine/inquiry.h"
 #include "toyond/engine/login.h"
+#include "toyond/engine/managed.h"
 #include "toyond/engine/operations.h"
 #include "toyond/engine/worktree.h"
 
@@ -63,6 +64,10 @@ claim(struct task *t)
 	if (task_exists(c->answering))
 		return task_fail(t, 409, "card %s has been answered", c->id);
 
+	if (c->kind->steps == inquiry_plan_answer &&
+	    strcmp(option, "auto") == 0 &&
+	    managed_require(t, POLICY_AUTO_MODE, NULL) == STEP_END)
+		return STEP_END;
 	if (!strv_has(&c->options, option)) {
 		options = strv_join(&c->options, ", ");
 		task_fail(t, 400, "\"%s\" is not one of: %s", option, options);
@@ -77,7 +82,7 @@ claim(struct task *t)
 	return task_continue(t, c->kind->steps);
 }
 
-step_fn *const op_answer[] = { claim, NULL };
+step_fn *const op_answer[] = { MANAGED, claim, NULL };
 
 enum step
 card_reply(struct task *t)

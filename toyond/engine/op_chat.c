@@ -7,6 +7,7 @@
 #include "toyond/engine/attachment.h"
 #include "toyond/engine/card.h"
 #include "toyond/engine/client.h"
+#include "toyond/engine/managed.h"
 #include "toyond/engine/naming.h"
 #include "toyond/engine/operations.h"
 #include "toyond/engine/worktree.h"
@@ -60,7 +61,7 @@ reply_stored(struct task *t)
 		(json_int_t)strtoll(task_result(t, 0), NULL, 10)));
 }
 
-step_fn *const op_send[] = { message_check, attachment_check,
+step_fn *const op_send[] = { MANAGED, message_check, attachment_check,
 	worktree_require_ready, message_store, reply_stored, NULL };
 
 static enum step

@@ -4,7 +4,6 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "lib/mode.h"
 #include "lib/xmalloc.h"
 #include "toyond/engine/api.h"
 #include "toyond/engine/attachment.h"
@@ -24,7 +23,6 @@ static enum step
 record(struct task *t)
 {
 	const char *agent = api_text(t, "agent"), *words = api_text(t, "title");
-	const char *mode = api_text(t, "mode");
 	char *title, *why = NULL;
 	const char *unsaved;
 
@@ -33,7 +31,7 @@ record(struct task *t)
 	title = naming_title(words != NULL ? words : "");
 	t->worktree = worktree_new(t->project, title,
 	    agent != NULL ? agent : CATALOG_DEFAULT_AGENT, api_text(t, "model"),
-	    mode != NULL ? mode_find(mode) : MODE_AUTO);
+	    mode_for_new(api_text(t, "mode")));
 	free(title);
 	if (api_text(t, "piece") != NULL) {
 		xstrset(&t->worktree->piece, api_text(t, "piece"));
@@ -115,6 +113,7 @@ step_fn *const op_create[] = {
 	review_check_source,
 	SURVEY,
 	agent_require,
+	mode_require,
 	project_inspect,
 	project_adopt,
 	SETTINGS_REVIEW,

@@ -276,6 +276,7 @@ after_land(struct task *t)
 	const struct setting_command *c;
 	const char *ran = api_text(t, "ran");
 	enum step next;
+	char *why;
 
 	if (ran != NULL &&
 	    (t->error != NULL || strcmp(task_result(t, 0), "0") != 0)) {
@@ -291,6 +292,15 @@ after_land(struct task *t)
 		return STEP_NEXT;
 
 	c = &all->list[t->mark];
+	if (c->unsandboxed &&
+	    (why = policy_forbids(&managed, POLICY_UNSANDBOXED, NULL)) !=
+		NULL) {
+		warn(t,
+		    json_sprintf("afterLand stopped before %s: %s", c->cmd,
+			why));
+		free(why);
+		return STEP_NEXT;
+	}
 	task_tolerate(t);
 	next = sandboxd_job(t, "after-land",
 	    ARGV(c->cmd, c->unsandboxed ? "unsandboxed" : ""));

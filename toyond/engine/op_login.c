@@ -8,6 +8,7 @@
 #include <string.h>
 
 #include "lib/host.h"
+#include "lib/text.h"
 #include "lib/xmalloc.h"
 #include "toyond/engine/agent.h"
 #include "toyond/engine/api.h"
@@ -52,6 +53,15 @@ login_add_keys(struct catalog *catalog)
 		    json_get_string(record, "gateway"));
 }
 
+bool
+login_is_barred(const char *agent)
+{
+	const struct profile *profile = profile_find(agent);
+
+	return profile != NULL && profile->plan_token != NULL &&
+	    !policy_allows(&managed, POLICY_PLAN_SIGN_IN, NULL);
+}
+
 /* Built-in agents are in every catalog. */
 static const struct agent *
 agent_of(const struct task *t)
@@ -70,6 +80,43 @@ require_built_in(struct task *t)
 		    "\"env\" in agents.json",
 		    api_text(t, "agent"));
 	return STEP_NEXT;
+}
+
+static enum step
+require_own_login(struct task *t)
+{
+	const char *agent = api_text(t, "agent");
+	char *why;
+
+	if (!login_is_barred(agent))
+		return STEP_NEXT;
+
+	why = policy_forbids(&managed, POLICY_PLAN_SIGN_IN, NULL);
+	task_fail(t, 403,
+	    "%s, or use an API key or a gateway: toyonctl login %s --key", why,
+	    agent);
+	free(why);
+	return STEP_END;
+}
+
+static enum step
+require_key_allowed(struct task *t)
+{
+	const char *agent = api_text(t, "agent"),
+		   *gateway = api_text(t, "gateway");
+	char *rule;
+	enum step next;
+
+	if (login_is_barred(agent) &&
+	    text_starts(api_text(t, "key"), profile_find(agent)->plan_token))
+		return require_own_login(t);
+	if (gateway == NULL)
+		return STEP_NEXT;
+
+	rule = host_rule_of_url(gateway);
+	next = managed_require(t, POLICY_HOSTS, rule);
+	free(rule);
+	return next;
 }
 
 static bool
@@ -146,7 +193,7 @@ reply_agent(struct task *t)
 }
 
 step_fn *const op_key_store[] = { check_key, SURVEY, require_built_in,
-	store_key, retry_messages, reply_agent, NULL };
+	require_key_allowed, store_key, retry_messages, reply_agent, NULL };
 
 /* A login has a site of its own, which reaches the agent's hosts alone. */
 static struct spec
@@ -188,8 +235,8 @@ reply_command(struct task *t)
 	return client_reply(t, reply);
 }
 
-step_fn *const op_login_begin[] = { SURVEY, require_built_in, agent_install,
-	reply_command, NULL };
+step_fn *const op_login_begin[] = { SURVEY, require_built_in, require_own_login,
+	agent_install, reply_command, NULL };
 
 enum step
 login_open_door(struct task *t)
@@ -201,6 +248,8 @@ login_open_door(struct task *t)
 	if (!client_is_local(t) && !api_flag(t, "terminal"))
 		return task_fail(t, 400,
 		    "this is for the control socket; use toyonctl login");
+	if (require_own_login(t) == STEP_END)
+		return STEP_END;
 
 	spec = site_of(agent_of(t));
 	agent_login_command(agent_of(t), spec.id, &argv, &env);

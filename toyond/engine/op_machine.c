@@ -17,6 +17,7 @@
 #include "toyond/engine/sandboxd.h"
 #include "toyond/engine/store.h"
 #include "toyond/engine/survey.h"
+#include "toyond/engine/updates.h"
 
 static enum step
 reply_status(struct task *t)
@@ -157,6 +158,26 @@ check_remote(json_t *checks)
 	free(detail);
 }
 
+/* Toyon works without either, so neither can fail. */
+static void
+check_extras(json_t *checks)
+{
+	char *why = policy_forbids(&managed, POLICY_PORT_80, NULL);
+	char *updates = updates_describe();
+
+	if (branded_held())
+		add_check(checks, "port 80", true,
+		    "Toyon is at http://toyon.localhost");
+	else
+		add_check(checks, "port 80", true,
+		    why != NULL ? why :
+				  "not used: another program has it, or "
+				  "binding it takes root; see toyond(8)");
+	add_check(checks, "updates", true, updates);
+	free(updates);
+	free(why);
+}
+
 static enum step
 reply_checks(struct task *t)
 {
@@ -170,6 +191,7 @@ reply_checks(struct task *t)
 		    task_result(t, i + 2));
 
 	check_policy(checks);
+	check_extras(checks);
 	check_remote(checks);
 	add_check(checks, "agents.json", survey.catalog_fault == NULL,
 	    survey.catalog_fault != NULL ? survey.catalog_fault : "sound");

@@ -8,6 +8,7 @@
 #include "toyond/engine/api.h"
 #include "toyond/engine/briefing.h"
 #include "toyond/engine/client.h"
+#include "toyond/engine/managed.h"
 #include "toyond/engine/offers.h"
 #include "toyond/engine/operations.h"
 #include "toyond/engine/sandboxd.h"
@@ -32,6 +33,27 @@ mode_check(struct task *t)
 			    "a %s's name has at most %d bytes", *key,
 			    CHOICE_MAX);
 	return STEP_NEXT;
+}
+
+enum step
+mode_require(struct task *t)
+{
+	const char *mode = api_text(t, "mode");
+
+	if (mode == NULL || mode_find(mode) != MODE_AUTO)
+		return STEP_NEXT;
+	return managed_require(t, POLICY_AUTO_MODE, NULL);
+}
+
+enum mode
+mode_for_new(const char *wanted)
+{
+	enum mode mode = wanted != NULL ? mode_find(wanted) : MODE_AUTO;
+
+	if (mode == MODE_AUTO &&
+	    !policy_allows(&managed, POLICY_AUTO_MODE, NULL))
+		return MODE_ASK;
+	return mode;
 }
 
 /*
@@ -69,6 +91,30 @@ mode_change(struct worktree *w, enum mode mode)
 	return NULL;
 }
 
+void
+mode_comply(struct worktree *w)
+{
+	char *why = policy_forbids(&managed, POLICY_AUTO_MODE, NULL);
+
+	if (why == NULL || w->mode != MODE_AUTO) {
+		free(why);
+		return;
+	}
+
+	/* Telling each archived chat would start a process for each. */
+	if (w->phase != PHASE_READY) {
+		w->mode = MODE_ASK;
+		worktree_save(w);
+	} else if (mode_change(w, MODE_ASK) != NULL)
+		agent_end(w, why);
+	else {
+		chat_note(w, "This chat is now in ask mode: %s.", why);
+		if (needs_replacing(w))
+			agent_replace(w, "the user now approves each step");
+	}
+	free(why);
+}
+
 static enum step
 set_mode(struct task *t)
 {
@@ -99,8 +145,9 @@ rebuild_walls(struct task *t)
 	return t->worktree->awake ? sandboxd_update(t, t->worktree) : STEP_NEXT;
 }
 
-step_fn *const op_mode[] = { mode_check, worktree_require_ready, set_mode,
-	chat_flush, rebuild_walls, agent_await_swept, worktree_reply, NULL };
+step_fn *const op_mode[] = { mode_check, worktree_require_ready, MANAGED,
+	mode_require, set_mode, chat_flush, rebuild_walls, agent_await_swept,
+	worktree_reply, NULL };
 
 static bool
 take_choice(const struct task *t, const char *key, char **place)

@@ -8,6 +8,7 @@
 #include "lib/text.h"
 #include "toyond/engine/affected.h"
 #include "toyond/engine/api.h"
+#include "toyond/engine/branded.h"
 #include "toyond/engine/client.h"
 #include "toyond/engine/operations.h"
 #include "toyond/engine/sandboxd.h"
@@ -40,6 +41,7 @@ reply_walls(struct task *t)
 	reply = json_pack("{so so so so so}", "paths", paths, "hosts",
 	    walls_explain_hosts(w), "env", walls_explain_env(w), "muted",
 	    json_texts(&muted), "refused", refusals_to_json(w));
+	walls_explain_policy(reply);
 	strv_free(&muted);
 	return client_reply(t, reply);
 }
@@ -165,10 +167,9 @@ commit_change(struct task *t, struct strv *old)
 static bool
 is_own_port(const char *rule)
 {
-	unsigned port = (unsigned)home_port();
-
-	return rule[0] != '*' && port != 80 && port != 443 &&
-	    host_rule_covers(rule, "localhost", port);
+	return rule[0] != '*' &&
+	    (host_rule_covers(rule, "localhost", (unsigned)home_port()) ||
+		(branded_held() && host_rule_covers(rule, "localhost", 80)));
 }
 
 static enum step
@@ -180,6 +181,9 @@ add_rule(struct task *t)
 	if (kind_of(t) == RULE_HOST && is_own_port(value))
 		return task_fail(t, 409,
 		    "%s is Toyon's own API, which no rule opens", value);
+	if (kind_of(t) == RULE_HOST &&
+	    managed_require(t, POLICY_HOSTS, value) == STEP_END)
+		return STEP_END;
 	if (kind_of(t) == RULE_ENV && getenv(value) != NULL &&
 	    client_token_in(getenv(value)))
 		return task_fail(t, 409,
@@ -245,6 +249,18 @@ still_in_force(const struct task *t)
 	return found;
 }
 
+static bool
+is_narrowed(const char *rule)
+{
+	struct strv left = { 0 };
+	bool whole;
+
+	policy_narrow_host(&managed, rule, &left);
+	whole = strv_has(&left, rule);
+	strv_free(&left);
+	return !whole;
+}
+
 static const char *
 advice(const struct task *t)
 {
@@ -255,6 +271,9 @@ advice(const struct task *t)
 		    "Another rule still says the same; toyonctl walls shows "
 		    "which." :
 		    NULL;
+	if (kind_of(t) == RULE_HOST && is_narrowed(value))
+		return "The managed policy leaves only part of it open; "
+		       "toyonctl walls shows which.";
 	if (kind_of(t) == RULE_HOST && text_starts(value, "localhost:"))
 		return "A worktree's own server on that port comes first; "
 		       "while there is none, connections reach this machine's.";

@@ -14,6 +14,10 @@ extern step_fn *const op_install[];
 /* managed.c */
 extern step_fn *const op_policy[];
 
+/* updates.c */
+extern step_fn *const op_update[];
+extern step_fn *const op_update_check[];
+
 /* op_login.c */
 extern step_fn *const op_key_store[], *const op_logout[];
 extern step_fn *const op_login_begin[], *const op_login_door[],
@@ -65,6 +69,14 @@ extern step_fn *const op_mode[];
 extern step_fn *const op_model[];
 extern step_fn *const op_offers[];
 step_fn mode_check; /* the arguments "mode", "model" and "effort" */
+
+step_fn mode_require; /* that the managed policy allows "mode" */
+
+/* The mode wanted, or the usual one for NULL; ask where auto is forbidden. */
+enum mode mode_for_new(const char *wanted);
+
+/* Takes a worktree out of auto, if the managed policy forbids that. */
+void mode_comply(struct worktree *);
 
 /* Stores the worktree in that mode and tells its chat.  As store_save. */
 const char *mode_change(struct worktree *, enum mode);

@@ -7,9 +7,22 @@
 #include "toyond/engine/api.h"
 #include "toyond/engine/card.h"
 #include "toyond/engine/login.h"
+#include "toyond/engine/managed.h"
 #include "toyond/engine/worktree.h"
 
 #define KIND "signin"
+
+static char *
+barred_question(const struct profile *profile, const char *then)
+{
+	char *why = policy_forbids(&managed, POLICY_PLAN_SIGN_IN, NULL);
+	char *text = xasprintf("%s has no key, and %s. Run toyonctl login %s "
+			       "with --key or --gateway. %s",
+	    profile->name, why, profile->id, then);
+
+	free(why);
+	return text;
+}
 
 static char *
 question(const struct worktree *w, bool can_retry)
@@ -22,6 +35,8 @@ question(const struct worktree *w, bool can_retry)
 		return xasprintf("The agent %s is not signed in. Put its key "
 				 "in agents.json, and answer retry. %s",
 		    w->agent, then);
+	if (login_is_barred(w->agent))
+		return barred_question(profile, then);
 	return xasprintf("%s is not signed in. Run toyonctl login %s for its "
 			 "own login, or add --key or --gateway. %s",
 	    profile->name, w->agent, then);

@@ -23,6 +23,7 @@
 static LIST_HEAD(, server) servers;
 
 static void start(struct server *);
+static void note_failure(struct server *, const char *why, bool may_pass);
 
 static bool
 is_looked_at(const struct worktree *w)
@@ -46,6 +47,15 @@ wanted_as(const struct server *s)
 		if (w->project == s->project && is_looked_at(w))
 			return entry;
 	return NULL;
+}
+
+/* Why the managed policy keeps it from running, for the caller to free. */
+static char *
+barred(const struct setting_command *entry)
+{
+	return entry->unsandboxed ?
+	    policy_forbids(&managed, POLICY_UNSANDBOXED, NULL) :
+	    NULL;
 }
 
 static char *
@@ -134,10 +144,15 @@ launch(struct task *t)
 	struct server *s = server_of(t);
 	const struct setting_command *entry = s != NULL ? wanted_as(s) : NULL;
 	enum step next;
-	char *port;
+	char *port, *why;
 
 	if (entry == NULL)
 		return STEP_END;
+	if ((why = barred(entry)) != NULL) {
+		note_failure(s, why, false);
+		free(why);
+		return STEP_END;
+	}
 
 	port = xasprintf("%u", where_port(s->project, entry));
 	next = supervisor_job(t, entry, "serve", ARGV(entry->cmd, port));
@@ -271,9 +286,11 @@ supervisor_restart(struct server *s)
 static bool
 is_outdated(const struct server *s, const struct setting_command *entry)
 {
-	char *recipe = recipe_of(s, entry);
-	bool outdated = s->recipe != NULL && strcmp(recipe, s->recipe) != 0;
+	char *recipe = recipe_of(s, entry), *why = barred(entry);
+	bool outdated = s->recipe != NULL &&
+	    (why != NULL || strcmp(recipe, s->recipe) != 0);
 
+	free(why);
 	free(recipe);
 	return outdated;
 }

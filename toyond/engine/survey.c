@@ -122,7 +122,9 @@ survey_signed_in(const struct agent *agent)
 {
 	const struct profile *profile = profile_find(agent->id);
 
-	if (agent->custom || strv_has(&survey.logins, agent->id))
+	if (agent->custom ||
+	    (strv_has(&survey.logins, agent->id) &&
+		!login_is_barred(agent->id)))
 		return true;
 	for (size_t i = 0; profile->credentials[i] != NULL; i++) {
 		const char *key = strv_getenv(&agent->env,

@@ -25,9 +25,10 @@ extern struct survey survey;
 
 step_fn survey_begin, survey_begin_if_asleep, survey_finish;
 
-/* Steps that bring it up to date; the second lot, if the worktree is asleep. */
+/* Steps that update it; the second lot only the policy, for one that is awake.
+ */
 #define SURVEY survey_begin, survey_finish
-#define SURVEY_IF_ASLEEP survey_begin_if_asleep, survey_finish
+#define SURVEY_IF_ASLEEP MANAGED, survey_begin_if_asleep, survey_finish
 
 /* The agent, if it may run.  If NULL, the caller frees *why. */
 const struct agent *survey_agent(const char *id, char **why);

@@ -4,8 +4,10 @@
 
 #include "lib/path.h"
 #include "lib/spec.h"
+#include "lib/xmalloc.h"
 #include "toyond/engine/briefing.h"
 #include "toyond/engine/client.h"
+#include "toyond/engine/login.h"
 #include "toyond/engine/survey.h"
 #include "toyond/engine/walls.h"
 #include "toyond/engine/worktree.h"
@@ -54,6 +56,17 @@ walls_registries(struct strv *hosts)
 	add_public(hosts);
 	STRV_FOREACH(mirror, &survey.mirrors)
 		strv_add_once(hosts, mirror);
+}
+
+enum step
+walls_require_npm(struct task *t)
+{
+	const char *some = registries[0];
+
+	STRV_FOREACH(mirror, &survey.mirrors)
+		if (policy_allows(&managed, POLICY_HOSTS, mirror))
+			some = mirror;
+	return managed_require(t, POLICY_HOSTS, some);
 }
 
 void
@@ -116,6 +129,13 @@ add_other_projects(const struct project *own, struct strv *folders)
 	}
 }
 
+static void
+add_unsandboxed(const struct worktree *w, struct strv *hosts)
+{
+	if (policy_allows(&managed, POLICY_UNSANDBOXED, NULL))
+		where_add_hosts(w->project, hosts);
+}
+
 void
 walls_put_spec(struct msg *m, const struct worktree *w)
 {
@@ -128,6 +148,7 @@ walls_put_spec(struct msg *m, const struct worktree *w)
 		.branch = w->branch,
 		.base = w->base,
 		.agent = w->agent,
+		.no_login = login_is_barred(w->agent),
 		.planning = w->mode == MODE_PLAN,
 		.tokens = w->project->approval.tokens,
 		.agent_read = agent->read,
@@ -144,7 +165,7 @@ walls_put_spec(struct msg *m, const struct worktree *w)
 	walls_registries(&spec.hosts);
 	strv_extend(&spec.hosts, strv_list(&agent->hosts));
 	walls_rules(w, RULE_HOST, &spec.hosts);
-	where_add_hosts(w->project, &spec.hosts);
+	add_unsandboxed(w, &spec.hosts);
 	spec_put(m, &spec);
 
 	strv_free(&spec.others);
@@ -183,7 +204,7 @@ walls_explain_hosts(const struct worktree *w)
 	json_t *rows = explain_rules(w, RULE_HOST, "host");
 	struct strv servers = { 0 }, open = { 0 };
 
-	where_add_hosts(w->project, &servers);
+	add_unsandboxed(w, &servers);
 	explain(rows, "host", strv_list(&servers),
 	    "a server of the project's that has no sandbox");
 	strv_free(&servers);
@@ -201,4 +222,44 @@ json_t *
 walls_explain_env(const struct worktree *w)
 {
 	return explain_rules(w, RULE_ENV, "name");
+}
+
+static void
+cap_host(json_t *row, json_t *open, json_t *barred)
+{
+	const char *rule = json_get_string(row, "host");
+	char *why =
+	    xasprintf("%s, as %s: the part that the managed policy allows",
+		json_get_string(row, "why"), rule);
+	struct strv left = { 0 };
+
+	policy_narrow_host(&managed, rule, &left);
+	if (strv_has(&left, rule))
+		json_array_append(open, row);
+	else if (left.n == 0)
+		json_array_append(barred, row);
+	else
+		explain(open, "host", strv_list(&left), why);
+	strv_free(&left);
+	free(why);
+}
+
+void
+walls_explain_policy(json_t *walls)
+{
+	json_t *open = json_array(), *barred = json_array(),
+	       *fixed = json_array();
+	json_t *settings = policy_to_json(&managed), *row;
+	size_t i;
+
+	json_array_foreach(json_object_get(walls, "hosts"), i, row)
+		cap_host(row, open, barred);
+	json_array_foreach(settings, i, row)
+		if (managed.of[i].limited)
+			json_array_append(fixed, row);
+
+	json_object_set_new(walls, "hosts", open);
+	json_object_set_new(walls, "barred", barred);
+	json_object_set_new(walls, "policy", fixed);
+	json_decref(settings);
 }
