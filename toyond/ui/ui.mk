@@ -4,7 +4,8 @@ UI	= toyond/ui
 UI_FILES := $(shell find $(UI) -name node_modules -prune -o -print)
 UI_LOCK	= $(UI)/node_modules/.installed-lock
 ESBUILD	= $(UI)/node_modules/.bin/esbuild --log-level=warning --bundle --minify \
-	  --target=chrome123,firefox128,safari17.5 --legal-comments=none
+	  --target=chrome123,firefox128,safari17.5 --legal-comments=none \
+	  --alias:entities=./$(UI)/chat/entities.ts
 
 $(UI_LOCK): $(UI)/package-lock.json
 	@cmp -s $< $@ || { echo 'Installing npm packages in $(@D)'; cd $(UI) && \
