@@ -22,6 +22,9 @@ static const char *const always[] = {
 	"(deny " READ " " AS_ABSENT ")",
 	"(deny file-link)",
 
+	/* The worker finds its own by trying every process. */
+	"(deny signal (with no-report))",
+
 	/* Each of these has something outside start a program. */
 	"(deny lsopen job-creation appleevent-send)",
 
