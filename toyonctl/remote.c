@@ -14,18 +14,24 @@
 
 #define LAST_PORT (REMOTE_FIRST_PORT + REMOTE_PORTS - 1)
 
-/* Where a proxy finds the daemon, whatever our own TOYON_PORT.  Caller frees.
- */
-static char *
-daemon_address(void)
-{
-	json_t *status = api_json((struct request){ "GET", "status" });
-	const char *port = strrchr(print_field(status, "url"), ':');
-	char *address = xasprintf("http://127.0.0.1%s",
-	    port != NULL && port[1] != '/' ? port : ":80");
+static const char beside_port_80[] =
+    "# Toyon holds port 80 of loopback, so Caddy must leave that port alone.\n"
+    "{\n\tauto_https disable_redirects\n}\n\n";
 
-	json_decref(status);
-	return address;
+static const char public_tls[] =
+    "\t# If the internet cannot reach this name, add: tls internal\n";
+
+static const char internal_tls[] =
+    "\t# Each device must be made to trust Caddy's own authority.\n"
+    "\t# For a public wildcard certificate, see toyon-remote(7).\n"
+    "\ttls internal\n";
+
+/* Where a proxy finds the daemon.  The caller frees. */
+static char *
+address_in(const json_t *status)
+{
+	return xasprintf("http://127.0.0.1%s",
+	    strrchr(print_field(status, "url"), ':'));
 }
 
 static bool
@@ -37,34 +43,28 @@ has_ports(const json_t *state)
 static char *
 caddyfile(const json_t *state)
 {
+	json_t *status = api_json((struct request){ "GET", "status" });
 	const char *name = print_field(state, "name");
-	char *address = daemon_address();
+	char *address = address_in(status);
 	struct buf text = { 0 };
 
+	if (json_get_string(status, "shortUrl") != NULL)
+		buf_adds(&text, beside_port_80);
 	buf_adds(&text, name);
-	if (has_ports(state)) {
+	if (has_ports(state))
 		for (int port = REMOTE_FIRST_PORT; port <= LAST_PORT; port++)
 			buf_addf(&text, ",\n%s:%d", name, port);
-		buf_adds(&text,
-		    " {\n"
-		    "\t# If the internet cannot reach this name, add: tls "
-		    "internal\n");
-	} else
-		buf_addf(&text,
-		    ", *.%s {\n"
-		    "\t# Caddy's own authority, which each device must be made "
-		    "to trust.\n"
-		    "\t# A public wildcard certificate needs a DNS module: see "
-		    "toyon-remote(7).\n"
-		    "\ttls internal\n",
-		    name);
-	buf_addf(&text, "\treverse_proxy %s\n}\n", address);
+	else
+		buf_addf(&text, ", *.%s", name);
+	buf_addf(&text, " {\n%s\treverse_proxy %s\n}\n",
+	    has_ports(state) ? public_tls : internal_tls, address);
+
 	free(address);
+	json_decref(status);
 	return buf_take(&text);
 }
 
-/* Standard output is the Caddyfile and nothing else, so that it can be saved.
- */
+/* A Caddyfile has standard output to itself, so that it can be saved. */
 static void
 describe(const json_t *state, FILE *out)
 {
@@ -110,8 +110,7 @@ report(const struct args *args, json_t *state)
 	json_decref(state);
 }
 
-/* No name is off.  The daemon keeps what Tailscale was given, for its undoing.
- */
+/* No name is off.  The daemon remembers what Tailscale was given. */
 static json_t *
 choose(const char *name, bool ports, const char *tailscale)
 {
@@ -148,7 +147,8 @@ use_tailscale(const json_t *before)
 	const char *former = json_get_string(before, "tailscale");
 	const char *own = former == NULL ? json_get_string(before, "name") :
 					   NULL;
-	char *target = daemon_address();
+	json_t *status = api_json((struct request){ "GET", "status" });
+	char *target = address_in(status);
 	char *name = tailscale_prepare(target, former);
 	json_t *state = choose(name, true, target);
 
@@ -161,6 +161,7 @@ use_tailscale(const json_t *before)
 	}
 	free(name);
 	free(target);
+	json_decref(status);
 	return state;
 }
 

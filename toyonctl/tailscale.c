@@ -5,8 +5,6 @@
 #include <string.h>
 #include <unistd.h>
 
-#include "lib/fd.h"
-#include "lib/file.h"
 #include "lib/json.h"
 #include "lib/log.h"
 #include "lib/remote.h"
@@ -16,7 +14,6 @@
 #include "toyonctl/program.h"
 #include "toyonctl/tailscale.h"
 
-#define ANSWER_MAX (64 * MB)
 #define NOT_FOUND 127
 
 /* The UI's, then the previews'. */
@@ -32,26 +29,21 @@ port_at(unsigned index)
 static json_t *
 ask(const char *const *argv)
 {
-	int streams[] = { -1, fd_memory_file(), STDERR_FILENO }, code;
 	struct buf text = { 0 };
+	int code = program_read(argv, &text);
 	json_t *answer = NULL;
 
-	if (streams[1] == -1)
-		fatal("cannot run tailscale");
-	if ((code = program_run(argv, streams)) == NOT_FOUND)
+	if (code == NOT_FOUND)
 		log_warnx("install Tailscale, and put tailscale in your PATH");
 	else if (code != 0)
 		log_warnx("tailscale %s failed; see that tailscaled runs",
 		    argv[1]);
-	else if (lseek(streams[1], 0, SEEK_SET) == -1 ||
-	    file_read_fd(streams[1], &text, ANSWER_MAX) == -1 ||
-	    (answer = json_loads(buf_str(&text), JSON_DECODE_ANY, NULL)) ==
-		NULL)
+	else if ((answer = json_loads(buf_str(&text), JSON_DECODE_ANY, NULL)) ==
+	    NULL)
 		log_warnx("tailscale %s did not answer in JSON; Toyon needs "
 			  "Tailscale 1.52 or later",
 		    argv[1]);
 	buf_free(&text);
-	close(streams[1]);
 	return answer;
 }
 
@@ -79,8 +71,9 @@ handlers_at(json_t *served, unsigned port)
 static bool
 serves(json_t *served, unsigned port, const char *target)
 {
-	const char *proxy = json_get_string(
-	    json_object_get(handlers_at(served, port), "/"), "Proxy");
+	const char *proxy =
+	    json_get_string(json_object_get(handlers_at(served, port), "/"),
+		"Proxy");
 
 	return proxy != NULL && target != NULL && strcmp(proxy, target) == 0;
 }
@@ -147,8 +140,8 @@ tailscale_prepare(const char *target, const char *former)
 		       "tailscale up",
 		    state);
 
-	name = remote_clean_name(
-	    print_field(json_object_get(status, "Self"), "DNSName"));
+	name = remote_clean_name(print_field(json_object_get(status, "Self"),
+	    "DNSName"));
 	if (name == NULL)
 		fatalx("this machine has no name in its tailnet; turn on "
 		       "MagicDNS and HTTPS in Tailscale's admin console");

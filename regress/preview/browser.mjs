@@ -11,10 +11,10 @@ export const WITH_PACKAGES = {
 	allow: { read: [packages] },
 };
 
-export async function openBrowser() {
+export async function openBrowser(...args) {
 	const browser = await chromium.launch({
 		executablePath: "/usr/bin/chromium",
-		args: ["--disable-gpu", "--disable-quic"],
+		args: ["--disable-gpu", "--disable-quic", ...args],
 		timeout: PATIENCE_MS,
 	});
 	const context = await browser.newContext({
