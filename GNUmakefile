@@ -6,6 +6,8 @@
 # make lint	checks all code and manuals; make format mends the layout
 # make bench	measures Toyon against its targets; ROWS= and ROUNDS= narrow it
 # make install	installs under DESTDIR and PREFIX
+# make deb	builds a Debian package in obj/
+# make test-install	tries both, and the container image, in clean roots
 
 VERSION	= 0.1.0
 PREFIX	?= /usr/local
@@ -224,19 +226,7 @@ format:
 	@clang-format -i $(C_FILES)
 	@$(BIOME) check --write
 
-# Installing.  The programs find each other from where they are.
-
-DEST	= $(DESTDIR)$(PREFIX)
-
-install: all
-	install -d "$(DEST)/bin" "$(DEST)/libexec/toyon"
-	install -m 755 $(filter $(BIN)/%,$(PROGRAMS)) "$(DEST)/bin"
-	install -m 755 $(filter $(LIBEXEC)/%,$(PROGRAMS)) "$(DEST)/libexec/toyon"
-	ln -sf toyonctl "$(DEST)/bin/toyon"
-	for page in $(MANUALS); do \
-	    dir="$(DESTDIR)$(MANDIR)/man$${page##*.}"; \
-	    install -d "$$dir" && install -m 644 $$page "$$dir" || exit; \
-	done
+include toyond/service/package.mk
 
 clean:
 	rm -rf $O
@@ -244,4 +234,4 @@ clean:
 -include $(wildcard $(addprefix $O/,$(addsuffix /*.d,lib $(FOLDERS) regress/*)))
 
 .PHONY: adapters all run tests test bench lint lint-format lint-shell lint-man lint-js \
-    lint-c format install clean
+    lint-c format clean

@@ -1,5 +1,5 @@
 #!/bin/sh
-# usage: regress/setup.sh [test] [work] [lint] [bench]
+# usage: regress/setup.sh [test] [work] [lint] [bench] [deb] [roots]
 # Installs whichever packages are missing: those that Toyon needs to be built
 # and run, and those of each list named.  The names are Debian's; on macOS,
 # where only the first kind is of use, they are Homebrew's.
@@ -17,6 +17,13 @@ homebrew='pkgconf jansson libevent libmd libmicrohttpd libplist libsodium llhttp
 test='libcmocka-dev libplist-dev
     binutils curl gdb gh git-lfs iproute2 mount openssh-client openssl
     procps strace util-linux caddy zbar-tools'
+
+# What the tests of completions and of units need.
+test="$test fish systemd zsh"
+
+deb='binutils dpkg-dev'
+
+roots='debian-archive-keyring debootstrap lintian'
 
 # What the tests run inside the walls.
 work='chromium golang-go python3 python3-venv
@@ -120,10 +127,12 @@ for list; do
 		wanted="$wanted $work"
 		[ -x /usr/bin/cargo ] || wanted="$wanted cargo-web"
 		;;
+	deb) wanted="$wanted $deb" ;;
+	roots) wanted="$wanted $roots" ;;
 	lint) wanted="$wanted $lint" ;;
 	bench) wanted="$wanted $bench" ;;
 	*)
-		echo "usage: $0 [test] [work] [lint] [bench]" >&2
+		echo "usage: $0 [test] [work] [lint] [bench] [deb] [roots]" >&2
 		exit 2
 		;;
 	esac
@@ -141,6 +150,7 @@ for list; do
 		install_node_packages "$here"
 		install_conda_packages conda-zig zig=0.15
 		;;
+	deb | roots) ;;
 	bench) install_node_packages "$here/bench" ;;
 	*) install_node_packages "$here" ;;
 	esac

@@ -54,6 +54,8 @@ const struct opt_entry args_options[OPT_COUNT] = {
 	[OPT_PORTS] =	 { "ports", 0, NULL,
 			   "previews on ports 10001 to 10008, not subdomains" },
 	[OPT_TAILSCALE] = { "tailscale", 0, NULL, "use tailscale serve" },
+	[OPT_SECRETS] =	 { "secrets", 0, "X,Y",
+			   "copy these variables of yours to the machine" },
 	[OPT_JSON] =	 { "json", 0, NULL, "report in JSON" },
 };
 /* clang-format on */

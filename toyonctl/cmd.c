@@ -26,7 +26,8 @@ const struct cmd_group cmd_groups[] = {
 	{ "Other devices", CMDS(&cmd_remote, &cmd_pair, &cmd_token) },
 	{ "Toyon itself",
 	    CMDS(&cmd_start, &cmd_stop, &cmd_restart, &cmd_status, &cmd_logs,
-		&cmd_update, &cmd_version, &cmd_help) },
+		&cmd_update, &cmd_service, &cmd_deploy, &cmd_uninstall,
+		&cmd_complete, &cmd_version, &cmd_help) },
 	{ NULL },
 };
 

@@ -52,6 +52,7 @@ extern const struct cmd cmd_start, cmd_stop, cmd_restart, cmd_status;
 extern const struct cmd cmd_remote, cmd_pair, cmd_token;
 extern const struct cmd cmd_logs, cmd_update;
 extern const struct cmd cmd_doctor;
+extern const struct cmd cmd_service, cmd_deploy, cmd_uninstall, cmd_complete;
 extern const struct cmd cmd_help, cmd_version;
 
 #endif

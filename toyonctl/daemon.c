@@ -6,39 +6,37 @@
 #include <unistd.h>
 
 #include "lib/control.h"
-#include "lib/fd.h"
-#include "lib/file.h"
 #include "lib/home.h"
 #include "lib/log.h"
 #include "lib/xmalloc.h"
 #include "toyonctl/daemon.h"
+#include "toyonctl/manager.h"
 #include "toyonctl/program.h"
 
 #define PAUSE_MS 5
 #define PATIENCE_MS 30000
 
-/* Returns NULL when it is ready, or else what it said. */
+/* Returns NULL once it is ready or on its way, or else why it is not. */
 static char *
 start(void)
 {
-	char *toyond = home_program("toyond");
-	int streams[] = { -1, -1, fd_memory_file() }, code;
-	struct buf said = { 0 };
+	enum manager manager = manager_find();
+	char *toyond, *why;
 
-	/* It outlives us, so it must not keep our caller's pipes open. */
-	if (streams[2] == -1)
-		fatal("cannot start the daemon");
-	code = program_run(ARGV(toyond), streams);
+	if (manager == MANAGER_NONE) {
+		toyond = home_program("toyond");
+		why = program_try(ARGV(toyond));
+		free(toyond);
+		return why;
+	}
 
-	if (code != 0 && lseek(streams[2], 0, SEEK_SET) == 0)
-		file_read_fd(streams[2], &said, MB);
-	buf_trim(&said);
-	if (code != 0 && said.len == 0)
-		buf_addf(&said, "toyond exited with code %d; see toyonctl logs",
-		    code);
-	fd_close(&streams[2]);
-	free(toyond);
-	return code != 0 ? buf_take(&said) : NULL;
+	/* One of our own would take the lock, and keep the service out. */
+	why = manager_start(manager);
+	for (int waited = 0;
+	     why == NULL && waited < PATIENCE_MS && control_daemon() == 0;
+	     waited += PAUSE_MS)
+		usleep(PAUSE_MS * 1000);
+	return why;
 }
 
 /* A daemon with no socket is on its way in or out; neither sends word. */
@@ -75,8 +73,8 @@ daemon_connect(char **why)
 	return sock;
 }
 
-bool
-daemon_stop(void)
+static bool
+end(void)
 {
 	pid_t pid = control_daemon();
 
@@ -86,4 +84,31 @@ daemon_stop(void)
 		fatal("cannot stop the daemon, process %d", (int)pid);
 	control_await_exit();
 	return true;
+}
+
+bool
+daemon_stop(void)
+{
+	enum manager manager = manager_find();
+	bool ran = control_daemon() != 0;
+	char *why = NULL;
+
+	if (manager == MANAGER_USER || (manager == MANAGER_SYSTEM && ran))
+		why = manager_stop(manager);
+
+	/* The user's manager leaves stopped a daemon that ends in good order.
+	 */
+	if (why != NULL && manager == MANAGER_SYSTEM)
+		fatalx("%s", why);
+	free(why);
+	return end() || ran;
+}
+
+void
+daemon_stop_briefly(void)
+{
+	if (manager_find() == MANAGER_SYSTEM)
+		end();
+	else
+		daemon_stop();
 }

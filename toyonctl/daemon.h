@@ -14,4 +14,7 @@ int daemon_connect(char **why);
 /* Returns when all its processes have gone; false if it was not running. */
 bool daemon_stop(void);
 
+/* The same ahead of a start, which under a system service needs no root. */
+void daemon_stop_briefly(void);
+
 #endif

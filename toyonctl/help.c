@@ -42,7 +42,7 @@ help_all(void)
 	for (const struct cmd_group *g = cmd_groups; g->title != NULL; g++) {
 		printf("\n%s\n", g->title);
 		for (const struct cmd *const *c = g->cmds; *c != NULL; c++)
-			printf("  %-9s%s\n", (*c)->name, (*c)->summary);
+			printf("  %-13s%s\n", (*c)->name, (*c)->summary);
 	}
 	puts("\nID is a worktree's id, or the start of it.  Commands that "
 	     "report take --json.\n"

@@ -7,6 +7,7 @@
 #include "toyonctl/api.h"
 #include "toyonctl/cmd.h"
 #include "toyonctl/daemon.h"
+#include "toyonctl/manager.h"
 #include "toyonctl/print.h"
 
 static void
@@ -55,7 +56,11 @@ const struct cmd cmd_stop = {
 static int
 run_restart(const struct args *args)
 {
-	daemon_stop();
+	daemon_stop_briefly();
+	if (manager_find() != MANAGER_NONE)
+		fputs("Toyon is a service, so it does not get this shell's "
+		      "variables.\n",
+		    stderr);
 	return run_start(args);
 }
 

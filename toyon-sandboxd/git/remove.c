@@ -147,6 +147,17 @@ release_modules(const struct worktree *w)
 	}
 }
 
+void
+remove_own_refs(const struct worktree *w)
+{
+	int lock = worktree_lock_project(w);
+	struct buf orders = own_refs(w, &w->shared);
+
+	release_modules(w);
+	git_pipe(&w->shared, &orders, "update-ref", "--stdin", NULL);
+	close(lock);
+}
+
 static void
 leave_repository(const struct worktree *w)
 {

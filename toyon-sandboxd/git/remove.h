@@ -8,4 +8,7 @@
 /* Names work that is neither on its branch nor landed, or returns NULL. */
 const char *remove_find_unlanded(const struct worktree *);
 
+/* Deletes all under refs/toyon/ID/, in submodules too, but not the branch. */
+void remove_own_refs(const struct worktree *);
+
 #endif

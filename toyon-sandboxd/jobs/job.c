@@ -14,6 +14,7 @@
 #include "toyon-sandboxd/jobs/job.h"
 
 static const struct job jobs[] = {
+	{ "abandon", job_abandon, 0, 0 },
 	{ "after-land", job_after_land, 2, 2 },
 	{ "bring", job_bring, 1, 1 },
 	{ "catch-up", job_catch_up, 1, 1 },
@@ -49,7 +50,9 @@ static const struct job jobs[] = {
 	{ "pull-request", job_pull_request, 0, 0 },
 	{ "qr", job_qr, 1, 1 },
 	{ "read", job_read, 2, 2 },
+	{ "release", job_release, 0, 0 },
 	{ "remove", job_remove, 1, 1 },
+	{ "rescue", job_rescue, 0, 0 },
 	{ "restore", job_restore, 0, 0 },
 	{ "rewind", job_rewind, 1, 1 },
 	{ "rule", job_rule, 2, 2 },

@@ -139,6 +139,9 @@ job_fn	job_bring;	/* a branch, or "" for	MEASURES, notes...
 job_fn	job_pack;	/*			MEASURES */
 job_fn	job_shelve;	/*						*/
 job_fn	job_restore;	/*			notes... */
+job_fn	job_rescue;	/*			branches... */
+job_fn	job_release;	/*			folder of files kept, or "" */
+job_fn	job_abandon;	/*			the same, if the project is gone */
 job_fn	job_search;	/* text, PROJECT/ID...	worktree, seq, type and excerpt,
 			 *			for each match */
 /* clang-format on */

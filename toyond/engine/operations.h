@@ -151,7 +151,11 @@ step_fn variants_archive_rest; /* if "archiveRest"; adds to "reply" */
 /* op_archive.c, op_search.c */
 extern step_fn *const op_archive[];
 extern step_fn *const op_restore[];
+extern step_fn *const op_release[];
 extern step_fn *const op_search[];
+
+/* op_deploy.c */
+extern step_fn *const op_deploy[];
 
 /* op_remote.c */
 extern step_fn *const op_remote[];

@@ -1,0 +1,213 @@
+/* Starting the daemon at login: service install, and service remove. */
+
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
+
+#include "lib/file.h"
+#include "lib/home.h"
+#include "lib/log.h"
+#include "lib/path.h"
+#include "lib/text.h"
+#include "toyonctl/api.h"
+#include "toyonctl/autostart.h"
+#include "toyonctl/cmd.h"
+#include "toyonctl/daemon.h"
+#include "toyonctl/manager.h"
+#include "toyonctl/print.h"
+#include "toyonctl/unit.h"
+
+/* What a service manager would not give the daemon.  No key is among them. */
+static const char *const carried[] = { "TOYON_PORT", "TOYON_PREFETCH",
+	"TOYON_UPDATES", "LANG", "SHELL", "XDG_CONFIG_HOME", "XDG_DATA_HOME",
+	"ASDF_DATA_DIR", "FNM_DIR", "MISE_DATA_DIR", "NVM_DIR", "VOLTA_HOME",
+	"NODE_EXTRA_CA_CERTS", "SSL_CERT_FILE", "HTTPS_PROXY", "HTTP_PROXY",
+	"NO_PROXY", "http_proxy", "https_proxy", "no_proxy" };
+
+static const char *const keys[] = { "ANTHROPIC_API_KEY", "ANTHROPIC_AUTH_TOKEN",
+	"OPENAI_API_KEY", "OPENCODE_API_KEY", "OPENROUTER_API_KEY" };
+
+/*
+ * A version manager puts one version's folder in PATH.  Written down, it would
+ * outlast the user's next choice, which the daemon can look up for itself.
+ */
+static bool
+is_one_version(const char *folder)
+{
+	static const char *const marks[] = { "/versions/node/",
+		"/mise/installs/", "/.asdf/installs/", "/fnm_multishells/" };
+
+	for (size_t i = 0; i < nitems(marks); i++)
+		if (strstr(folder, marks[i]) != NULL)
+			return true;
+	return false;
+}
+
+static void
+add_path(struct strv *env, const char *path)
+{
+	struct strv all = { 0 }, lasting = { 0 };
+	char *joined;
+
+	strv_split(&all, path, ":");
+	STRV_FOREACH(folder, &all)
+		if (*folder == '/' && !is_one_version(folder))
+			strv_add_once(&lasting, folder);
+	joined = strv_join(&lasting, ":");
+	if (lasting.n > 0)
+		strv_setenv(env, "PATH", joined);
+	free(joined);
+	strv_free(&lasting);
+	strv_free(&all);
+}
+
+static void
+require_plain(const char *text)
+{
+	char *visible = text_visible(text, strlen(text), false);
+
+	if (strcmp(visible, text) != 0)
+		fatalx("a service cannot be given control characters, as in "
+		       "%.*s; change that first",
+		    (int)strcspn(visible, "="), visible);
+	free(visible);
+}
+
+static char *
+describe(void)
+{
+	char *home = unit_home(), *text;
+	struct strv env = { 0 };
+
+	strv_extend(&env, ARGV(home, "TOYON_SERVICE=1"));
+	if (getenv("PATH") != NULL)
+		add_path(&env, getenv("PATH"));
+	for (size_t i = 0; i < nitems(carried); i++)
+		if (getenv(carried[i]) != NULL)
+			strv_setenv(&env, carried[i], getenv(carried[i]));
+
+	require_plain(home_prefix());
+	STRV_FOREACH(entry, &env)
+		require_plain(entry);
+	text = manager_describe(&env);
+	strv_free(&env);
+	free(home);
+	return text;
+}
+
+static void
+write_file(const char *file)
+{
+	char *folder = path_parent(file), *text;
+
+	if (file_mkdirs(home_dir()) == -1)
+		fatal("cannot use %s as TOYON_HOME", home_dir());
+	text = describe();
+
+	/* A proxy's address may hold a password. */
+	if (file_mkdirs(folder) == -1 ||
+	    file_replace(file, text, strlen(text), 0600) == -1)
+		fatal("cannot write %s", file);
+	free(text);
+	free(folder);
+}
+
+static void
+show_installed(const char *file, json_t *status)
+{
+	print_line("Toyon is running at %s, and starts when you log in (%s).",
+	    print_field(status, "url"), file);
+	puts(manager_advice);
+	for (size_t i = 0; i < nitems(keys); i++)
+		if (getenv(keys[i]) != NULL)
+			print_line("A service does not get %s.  Store it with "
+				   "toyonctl login AGENT --key.",
+			    keys[i]);
+}
+
+static void
+install(const struct args *args)
+{
+	enum manager had = manager_find();
+	char *file = manager_file(), *why;
+	json_t *status;
+
+	if (had == MANAGER_NONE && access(file, F_OK) == 0)
+		fatalx("%s is for another TOYON_HOME; run toyonctl service "
+		       "remove with that one first",
+		    file);
+
+	/* A daemon that runs is left alone until the manager has agreed. */
+	write_file(file);
+	if ((why = manager_enable()) != NULL) {
+		if (had == MANAGER_NONE)
+			manager_disable();
+		fatalx("cannot install the service: %s\nToyon works without "
+		       "one: any command starts it",
+		    why);
+	}
+	daemon_stop();
+	status = api_json((struct request){ "GET", "status" });
+
+	if (args->json)
+		print_json(json_pack("{so}", "file", json_text(file)));
+	else
+		show_installed(file, status);
+	json_decref(status);
+	free(file);
+}
+
+bool
+autostart_remove(void)
+{
+	if (manager_find() != MANAGER_USER)
+		return false;
+	daemon_stop();
+	manager_disable();
+	if (manager_find() == MANAGER_USER)
+		fatalx("cannot remove %s; remove it yourself", manager_file());
+	return true;
+}
+
+static void
+show_removed(const struct args *args, bool removed)
+{
+	if (args->json)
+		print_json(json_pack("{sb}", "removed", removed));
+	else if (removed)
+		puts("The service is removed, and Toyon has stopped.  Any "
+		     "command starts it.");
+	else
+		puts("There was no service.");
+}
+
+static int
+run_service(const struct args *args)
+{
+	const char *verb = args_operand(args, 0);
+
+	if (strcmp(verb, "install") != 0 && strcmp(verb, "remove") != 0)
+		args_refuse(args, "unexpected \"%s\"", verb);
+	if (manager_find() == MANAGER_SYSTEM)
+		fatalx("Toyon is a system service here; to end that, run sudo "
+		       "systemctl disable --now toyond@$USER");
+
+	if (strcmp(verb, "install") == 0)
+		install(args);
+	else
+		show_removed(args, autostart_remove());
+	return 0;
+}
+
+const struct cmd cmd_service = {
+	.name = "service",
+	.operands = "install|remove",
+	.summary = "Have the daemon start when you log in, or no longer",
+	.details = "Both stop a daemon that is running.  install notes your "
+		   "PATH, so run it again\nwhen that changes.",
+	.options = WITH(JSON),
+	.min = 1,
+	.max = 1,
+	.run = run_service,
+};
