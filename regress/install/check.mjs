@@ -3,19 +3,16 @@
 
 import assert from "node:assert/strict";
 import fs from "node:fs";
-import { after, test } from "node:test";
+import { test } from "node:test";
 import { nodeModules, obj, root } from "../lib/paths.mjs";
 import { finished, run, succeeded, until } from "../lib/process.mjs";
 import { build } from "./dockerfile.mjs";
-import { clean, debootstrap, layer, prepared } from "./roots.mjs";
+import { debootstrap, layer, prepared } from "./roots.mjs";
 
 const APT =
 	"DEBIAN_FRONTEND=noninteractive apt-get -qq --no-install-recommends";
 const AS_ANN = `setpriv --reuid=ann --regid=ann --init-groups env HOME=/home/ann`;
 const NAME = "toyon.example.test";
-
-await clean();
-after(clean);
 
 const debian = await debootstrap("bookworm");
 const stages = await build(`${obj}/share/toyon/image`, {

@@ -1,14 +1,14 @@
 // Clean Debian roots, in layers.  One is a list of folders, the topmost first.
-// A layer that has a key is kept in the checkout's obj/, for the next run.
+// If ROOTS names a folder, those that the checkout has no part in stay there.
 
-import { spawn } from "node:child_process";
+import { spawn, spawnSync } from "node:child_process";
 import { createHash } from "node:crypto";
 import fs from "node:fs";
 import path from "node:path";
-import { obj, root } from "../lib/paths.mjs";
+import { root } from "../lib/paths.mjs";
 import { finished, run, succeeded } from "../lib/process.mjs";
 
-const KEPT = `${obj}/roots`;
+const KEPT = process.env.ROOTS || fs.mkdtempSync("/var/tmp/toyon-roots.");
 const PASSING = `${KEPT}/passing`;
 const PATH = "/usr/local/sbin:/usr/local/bin:/usr/sbin:/usr/bin:/sbin:/bin";
 const BUNDLE = "/etc/ssl/certs/ca-certificates.crt";
@@ -17,7 +17,11 @@ const TRUSTED = "/etc/machine-ca.pem";
 const ok = async (...argv) => succeeded(await run(argv), argv.join(" "));
 let count = 0;
 
-export const clean = () => ok("rm", "-rf", PASSING);
+const clean = (folder) => spawnSync("rm", ["-rf", folder]);
+
+clean(PASSING);
+process.on("exit", () => clean(process.env.ROOTS ? PASSING : KEPT));
+process.on("SIGINT", () => process.exit(130));
 
 // Debian's archive, as this machine's apt reaches it.
 async function mirror() {

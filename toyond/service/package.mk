@@ -9,7 +9,9 @@ IMAGE	= $O/share/toyon/image
 SOURCE	:= $(sort $(MAKEFILE_LIST) LICENSE $(wildcard *.md regress/setup.sh) \
 	  $(shell find lib man toyon* -name node_modules -prune -o -type f -print))
 
-all: $(addprefix $(IMAGE)/,Dockerfile entry.sh source.tar.gz)
+IMAGE_FILES = $(addprefix $(IMAGE)/,Dockerfile entry.sh source.tar.gz)
+
+all: $(IMAGE_FILES)
 
 $(IMAGE)/%: $(SERVICE)/image/%
 	$(call step,copy) cp $< $@
@@ -35,6 +37,7 @@ deb:
 
 test-install:
 	@regress/setup.sh test roots
+	@$(MAKE) $(IMAGE_FILES)
 	@regress/install/run
 
 .PHONY: install deb test-install
