@@ -1,4 +1,4 @@
-/* The job that gives one page of one file's hunks. */
+/* The jobs that show one changed file: a page of its hunks, or a side whole. */
 
 #include <errno.h>
 #include <stdio.h>
@@ -7,10 +7,13 @@
 #include <unistd.h>
 
 #include "lib/text.h"
+#include "lib/xmalloc.h"
 #include "toyon-sandboxd/git/disk.h"
 #include "toyon-sandboxd/git/listing.h"
 #include "toyon-sandboxd/jobs/answer.h"
 #include "toyon-sandboxd/jobs/job.h"
+
+#define BLOB_MAX (16 * MB)
 
 struct page {
 	size_t offset, limit;
@@ -158,4 +161,25 @@ job_hunks(const struct spec *spec, const struct strv *args)
 		listing_file_json(w, &l, index), "total",
 		(json_int_t)page.total, "hunks", page.hunks),
 	    NULL);
+}
+
+void
+job_blob(const struct spec *spec, const struct strv *args)
+{
+	struct worktree *w = worktree_open(spec);
+	struct command show = { 0 };
+	const char *size;
+
+	worktree_confine(w, w->folder);
+	size = git_try(&w->shared, "cat-file", "-s",
+	    xasprintf("%s^{blob}", args->v[0]), NULL);
+	if (size == NULL)
+		job_fail("there is no blob %s", args->v[0]);
+	if (strtoull(size, NULL, 10) > BLOB_MAX)
+		job_fail("it is over %zu MB, which is too large to show",
+		    BLOB_MAX / MB);
+
+	show.output_fd = disk_scratch(w->folder);
+	git_must(&w->shared, &show, ARGV("cat-file", "blob", args->v[0]));
+	job_done(NULL, show.output_fd);
 }

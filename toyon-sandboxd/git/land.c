@@ -18,6 +18,7 @@
 #include "toyon-sandboxd/git/snapshot.h"
 #include "toyon-sandboxd/git/sync.h"
 #include "toyon-sandboxd/git/trial.h"
+#include "toyon-sandboxd/jobs/answer.h"
 #include "toyon-sandboxd/jobs/job.h"
 
 #define ADDED_MAX 1000
@@ -26,9 +27,9 @@ enum argument {
 	ARG_ROUTE,
 	ARG_METHOD,
 	ARG_CHECK,
+	ARG_SHOWN,
 	ARG_MESSAGE,
 	ARG_TITLE,
-	ARG_SHOWN,
 	ARG_HOW /* "tidy", "again" or "" */
 };
 
@@ -57,38 +58,6 @@ merge_onto(const struct worktree *w, const char *onto, const char *work)
 	return history_merge(&w->checkout, onto, work);
 }
 
-void
-job_landing(const struct spec *spec, const struct strv *args)
-{
-	struct worktree *w = worktree_open(spec);
-	struct strv results = { 0 }, callouts = { 0 }, added = { 0 };
-	const struct change *changes;
-	const char *base, *work;
-	size_t count = 0;
-
-	worktree_lock(w);
-	worktree_confine(w, w->folder);
-	sync_worktree(w);
-	work = snapshot_take(w);
-	git_ask(&w->shared, "update-ref", worktree_ref(w, "landing"), work,
-	    NULL);
-
-	base = git_commit(&w->shared, w->base);
-	changes = changes_between(&w->shared, base,
-	    merge_onto(w, base, work).tree);
-	guarded_call_out(w, changes, &callouts);
-	for (const struct change *c = changes; c != NULL; c = c->next)
-		if (c->from.mode == ENTRY_ABSENT && count++ < ADDED_MAX)
-			strv_add(&added, c->path);
-
-	strv_add(&results, work);
-	strv_addf(&results, "%zu", count);
-	strv_addf(&results, "%zu", added.n);
-	strv_extend(&results, strv_list(&added));
-	strv_extend(&results, strv_list(&callouts));
-	job_done(strv_list(&results), -1);
-}
-
 /*
  * Whether work would do to the base what was shown.  The same tree on a later
  * fork would not: it undoes all that the base gained in between.
@@ -104,6 +73,60 @@ is_as_shown(const struct worktree *w, const char *shown, const char *work)
 	history_forks(git, base, work, &now);
 	return strv_equal(&then, &now) &&
 	    strcmp(git_tree(git, shown), git_tree(git, work)) == 0;
+}
+
+static bool
+has_changed(const struct worktree *w, const char *name, const char *work)
+{
+	const char *shown;
+
+	if (*name == '\0')
+		return false;
+	shown = git_commit(&w->shared, name);
+	return *shown == '\0' || !is_as_shown(w, shown, work);
+}
+
+static json_t *
+describe(const struct worktree *w, const char *shown, const char *work)
+{
+	const char *base = git_commit(&w->shared, w->base);
+	struct merge merge = merge_onto(w, base, work);
+	const struct change *changes = changes_between(&w->shared, base,
+	    merge.tree);
+	struct strv callouts = { 0 }, added = { 0 };
+	json_int_t files = 0, count = 0;
+
+	guarded_call_out(w, changes, &callouts);
+	for (const struct change *c = changes; c != NULL; c = c->next, files++)
+		if (c->from.mode == ENTRY_ABSENT && count++ < ADDED_MAX)
+			strv_add(&added, c->path);
+
+	return json_pack("{ss sb sI so sI so so}", "commit", work, "changed",
+	    has_changed(w, shown, work), "files", files, "added",
+	    json_texts(&added), "addedCount", count, "callouts",
+	    json_texts(&callouts), "conflicts", json_texts(&merge.conflicts));
+}
+
+void
+job_landing(const struct spec *spec, const struct strv *args)
+{
+	struct worktree *w = worktree_open(spec);
+	const char *work;
+	json_t *plan;
+
+	worktree_lock(w);
+	worktree_confine(w, w->folder);
+	sync_worktree(w);
+	work = snapshot_take(w);
+	git_ask(&w->shared, "update-ref", worktree_ref(w, "landing"), work,
+	    NULL);
+
+	plan = describe(w, args->v[ARG_SHOWN], work);
+	json_object_update_new(plan,
+	    json_pack("{so ss ss so}", "base", json_text(spec->base), "route",
+		args->v[ARG_ROUTE], "method", args->v[ARG_METHOD], "check",
+		json_text(*args->v[ARG_CHECK] ? args->v[ARG_CHECK] : NULL)));
+	answer_json(w->folder, plan, NULL);
 }
 
 static const char *

@@ -140,6 +140,12 @@ kind_of(const struct entry *entry)
 	}
 }
 
+static json_t *
+id_of(const struct entry *entry)
+{
+	return json_text(entry->mode != ENTRY_ABSENT ? entry->id : NULL);
+}
+
 /* A file may configure an agent under its old name or its new. */
 static void
 call_out(const struct worktree *w, const struct listed *file,
@@ -158,12 +164,13 @@ listing_file_json(const struct worktree *w, const struct listing *l,
 	struct strv callouts = { 0 };
 
 	call_out(w, file, &callouts);
-	return json_pack("{sI so so ss so so sb sI sI sb}", "index",
+	return json_pack("{sI so so ss so so so so sb sI sI sb}", "index",
 	    (json_int_t)index, "path", json_text(file->change.path), "oldPath",
 	    json_text(file->old_path), "status", status_of(file), "kind",
 	    kind_of(&file->change.to), "oldKind", kind_of(&file->change.from),
-	    "binary", file->binary, "added", file->added, "removed",
-	    file->removed, "callout", callouts.n > 0);
+	    "blob", id_of(&file->change.to), "oldBlob",
+	    id_of(&file->change.from), "binary", file->binary, "added",
+	    file->added, "removed", file->removed, "callout", callouts.n > 0);
 }
 
 void

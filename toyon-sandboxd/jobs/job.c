@@ -16,6 +16,7 @@
 static const struct job jobs[] = {
 	{ "abandon", job_abandon, 0, 0 },
 	{ "after-land", job_after_land, 2, 2 },
+	{ "blob", job_blob, 1, 1 },
 	{ "bring", job_bring, 1, 1 },
 	{ "catch-up", job_catch_up, 1, 1 },
 	{ "changes", job_changes, 4, 4 },
@@ -38,7 +39,7 @@ static const struct job jobs[] = {
 	{ "inspect", job_inspect, 1, 1 },
 	{ "install", job_install, 1, 8 },
 	{ "land", job_land, 7, 7, true },
-	{ "landing", job_landing, 0, 0 },
+	{ "landing", job_landing, 4, 4 },
 	{ "login_callback", job_login_callback, 1, 1, true },
 	{ "latest", job_latest, 1, 1 },
 	{ "login_end", job_login_end, 0, 0 },

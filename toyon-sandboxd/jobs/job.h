@@ -100,13 +100,11 @@ job_fn	job_catch_up;	/* message for work	"current", "merged" or "conflict";
 job_fn	job_check;	/* command; a tree that	the work's commit and tree, exit
 			 * needs none, "start"	code, output; or nothing
 			 * or ""					*/
-job_fn	job_landing;	/*			the work's commit; how many files
-			 *			are new, and how many are named;
-			 *			those...; paths to call out... */
+job_fn	job_landing;	/* job_land's first four	fd: the plan, as JSON */
 job_fn	job_land;	/* route, method,	as job_check, with code "" if there
-			 * check, message,	is no check; then an order
-			 * title, the commit
-			 * shown, how					*/
+			 * check, the commit	is no check; then an order
+			 * shown, message,
+			 * title, how					*/
 job_fn	job_publish;	/* an order; "resumed"	"moved"; or "landed", the head and
 			 * if it is		its checkout, or "proposed", the head
 			 *			and gh's JSON; paths to call out... */
@@ -123,6 +121,7 @@ job_fn	job_remove;	/* "force", "", or "check" to stop short of it	*/
 job_fn	job_changes;	/* RANGE, PAGE		MEASURES; JSON */
 job_fn	job_hunks;	/* RANGE, PAGE, a file's	JSON
 			 * index or "", its path			*/
+job_fn	job_blob;	/* its id		fd: its bytes */
 job_fn	job_commits;	/* PAGE			JSON */
 job_fn	job_files;	/* text in paths, PAGE	JSON */
 job_fn	job_grep;	/* text			JSON */

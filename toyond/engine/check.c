@@ -244,3 +244,17 @@ reply(struct task *t)
 
 step_fn *const op_check[] = { worktree_require_ready, setup_await,
 	SURVEY_IF_ASLEEP, start_on_request, finish, hand_over, reply, NULL };
+
+static enum step
+reply_last(struct task *t)
+{
+	const struct check *c = &t->worktree->check;
+
+	if (c->command == NULL)
+		return task_fail(t, 404,
+		    "no check has run yet; toyonctl check %s runs it",
+		    t->worktree->id);
+	return client_reply(t, with_output(c));
+}
+
+step_fn *const op_last_check[] = { reply_last, NULL };

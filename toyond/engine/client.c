@@ -12,6 +12,7 @@
 #include "toyond/engine/api.h"
 #include "toyond/engine/branded.h"
 #include "toyond/engine/client.h"
+#include "toyond/engine/landing.h"
 #include "toyond/engine/mcp.h"
 #include "toyond/engine/previews.h"
 #include "toyond/engine/remote.h"
@@ -245,6 +246,7 @@ client_is_local(const struct task *t)
 static void
 request_progress(struct task *t, const char *line)
 {
+	landing_note_progress(t, line);
 	if (t->client != NULL)
 		chan_send_str(t->client->chan, MSG_PROGRESS, t->request, line);
 }

@@ -38,6 +38,25 @@ landing_forget(struct landing *l)
 {
 	strv_free(&l->order);
 	json_decref(l->pull);
+	free(l->progress);
+}
+
+/* A command's output is indented, and too much for every tab to be told. */
+void
+landing_note_progress(const struct task *t, const char *line)
+{
+	struct worktree *w = t->worktree;
+
+	if (w == NULL || w->landing.task != t->id || *line == ' ')
+		return;
+	xstrset(&w->landing.progress, line);
+	events_look();
+}
+
+json_t *
+landing_to_json(const struct landing *l)
+{
+	return json_text(task_exists(l->task) ? l->progress : NULL);
 }
 
 /* GitHub has two kinds of check, each with its own names for things. */

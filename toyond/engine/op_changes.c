@@ -150,6 +150,27 @@ step_fn *const op_hunks[] = { worktree_require_made, SURVEY_IF_ASLEEP,
 	read_hunks, review_relay, NULL };
 
 static enum step
+read_blob(struct task *t)
+{
+	const char *id = api_text(t, "id");
+
+	if (!is_made_of(id, "0123456789abcdef"))
+		return task_fail(t, 400,
+		    "\"%s\" is not a blob's id; a changed file gives its own",
+		    id);
+	return sandboxd_job(t, "blob", ARGV(id));
+}
+
+static enum step
+reply_bytes(struct task *t)
+{
+	return reply_with_file(t, REPLY_BYTES);
+}
+
+step_fn *const op_blob[] = { worktree_require_made, SURVEY_IF_ASLEEP, read_blob,
+	reply_bytes, NULL };
+
+static enum step
 list_commits(struct task *t)
 {
 	struct strv args = { 0 };

@@ -38,31 +38,6 @@ results_between(const struct task *t, size_t first, size_t end)
 }
 
 static enum step
-preview(struct task *t)
-{
-	return sandboxd_job(t, "landing", NULL);
-}
-
-static enum step
-reply_preview(struct task *t)
-{
-	const struct settings *s = &t->worktree->project->settings;
-	size_t end = 3 + strtoul(task_result(t, 2), NULL, 10);
-
-	return client_reply(t,
-	    json_pack("{so ss ss ss so so sI so}", "commit",
-		json_text(task_result(t, 0)), "base", t->worktree->base,
-		"route", routes[s->route], "method", methods[s->method],
-		"check", json_text(s->check), "added",
-		results_between(t, 3, end), "addedCount",
-		(json_int_t)strtoll(task_result(t, 1), NULL, 10), "callouts",
-		results_between(t, end, t->results.n)));
-}
-
-step_fn *const op_landing[] = { worktree_require_ready, SURVEY_IF_ASLEEP,
-	branch_require_rest, preview, reply_preview, NULL };
-
-static enum step
 check_request(struct task *t)
 {
 	const char *commit = api_text(t, "commit");
@@ -78,6 +53,25 @@ check_request(struct task *t)
 	json_object_set_new(t->args, "local", json_boolean(client_is_local(t)));
 	return STEP_NEXT;
 }
+
+static const char *
+or_empty(const char *text)
+{
+	return text != NULL ? text : "";
+}
+
+static enum step
+preview(struct task *t)
+{
+	const struct settings *s = &t->worktree->project->settings;
+
+	return sandboxd_job(t, "landing",
+	    ARGV(routes[s->route], methods[s->method], or_empty(s->check),
+		or_empty(api_text(t, "commit"))));
+}
+
+step_fn *const op_landing[] = { check_request, worktree_require_ready,
+	SURVEY_IF_ASLEEP, branch_require_rest, preview, review_relay, NULL };
 
 static enum step
 await_turn(struct task *t)
@@ -98,6 +92,7 @@ await_turn(struct task *t)
 		}
 
 	w->landing.task = t->id;
+	xstrset(&w->landing.progress, "Joining the work to the base");
 	return STEP_NEXT;
 }
 
@@ -108,12 +103,6 @@ await_check(struct task *t)
 	struct worktree *w = t->worktree;
 
 	return check_pending(&w->check) ? task_wait(t, w) : STEP_NEXT;
-}
-
-static const char *
-or_empty(const char *text)
-{
-	return text != NULL ? text : "";
 }
 
 /* After the first attempt, "commit" is the work that it took. */
@@ -127,8 +116,9 @@ prepare(struct task *t)
 	json_object_set_new(t->args, "check", json_text(s->check));
 	return sandboxd_job(t, "land",
 	    ARGV(routes[s->route], methods[s->method], or_empty(s->check),
+		or_empty(api_text(t, "commit")),
 		or_empty(api_text(t, "message")), branch_title(w),
-		or_empty(api_text(t, "commit")), t->mark > 0 ? "again" : how));
+		t->mark > 0 ? "again" : how));
 }
 
 static enum step

@@ -105,6 +105,7 @@ extern step_fn *const op_pull_request[];
 
 /* check.c */
 extern step_fn *const op_check[];
+extern step_fn *const op_last_check[];
 
 /* op_servers.c */
 extern step_fn *const op_visit[];
@@ -127,6 +128,7 @@ step_fn terminal_check_size; /* the arguments "rows" and "columns" */
 /* op_changes.c */
 extern step_fn *const op_changes[];
 extern step_fn *const op_hunks[];
+extern step_fn *const op_blob[];
 extern step_fn *const op_commits[];
 extern step_fn *const op_files[];
 extern step_fn *const op_grep[];

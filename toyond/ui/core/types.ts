@@ -23,6 +23,8 @@ export interface Check {
 	command?: string;
 	code?: number;
 	commit?: string;
+	landing?: boolean; // whether it was a landing's
+	time?: number;
 }
 
 export interface PullRequest {
@@ -56,6 +58,7 @@ export interface Worktree {
 	changed: Changed | null;
 	comments: number;
 	check: Check | null;
+	landing: string | null; // what it is doing, while it lands
 	pr: PullRequest | null;
 }
 
