@@ -15,6 +15,7 @@
 
 #include "lib/fd.h"
 #include "lib/xmalloc.h"
+#include "toyond/front/cookie.h"
 #include "toyond/front/flow.h"
 #include "toyond/front/gate.h"
 
@@ -30,10 +31,11 @@ struct row {
 	unsigned outcome;
 };
 
+static struct gate_config config = { .port = 4141 };
+
 static unsigned
 judge(const char *text, size_t step)
 {
-	static const struct gate_config config = { .port = 4141 };
 	struct verdict verdict = { ROUTE_REFUSED, 400 };
 	struct flow f;
 	int ends[2];
@@ -177,6 +179,74 @@ a_head_must_have_one_reading(void **state)
 	check("", rows, nitems(rows), "\r\n\r\n");
 }
 
+/* Each row's text follows "Host: ", in a request with a good cookie. */
+static void
+check_remote(enum remote_form form, const struct row *rows, size_t n)
+{
+	char *pass, *before;
+
+	config.remote = (struct remote){ form, "my-desk.test", { "web-abc" } };
+	pass = cookie_new_pass(&config);
+	before = xasprintf(GET
+	    "X-Forwarded-Proto: https\r\nCookie: %.*s\r\nHost: ",
+	    (int)strcspn(pass, ";"), pass);
+	check(before, rows, n, "\r\n\r\n");
+	config.remote = (struct remote){ 0 };
+	free(before);
+	free(pass);
+}
+
+#define FROM "\r\nOrigin: "
+
+static void
+the_remote_name_has_previews_on_subdomains(void **state)
+{
+	static const struct row rows[] = {
+		{ "my-desk.test", SITE },
+		{ "My-Desk.test:443" FROM "https://my-desk.test", SITE },
+		{ "my-desk.test" FROM "https://web-abc.my-desk.test", 403 },
+		{ "my-desk.test" FROM "http://my-desk.test:443", 403 },
+		{ "my-desk.test" FROM "https://localhost:4141", 403 },
+		{ "my-desk.test:80", 403 },
+		{ "my-desk.test:10001", 403 },
+		{ "my-desk.test.other.test", 403 },
+		{ "notmy-desk.test", 403 },
+		{ "web-abc.my-desk.test", PREVIEW },
+		{ "web-abc.my-desk.test:10001", 403 },
+		{ "web-abc.my-desk.test" FROM "https://api-abc.my-desk.test",
+		    PREVIEW },
+		{ "web-abc.my-desk.test" FROM "https://web-xyz.my-desk.test",
+		    403 },
+		{ "web-abc.my-desk.test" FROM
+		  "https://web-abc.my-desk.test:8443",
+		    403 },
+		{ "web-abc.my-desk.test" FROM "http://web-abc.my-desk.test",
+		    403 },
+		{ "web-abc.toyon.localhost", 403 },
+		{ "localhost", 403 },
+	};
+
+	check_remote(REMOTE_SUBDOMAINS, rows, nitems(rows));
+}
+
+static void
+the_remote_name_has_previews_on_ports(void **state)
+{
+	static const struct row rows[] = {
+		{ "my-desk.test", SITE },
+		{ "my-desk.test" FROM "https://my-desk.test:10001", 403 },
+		{ "my-desk.test:10000", 403 },
+		{ "my-desk.test:10001", PREVIEW },
+		{ "my-desk.test:10001" FROM "https://my-desk.test:10002", 403 },
+		{ "my-desk.test:10001" FROM "https://my-desk.test:10001", 409 },
+		{ "my-desk.test:10008", 404 },
+		{ "my-desk.test:10009", 403 },
+		{ "web-abc.my-desk.test", 403 },
+	};
+
+	check_remote(REMOTE_ON_PORTS, rows, nitems(rows));
+}
+
 static bool
 admits(const char *address)
 {
@@ -206,6 +276,8 @@ main(void)
 	const struct CMUnitTest tests[] = {
 		cmocka_unit_test(host_must_be_a_loopback_name),
 		cmocka_unit_test(origin_must_be_our_own),
+		cmocka_unit_test(the_remote_name_has_previews_on_subdomains),
+		cmocka_unit_test(the_remote_name_has_previews_on_ports),
 		cmocka_unit_test(a_head_must_have_one_reading),
 		cmocka_unit_test(a_peer_must_be_on_loopback),
 	};
