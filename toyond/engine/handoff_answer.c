@@ -55,6 +55,7 @@ recipient(const struct place *at)
 
 	if (at->piece->to != TO_NEW)
 		return worktree_by_id(at->piece->worktree);
+	worktree_read_archive();
 	TAILQ_FOREACH(w, &worktrees, entry)
 		if (strcmp(w->piece, at->key) == 0)
 			break;

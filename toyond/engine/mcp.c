@@ -137,6 +137,7 @@ mcp_handle_worktrees(void *arg, struct msg *m)
 		return false;
 
 	list = json_array();
+	worktree_read_archive();
 	TAILQ_FOREACH(w, &worktrees, entry)
 		if (w->project == asker->project)
 			json_array_append_new(list, describe(w, asker));

@@ -18,6 +18,7 @@
 #include "toyond/engine/store.h"
 #include "toyond/engine/survey.h"
 #include "toyond/engine/updates.h"
+#include "toyond/engine/worktree.h"
 
 static enum step
 reply_status(struct task *t)
@@ -196,6 +197,7 @@ reply_checks(struct task *t)
 	add_check(checks, "agents.json", survey.catalog_fault == NULL,
 	    survey.catalog_fault != NULL ? survey.catalog_fault : "sound");
 
+	worktree_read_archive();
 	if (store_faults()->n == 0)
 		add_check(checks, "state", true, "every record was read");
 	STRV_FOREACH(fault, store_faults())

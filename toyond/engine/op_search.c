@@ -27,6 +27,7 @@ search(struct task *t)
 		    QUERY_MAX);
 
 	strv_add(&args, query);
+	worktree_read_archive();
 	TAILQ_FOREACH_REVERSE(w, &worktrees, worktree_list, entry)
 		strv_addf(&args, "%s/%s", w->project->id, w->id);
 	next = sandboxd_errand(t, "search", strv_list(&args));

@@ -83,6 +83,7 @@ reply_group(struct task *t, const char *group)
 	json_t *all = json_array();
 	const struct worktree *w;
 
+	worktree_read_archive();
 	TAILQ_FOREACH(w, &worktrees, entry)
 		if (w == t->worktree || is_variant_of(w, group))
 			json_array_append_new(all, worktree_to_json(w));

@@ -15,6 +15,8 @@ list(struct task *t)
 	json_t *all = json_array();
 	const struct worktree *w;
 
+	if (api_flag(t, "all"))
+		worktree_read_archive();
 	TAILQ_FOREACH(w, &worktrees, entry)
 		if (w->phase != PHASE_ARCHIVED || api_flag(t, "all"))
 			json_array_append_new(all, worktree_to_json(w));

@@ -24,8 +24,8 @@ record_path(const char *kind, const char *id)
 	return home_path("state/%s/%s.json", kind, id);
 }
 
-static void
-load_one(const char *kind, const char *id, store_load_fn *load)
+void
+store_load_one(const char *kind, const char *id, store_load_fn *load)
 {
 	char *path = record_path(kind, id);
 	struct buf text = { 0 };
@@ -56,7 +56,7 @@ load_one(const char *kind, const char *id, store_load_fn *load)
 }
 
 void
-store_load(const char *kind, store_load_fn *load)
+store_list(const char *kind, struct strv *ids)
 {
 	char *folder = home_path("state/%s", kind);
 	struct dirent *entry;
@@ -70,11 +70,22 @@ store_load(const char *kind, store_load_fn *load)
 
 		if (text_is_id(id) &&
 		    strcmp(entry->d_name + strlen(id), ".json") == 0)
-			load_one(kind, id, load);
+			strv_add(ids, id);
 		free(id);
 	}
 	closedir(dir);
 	free(folder);
+}
+
+void
+store_load(const char *kind, store_load_fn *load)
+{
+	struct strv ids = { 0 };
+
+	store_list(kind, &ids);
+	STRV_FOREACH(id, &ids)
+		store_load_one(kind, id, load);
+	strv_free(&ids);
 }
 
 const struct strv *

@@ -16,6 +16,10 @@ typedef const char *store_load_fn(const char *id, json_t *record);
 void store_load(const char *kind, store_load_fn *);
 const struct strv *store_faults(void);
 
+/* store_load in two parts.  The first adds the ids that have a record. */
+void store_list(const char *kind, struct strv *ids);
+void store_load_one(const char *kind, const char *id, store_load_fn *);
+
 /* The time as records have it: milliseconds since 1970. */
 int64_t store_now(void);
 

@@ -19,7 +19,18 @@
 
 #define KIND "worktrees"
 
+/* An empty record of this kind says that a start need not read the other. */
+#define MARK "archived"
+
 struct worktree_list worktrees = TAILQ_HEAD_INITIALIZER(worktrees);
+
+static struct strv unread;
+
+/* What has been read, but is not in the list yet. */
+static struct {
+	struct worktree **v;
+	size_t n;
+} batch;
 
 static const char *const phases[PHASE_COUNT] = { "preparing", "ready", "broken",
 	"archived" };
@@ -40,7 +51,7 @@ index_of(const char *name, const char *const *names, int count)
 static struct worktree *
 adopt(const struct worktree *fields)
 {
-	struct worktree *w = xcalloc(1, sizeof(*w)), *older;
+	struct worktree *w = xcalloc(1, sizeof(*w));
 	char **strings[] = { &w->id, &w->title, &w->branch, &w->base, &w->agent,
 		&w->model, &w->effort, &w->session, &w->plan, &w->piece,
 		&w->error };
@@ -50,6 +61,13 @@ adopt(const struct worktree *fields)
 		w->updated = w->created;
 	for (size_t i = 0; i < nitems(strings); i++)
 		*strings[i] = xstrdup(*strings[i] != NULL ? *strings[i] : "");
+	return w;
+}
+
+static void
+insert(struct worktree *w)
+{
+	struct worktree *older;
 
 	TAILQ_FOREACH_REVERSE(older, &worktrees, worktree_list, entry)
 		if (older->created <= w->created)
@@ -58,7 +76,6 @@ adopt(const struct worktree *fields)
 		TAILQ_INSERT_AFTER(&worktrees, older, w, entry);
 	else
 		TAILQ_INSERT_HEAD(&worktrees, w, entry);
-	return w;
 }
 
 static const char *
@@ -102,21 +119,80 @@ load(const char *id, json_t *record)
 		w.phase = PHASE_BROKEN;
 		w.error = "Toyon stopped while it was being made";
 	}
-	adopt(&w);
+	batch.v[batch.n++] = adopt(&w);
 	return NULL;
+}
+
+static int
+by_age(const void *a, const void *b)
+{
+	int64_t one = (*(struct worktree *const *)a)->created;
+	int64_t other = (*(struct worktree *const *)b)->created;
+
+	return (one > other) - (one < other);
+}
+
+/* Empties the list of ids. */
+static void
+load_these(struct strv *ids, bool marked)
+{
+	if (ids->n == 0)
+		return;
+	batch.v = xcalloc(ids->n, sizeof(struct worktree *));
+	batch.n = 0;
+	STRV_FOREACH(id, ids)
+		store_load_one(KIND, id, load);
+
+	qsort(batch.v, batch.n, sizeof(struct worktree *), by_age);
+	for (size_t i = 0; i < batch.n; i++) {
+		batch.v[i]->marked = marked;
+		insert(batch.v[i]);
+	}
+	free(batch.v);
+	strv_free(ids);
 }
 
 void
 worktree_load_all(void)
 {
-	store_load(KIND, load);
+	struct strv all = { 0 }, marks = { 0 }, live = { 0 };
+	size_t at = 0;
+
+	store_list(KIND, &all);
+	store_list(MARK, &marks);
+	strv_sort(&all);
+	strv_sort(&marks);
+	STRV_FOREACH(id, &all) {
+		while (at < marks.n && strcmp(marks.v[at], id) < 0)
+			at++;
+		if (at < marks.n && strcmp(marks.v[at], id) == 0)
+			strv_add(&unread, id);
+		else
+			strv_add(&live, id);
+	}
+	load_these(&live, false);
+	strv_free(&marks);
+	strv_free(&all);
 }
 
-const char *
-worktree_save(struct worktree *w)
+void
+worktree_read_archive(void)
 {
-	task_wake(w);
-	events_stored(w);
+	load_these(&unread, true);
+}
+
+static const char *
+unmark(struct worktree *w)
+{
+	const char *why = w->marked ? store_remove(MARK, w->id) : NULL;
+
+	w->marked = why != NULL;
+	return why;
+}
+
+static const char *
+save_record(const struct worktree *w)
+{
 	return store_save(KIND, w->id,
 	    json_pack("{sI so* so* ss ss so* so* so so ss so ss ss ss so so ss "
 		      "sI "
@@ -136,6 +212,24 @@ worktree_save(struct worktree *w)
 		rules_to_json(&w->rules)));
 }
 
+/* The mark goes first and comes last, so that it never hides one that is live.
+ */
+const char *
+worktree_save(struct worktree *w)
+{
+	const char *why;
+
+	task_wake(w);
+	events_stored(w);
+	if (w->phase != PHASE_ARCHIVED && (why = unmark(w)) != NULL)
+		return why;
+	if ((why = save_record(w)) != NULL)
+		return why;
+	if (w->phase == PHASE_ARCHIVED && !w->marked)
+		w->marked = store_save(MARK, w->id, json_object()) == NULL;
+	return NULL;
+}
+
 struct worktree *
 worktree_new(struct project *project, const char *title, const char *agent,
     const char *model, enum mode mode)
@@ -152,6 +246,7 @@ worktree_new(struct project *project, const char *title, const char *agent,
 	    .model = (char *)model,
 	    .mode = mode,
 	    .created = store_now() });
+	insert(w);
 	where_set_secret(w->secret, NULL);
 	free(branch);
 	free(id);
@@ -163,6 +258,8 @@ worktree_by_id(const char *id)
 {
 	struct worktree *w;
 
+	if (strv_has(&unread, id))
+		worktree_read_archive();
 	TAILQ_FOREACH(w, &worktrees, entry)
 		if (strcmp(w->id, id) == 0)
 			break;
@@ -173,6 +270,10 @@ struct worktree *
 worktree_find(const char *prefix, char **why)
 {
 	struct worktree *w, *found = NULL;
+
+	for (size_t i = 0; i < unread.n; i++)
+		if (text_starts(unread.v[i], prefix))
+			worktree_read_archive();
 
 	TAILQ_FOREACH(w, &worktrees, entry) {
 		if (!text_starts(w->id, prefix))
@@ -195,11 +296,11 @@ worktree_find(const char *prefix, char **why)
 const char *
 worktree_destroy(struct worktree *w, struct task *survivor)
 {
-	const char *why = store_remove(KIND, w->id);
+	const char *why = unmark(w);
 	struct card *card;
 	char *transcript;
 
-	if (why != NULL)
+	if (why != NULL || (why = store_remove(KIND, w->id)) != NULL)
 		return why;
 
 	while ((card = card_first(w->project, w, NULL)) != NULL)

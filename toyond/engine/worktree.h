@@ -66,6 +66,7 @@ struct worktree {
 	struct landing landing;
 	char secret[SECRET_LEN + 1]; /* in the names of its previews */
 
+	bool marked;	     /* as archived, in the store */
 	bool awake;	     /* as far as the engine knows */
 	bool removing;	     /* or being archived or restored */
 	bool hooks_approved; /* when its agent was last started */
@@ -79,11 +80,15 @@ struct worktree {
 	char *told_where;     /* what the agent last heard of them, or NULL */
 };
 
-/* Oldest first. */
+/*
+ * Oldest first.  Those that were archived before the engine started join the
+ * list only when worktree_read_archive is called, which finding one by id does.
+ */
 TAILQ_HEAD(worktree_list, worktree);
 extern struct worktree_list worktrees;
 
 void worktree_load_all(void);
+void worktree_read_archive(void);
 
 /* One that is preparing, and not yet stored.  title and model may be NULL. */
 struct worktree *worktree_new(struct project *, const char *title,

@@ -8,7 +8,7 @@ import { alternate, report, rounds, withMachines } from "../measure.mjs";
 
 const ARCHIVED = 1000;
 
-// One is made in earnest.  The others are its record and its chat, renamed.
+// One is made in earnest.  The others are its records and its chat, renamed.
 async function fillArchive(m) {
 	await scriptedAgent(m);
 	const { id, transcript } = await m.worktree(
@@ -22,6 +22,7 @@ async function fillArchive(m) {
 	for (const file of [
 		transcript,
 		`${m.toyonHome}/state/worktrees/${id}.json`,
+		`${m.toyonHome}/state/archived/${id}.json`,
 	]) {
 		const text = await fs.readFile(file, "utf8");
 
