@@ -48,9 +48,10 @@ for page in man/*.[1-8]; do
 done
 second_name toyonctl.1 "$mandir/man1/toyon.1"
 
-for file in "$obj"/share/toyon/image/*; do
-	copy 644 "$file" "$prefix/${file#"$obj"/}"
-done
+image=share/toyon/image
+copy 644 "$obj/$image/Dockerfile" "$prefix/$image/Dockerfile"
+copy 755 "$obj/$image/entry.sh" "$prefix/$image/entry.sh"
+copy 644 "$obj/$image/source.tar.gz" "$prefix/$image/source.tar.gz"
 
 from=toyonctl/completions
 copy 644 $from/toyonctl.bash "$share/bash-completion/completions/toyonctl"

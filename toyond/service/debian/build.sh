@@ -13,6 +13,7 @@ arch=$(dpkg --print-architecture)
 doc=usr/share/doc/toyon
 
 cd "$stage/debian/toyon"
+mkdir -p $doc DEBIAN
 strip --remove-section=.comment --remove-section=.note \
     usr/bin/toyonctl usr/bin/toyond usr/libexec/toyon/*
 
@@ -25,7 +26,6 @@ libraries=$(cd ../.. && echo 'Source: toyon' >debian/control &&
 rm usr/share/toyon/installed
 install -m 755 "$here/../load-apparmor.sh" usr/libexec/toyon/load-apparmor
 
-mkdir -p $doc DEBIAN
 install -m 644 "$top/LICENSE" $doc/copyright
 install -m 644 "$top/README.md" "$top/SECURITY.md" $doc
 gzip -9n <"$top/CHANGELOG.md" >$doc/NEWS.gz
