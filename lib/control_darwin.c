@@ -26,7 +26,7 @@ open_socket(int (*attach)(int))
 {
 	int sock, saved;
 
-	if (pthread_chdir_np(home_dir()) == -1)
+	if (pthread_chdir_np(home_dir()) != 0)
 		return -1;
 	sock = socket(AF_UNIX, SOCK_STREAM, 0);
 	if (sock != -1 && (fd_close_on_exec(sock) == -1 || attach(sock) == -1))

@@ -13,7 +13,8 @@ unless_zig = if ! command -v $(ZIG) >/dev/null; then \
 
 $(CROSS)/brew: regress/darwin/prefix.sh GNUmakefile \
     $(wildcard regress/darwin/*.h)
-	@$< $@ $(filter-out $(LINUX_LIBS) -lnftables,$(sort $(LIBS) $(MORE_LIBS)))
+	@$< $@ $(filter-out $(LINUX_LIBS) -lnftables,$(sort $(LIBS) $(MORE_LIBS))) \
+	    -lplist-2.0
 
 lint-darwin: $(CROSS)/brew $(UI_LOCK)
 	@$(call unless_zig,nothing was built for macOS); \

@@ -43,7 +43,7 @@ describe(const struct task *t, const struct setting_command *entry)
 	    entry->name, "command", json_text(entry->cmd), "sandbox",
 	    !entry->unsandboxed, "state",
 	    s != NULL ? states[s->state] : "stopped", "port",
-	    (int)where_port(w->project, entry), "listening",
+	    (int)where_port(w->project, w, entry), "listening",
 	    listening_port(t, entry->name), "url", url, "log", json_text(log),
 	    "failures", s != NULL ? (int)s->failures : 0, "error",
 	    json_text(s != NULL && s->state == SERVER_FAILED ? s->failure :

@@ -66,7 +66,8 @@ recipe_of(const struct server *s, const struct setting_command *entry)
 
 	if (s->worktree != NULL)
 		walls_env(s->worktree, &parts);
-	strv_addf(&parts, "%u %s", where_port(s->project, entry), entry->cmd);
+	strv_addf(&parts, "%u %s", where_port(s->project, s->worktree, entry),
+	    entry->cmd);
 	recipe = strv_join(&parts, "\n");
 	strv_free(&parts);
 	return recipe;
@@ -154,7 +155,7 @@ launch(struct task *t)
 		return STEP_END;
 	}
 
-	port = xasprintf("%u", where_port(s->project, entry));
+	port = xasprintf("%u", where_port(s->project, s->worktree, entry));
 	next = supervisor_job(t, entry, "serve", ARGV(entry->cmd, port));
 	free(port);
 	if (!t->calling)

@@ -3,6 +3,7 @@
 #include <stdlib.h>
 
 #include "lib/path.h"
+#include "lib/platform.h"
 #include "lib/spec.h"
 #include "lib/xmalloc.h"
 #include "toyond/engine/briefing.h"
@@ -203,6 +204,12 @@ walls_explain_hosts(const struct worktree *w)
 {
 	json_t *rows = explain_rules(w, RULE_HOST, "host");
 	struct strv servers = { 0 }, open = { 0 };
+
+	if (!PLATFORM_HAS_NAMESPACES) {
+		json_array_clear(rows);
+		explain(rows, "host", ARGV("*"), "macOS has no network wall");
+		return rows;
+	}
 
 	add_unsandboxed(w, &servers);
 	explain(rows, "host", strv_list(&servers),

@@ -6,6 +6,7 @@
 #include <string.h>
 
 #include "lib/home.h"
+#include "lib/platform.h"
 #include "lib/xmalloc.h"
 #include "toyond/engine/worktree.h"
 
@@ -19,6 +20,10 @@
 #define FIRST_MACHINE_PORT 20000
 #define MACHINE_BLOCK 16
 #define MACHINE_BLOCKS 397
+
+/* So has each worktree where all share it.  The job "serve" settles a clash. */
+#define FIRST_SHARED_PORT 28000
+#define SHARED_BLOCKS 1297
 
 void
 where_set_secret(char secret[SECRET_LEN + 1], const char *stored)
@@ -43,19 +48,30 @@ where_entry(const struct project *p, const char *name)
 	return NULL;
 }
 
-unsigned
-where_port(const struct project *p, const struct setting_command *entry)
+static unsigned
+block_of(const char *id, unsigned first, unsigned blocks)
 {
-	unsigned index = (unsigned)(entry - p->settings.run.list), hash = 0;
+	unsigned hash = 0;
+
+	for (const char *c = id; *c != '\0'; c++)
+		hash = hash * 31 + (unsigned char)*c;
+	return first + hash % blocks * MACHINE_BLOCK;
+}
+
+unsigned
+where_port(const struct project *p, const struct worktree *w,
+    const struct setting_command *entry)
+{
+	unsigned index = (unsigned)(entry - p->settings.run.list);
 	unsigned port = FIRST_PORT + index * PORT_STEP;
 
-	if (!entry->unsandboxed)
-		return port == (unsigned)home_port() ? port + 1 : port;
-
-	for (const char *c = p->id; *c != '\0'; c++)
-		hash = hash * 31 + (unsigned char)*c;
-	return FIRST_MACHINE_PORT + hash % MACHINE_BLOCKS * MACHINE_BLOCK +
-	    index;
+	if (entry->unsandboxed || w == NULL)
+		return block_of(p->id, FIRST_MACHINE_PORT, MACHINE_BLOCKS) +
+		    index;
+	if (!PLATFORM_HAS_NAMESPACES)
+		return block_of(w->id, FIRST_SHARED_PORT, SHARED_BLOCKS) +
+		    index;
+	return port == (unsigned)home_port() ? port + 1 : port;
 }
 
 /* In one case, with a stand-in for all but letters and digits. */
@@ -90,7 +106,7 @@ name_of(const struct worktree *w, const struct setting_command *entry)
 static char *
 machine_url(const struct project *p, const struct setting_command *entry)
 {
-	return xasprintf("http://localhost:%u", where_port(p, entry));
+	return xasprintf("http://localhost:%u", where_port(p, NULL, entry));
 }
 
 char *
@@ -155,13 +171,13 @@ where_resolve(const char *name, struct worktree **found)
 }
 
 static void
-add_variables(const struct project *p, const struct setting_command *entry,
+add_variables(const struct setting_command *entry, unsigned port,
     const char *url, struct strv *env)
 {
 	char *name = where_variable(entry->name);
 	struct strv added = { 0 };
 
-	strv_addf(&added, "%s_PORT=%u", name, where_port(p, entry));
+	strv_addf(&added, "%s_PORT=%u", name, port);
 	strv_addf(&added, "%s_URL=%s", name, url);
 	strv_addf(&added, "VITE_%s_URL=%s", name, url);
 	strv_mergeenv(env, &added);
@@ -175,7 +191,8 @@ where_add_env(const struct worktree *w, struct strv *env)
 	RUN_FOREACH(entry, w->project) {
 		char *url = where_url(w, entry);
 
-		add_variables(w->project, entry, url, env);
+		add_variables(entry, where_port(w->project, w, entry), url,
+		    env);
 		free(url);
 	}
 }
@@ -187,7 +204,8 @@ where_add_machine_env(const struct project *p, struct strv *env)
 		char *url = machine_url(p, entry);
 
 		if (entry->unsandboxed)
-			add_variables(p, entry, url, env);
+			add_variables(entry, where_port(p, NULL, entry), url,
+			    env);
 		free(url);
 	}
 }
@@ -197,7 +215,8 @@ where_add_hosts(const struct project *p, struct strv *hosts)
 {
 	RUN_FOREACH(entry, p)
 		if (entry->unsandboxed)
-			strv_addf(hosts, "localhost:%u", where_port(p, entry));
+			strv_addf(hosts, "localhost:%u",
+			    where_port(p, NULL, entry));
 }
 
 static void

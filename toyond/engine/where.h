@@ -24,9 +24,9 @@ void where_set_secret(char secret[SECRET_LEN + 1], const char *stored);
 const struct setting_command *where_entry(const struct project *,
     const char *name);
 
-/* Its $PORT: in each worktree's network, or if it has no sandbox, the
- * machine's. */
-unsigned where_port(const struct project *, const struct setting_command *);
+/* Its $PORT.  One with no sandbox is the project's, and needs no worktree. */
+unsigned where_port(const struct project *, const struct worktree *,
+    const struct setting_command *);
 
 /* The caller frees.  The second is NULL if the worktree has no preview. */
 char *where_url(const struct worktree *, const struct setting_command *);
