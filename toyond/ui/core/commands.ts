@@ -15,6 +15,9 @@ export interface Command {
 
 export type Commands = (Command | false | null | undefined)[];
 
+// Takes the focus out of a terminal or a preview, which keep most other keys.
+export const LEAVE_KEYS = "shift+escape";
+
 const MAC = /Mac|iPhone|iPad/.test(navigator.platform);
 
 const LABELS: Record<string, string> = {

@@ -1,0 +1,177 @@
+// Signing in to an agent, and out.
+
+import "./agents.css";
+
+import type { VNode } from "preact";
+import { useState } from "preact/hooks";
+import { api } from "../core/api";
+import { useAction } from "../core/query";
+import { agentName, agents, forbiddenBy } from "../core/store";
+import type { Agent } from "../core/types";
+import { Button, Segmented } from "../kit/Button";
+import { closeDialog, Dialog } from "../kit/Dialog";
+import { Notice } from "../kit/Status";
+import { toast } from "../kit/Toasts";
+import { Login } from "./Login";
+
+type Way = "account" | "key";
+
+const WAYS: { value: Way; label: string }[] = [
+	{ value: "account", label: "Account" },
+	{ value: "key", label: "API key" },
+];
+
+function SignedIn({ agent }: { agent: Agent }): VNode {
+	const { busy, error, run } = useAction("inline");
+	const signOut = () => run(() => api.delete(`/agents/${agent.id}/login`));
+
+	return (
+		<Notice
+			tone={error ? "red" : "green"}
+			action={
+				<Button busy={busy} onClick={signOut}>
+					Sign out
+				</Button>
+			}
+		>
+			{error ?? "You are signed in. Signing in again replaces that."}
+		</Notice>
+	);
+}
+
+function Account({ agent }: { agent: Agent }): VNode {
+	const file = agent.id === "claude" ? forbiddenBy("planSignIn") : undefined;
+
+	return (
+		<>
+			<p>
+				{agent.name} signs you in itself, in a sandbox of its own. All your
+				worktrees then share that login.
+				{!agent.installed && " It is installed from npm first."}
+			</p>
+			{file && (
+				<Notice tone="amber">
+					The managed policy forbids a personal Claude plan (
+					<code>planSignIn</code> in <code>{file}</code>). Use an Anthropic
+					Console account, or an API key.
+				</Notice>
+			)}
+		</>
+	);
+}
+
+function Field(props: {
+	label: string;
+	type: "password" | "url";
+	placeholder?: string;
+	required?: boolean;
+	value: string;
+	onInput(value: string): void;
+}): VNode {
+	const { label, type, onInput, ...rest } = props;
+
+	return (
+		<label class="signin-field">
+			{label}
+			<input
+				{...rest}
+				{...(type === "url" ? { type: "url" } : { type: "password" })}
+				class="field"
+				autocomplete="off"
+				onInput={({ currentTarget }) => onInput(currentTarget.value.trim())}
+			/>
+		</label>
+	);
+}
+
+export function SignIn(props: { agent: string }): VNode {
+	const agent = agents.value?.find(({ id }) => id === props.agent);
+	const title = `Sign in to ${agentName(props.agent)}`;
+	const [way, setWay] = useState<Way>("account");
+	const [begun, setBegun] = useState(false);
+	const [key, setKey] = useState("");
+	const [gateway, setGateway] = useState("");
+	const { busy, error, run } = useAction("inline");
+
+	function done(): void {
+		closeDialog();
+		toast(`Signed in to ${agentName(props.agent)}`);
+	}
+
+	async function submit(): Promise<void> {
+		const args = { key, gateway: gateway || undefined };
+
+		if (way === "account") setBegun(true);
+		else if (await run(() => api.post(`/agents/${props.agent}/key`, args)))
+			done();
+	}
+
+	if (!agent)
+		return (
+			<Dialog title={title}>
+				<Notice tone="amber">
+					This machine has no such agent, or its managed policy turns it off.
+					Pick another.
+				</Notice>
+			</Dialog>
+		);
+	if (begun)
+		return (
+			<Dialog
+				title={title}
+				look="wide"
+				footer={<Button onClick={() => setBegun(false)}>Back</Button>}
+			>
+				<Login agent={agent} onDone={done} />
+			</Dialog>
+		);
+	return (
+		<Dialog
+			title={title}
+			onSubmit={submit}
+			footer={
+				<>
+					<Button onClick={closeDialog}>Cancel</Button>
+					<Button submit autofocus look="primary" busy={busy}>
+						{way === "account" ? "Sign in" : "Save the key"}
+					</Button>
+				</>
+			}
+		>
+			{agent.signedIn && <SignedIn agent={agent} />}
+			<div class="signin-ways">
+				<Segmented<Way>
+					label="Sign in with"
+					value={way}
+					choices={WAYS}
+					onChange={setWay}
+				/>
+			</div>
+			{way === "account" ? (
+				<Account agent={agent} />
+			) : (
+				<>
+					<Field
+						label="API key"
+						type="password"
+						required
+						value={key}
+						onInput={setKey}
+					/>
+					<Field
+						label="Gateway (optional)"
+						type="url"
+						placeholder="https://llm.example.com"
+						value={gateway}
+						onInput={setGateway}
+					/>
+					<p class="muted small">
+						The key is stored on Toyon’s machine and given to {agent.name}{" "}
+						alone. Dev servers and terminals cannot read it.
+					</p>
+					{error && <Notice tone="red">{error}</Notice>}
+				</>
+			)}
+		</Dialog>
+	);
+}

@@ -1,0 +1,218 @@
+// A worktree's terminals.
+
+import type { VNode } from "preact";
+import { useEffect, useRef, useState } from "preact/hooks";
+import { api, explain } from "../core/api";
+import { LEAVE_KEYS, useCommands } from "../core/commands";
+import { useAction, useQuery } from "../core/query";
+import { version } from "../core/store";
+import type { Worktree } from "../core/types";
+import { Button, Keys } from "../kit/Button";
+import { Icon } from "../kit/Icon";
+import { Empty, Loading, Notice, Pending } from "../kit/Status";
+import { Screen } from "./Screen";
+
+const NEW_KEYS = "alt+t";
+const RESIZE_MS = 80;
+
+interface Shell {
+	id: number;
+	exit: number | null;
+}
+
+// By worktree, the terminal that was last in front.
+const fronts = new Map<string, number>();
+
+function ShellScreen(props: {
+	path: string;
+	isNew: boolean;
+	shown: boolean;
+	focus: number;
+	onEnd(): void;
+}): VNode {
+	const { path, shown } = props;
+	const [error, setError] = useState<string | null>(null);
+	const [tries, setTries] = useState(0);
+	const timer = useRef<number | undefined>(undefined);
+
+	// Whatever makes this fail ends the stream too, which is what shows.
+	function resize(rows: number, columns: number): void {
+		const tell = () =>
+			api.post(`${path}/resize`, { rows, columns }).catch(() => {});
+
+		clearTimeout(timer.current);
+		timer.current = setTimeout(tell, timer.current ? RESIZE_MS : 0);
+	}
+
+	function retry(): void {
+		setError(null);
+		setTries(tries + 1);
+	}
+
+	useEffect(() => () => clearTimeout(timer.current), []);
+	return (
+		<>
+			<Screen
+				key={tries}
+				path={`${path}/attach`}
+				kind={props.isNew && tries === 0 ? "new shell" : "shell"}
+				shown={shown}
+				focus={props.focus}
+				onSize={resize}
+				onEnd={(why) => {
+					setError(why);
+					props.onEnd();
+				}}
+			/>
+			{shown && error && (
+				<Notice
+					tone="red"
+					action={<Button onClick={retry}>Attach again</Button>}
+				>
+					{explain(error)}
+				</Notice>
+			)}
+		</>
+	);
+}
+
+function ShellTab(props: {
+	shell: Shell;
+	front: boolean;
+	onShow(): void;
+	onClose(): void;
+}): VNode {
+	const { id, exit } = props.shell;
+
+	return (
+		<li class={props.front ? "row front" : "row"}>
+			<button
+				type="button"
+				class="row"
+				aria-current={props.front}
+				onClick={props.onShow}
+			>
+				<Icon name="terminal" />
+				Shell {id}
+				{exit !== null && <span class="badge">exited</span>}
+			</button>
+			<Button
+				icon="close"
+				label={`Close shell ${id}`}
+				onClick={props.onClose}
+			/>
+		</li>
+	);
+}
+
+export function Terminals({ worktree }: { worktree: Worktree }): VNode {
+	const path = `/worktrees/${worktree.id}/terminals`;
+	const answer = useQuery<Shell[]>(path, {}, version("terminals", worktree.id));
+	const shells = answer.data;
+	const action = useAction();
+	const [focus, setFocus] = useState(0);
+	const [opened, setOpened] = useState<number>();
+	const front =
+		shells?.find(({ id }) => id === fronts.get(worktree.id)) ?? shells?.at(-1);
+
+	function show(id: number): void {
+		fronts.set(worktree.id, id);
+		setFocus((n) => n + 1);
+	}
+
+	function open(): void {
+		action.run(async () => {
+			const { id } = await api.post<Shell>(path);
+
+			setOpened(id);
+			show(id);
+		});
+	}
+
+	function close({ id }: Shell): void {
+		action.run(() => api.delete(`${path}/${id}`));
+	}
+
+	// Whoever comes here and finds none wants one.
+	useEffect(() => {
+		if (shells?.length === 0) open();
+	}, [shells === undefined]);
+
+	useCommands([
+		{ title: "New terminal", group: "Terminal", keys: NEW_KEYS, run: open },
+		front && {
+			title: "Close the terminal",
+			group: "Terminal",
+			run: () => close(front),
+		},
+		{
+			title: "Leave or enter the terminal",
+			group: "Terminal",
+			keys: LEAVE_KEYS,
+			run: () => setFocus((n) => n + 1),
+		},
+	]);
+
+	if (!shells) return <Pending what="the terminals" answer={answer} />;
+	if (!front && action.busy) return <Loading what="a shell" />;
+	if (!front)
+		return (
+			<Empty
+				icon="terminal"
+				title="No terminal is open"
+				action={
+					<Button look="primary" icon="plus" onClick={open}>
+						New terminal
+					</Button>
+				}
+			>
+				A terminal runs your shell in this worktree, inside its walls. It goes
+				on when you close the page.
+			</Empty>
+		);
+	return (
+		<div class="pane terminals">
+			<div class="toolbar">
+				<ul class="row terminal-tabs" aria-label="Terminals">
+					{shells.map((shell) => (
+						<ShellTab
+							key={shell.id}
+							shell={shell}
+							front={shell === front}
+							onShow={() => show(shell.id)}
+							onClose={() => close(shell)}
+						/>
+					))}
+				</ul>
+				<Button
+					icon="plus"
+					label="New terminal"
+					keys={NEW_KEYS}
+					onClick={open}
+				/>
+				<span class="grow" />
+				<span class="row muted small terminal-hint">
+					<Keys keys={LEAVE_KEYS} /> leaves
+				</span>
+			</div>
+			{shells.map((shell) => (
+				<ShellScreen
+					key={shell.id}
+					path={`${path}/${shell.id}`}
+					isNew={shell.id === opened}
+					shown={shell === front}
+					focus={focus}
+					onEnd={answer.retry}
+				/>
+			))}
+			{front.exit !== null && (
+				<Notice
+					tone={front.exit === 0 ? "blue" : "amber"}
+					action={<Button onClick={() => close(front)}>Close</Button>}
+				>
+					The shell exited with code {front.exit}.
+				</Notice>
+			)}
+		</div>
+	);
+}
