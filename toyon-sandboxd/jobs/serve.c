@@ -133,11 +133,12 @@ on_terminate(int number)
 static const char *
 port_for(const char *given, bool inside)
 {
-	unsigned port = (unsigned)strtonum(given, 1, 65535, NULL);
+	unsigned port;
 
 	if (PLATFORM_HAS_NAMESPACES || !inside)
 		return given;
-	if ((port = port_free(port)) == 0)
+	port = port_free((unsigned)strtonum(given, 1, 65535, NULL));
+	if (port == 0)
 		job_fail("cannot find a free port: %s", strerror(errno));
 	return xasprintf("%u", port);
 }
