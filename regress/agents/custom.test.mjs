@@ -37,7 +37,7 @@ test("an agent is listed as soon as it is in the file", async () => {
 
 	assert.deepEqual(
 		(await m.json("agents")).find(({ id }) => id === "fresh"),
-		{ id: "fresh", name: "Fresh", installed: true },
+		{ id: "fresh", name: "Fresh", installed: true, signedIn: true },
 	);
 });
 

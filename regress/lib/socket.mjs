@@ -4,13 +4,14 @@ import { randomBytes } from "node:crypto";
 import { EventEmitter, once } from "node:events";
 import http from "node:http";
 
+const PATIENCE_MS = 60_000;
+
 export const TEXT = 1;
-export const BINARY = 2;
-export const CLOSE = 8;
-export const PING = 9;
+const BINARY = 2;
+const CLOSE = 8;
 
 // A mask of zeros leaves the payload as it is.
-export function frame(opcode, payload) {
+function frame(opcode, payload) {
 	const bytes = Buffer.from(payload);
 	const head = Buffer.alloc(bytes.length < 126 ? 6 : 14);
 
@@ -22,12 +23,14 @@ export function frame(opcode, payload) {
 
 class Waitable extends EventEmitter {
 	async until(condition) {
+		const signal = AbortSignal.timeout(PATIENCE_MS);
+
 		for (;;) {
 			const found = condition(this);
 
 			if (found) return found;
 			if (this.over) throw new Error(`it ended first: ${this.error}`);
-			await once(this, "change");
+			await once(this, "change", { signal });
 		}
 	}
 

@@ -199,3 +199,15 @@ test("a restart of the engine closes the socket, and a chat resumes", async (t) 
 	await turn(m, w.id, script({ say: "Back." }));
 	await untilWhole(second, w, first.size);
 });
+
+test("a new token closes every socket, and spoils each ticket", async (t) => {
+	const old = `toyon, bearer.${await m.token()}`;
+	const sockets = [await connect(t, m), await connect(t, m)];
+	const { body } = await m.api("POST", "/tickets");
+
+	await m.ok("token", "replace");
+	for (const socket of sockets) assert.equal(await socket.ended(), 1001);
+	assert.equal(await admits({ "sec-websocket-protocol": old }), 401);
+	assert.equal(await admits(), 101);
+	assert.equal((await m.api("POST", "/session", { body })).status, 401);
+});

@@ -78,7 +78,7 @@ static void
 messages_are_obeyed_or_end_it(void **state)
 {
 	static const struct {
-		unsigned char first;
+		size_t first;
 		const char *payload;
 		size_t len;
 		const char *heard;
@@ -105,7 +105,7 @@ messages_are_obeyed_or_end_it(void **state)
 	};
 
 	for (size_t i = 0; i < nitems(cases); i++) {
-		unsigned char head[6] = { cases[i].first,
+		unsigned char head[6] = { (unsigned char)cases[i].first,
 			(unsigned char)(0x80 | cases[i].len) };
 		struct buf in = { 0 };
 
