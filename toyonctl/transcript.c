@@ -3,11 +3,9 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
-#include <unistd.h>
 
 #include "lib/buf.h"
-#include "lib/home.h"
-#include "lib/path.h"
+#include "lib/remedy.h"
 #include "lib/text.h"
 #include "lib/xmalloc.h"
 #include "toyonctl/cards.h"
@@ -138,16 +136,12 @@ offer_rule(const struct transcript *t, const char *kind, const char *value)
 	free(quoted);
 }
 
-/* A rule names something that exists, and can lift no protection. */
 static void
 offer_write_rule(const struct transcript *t, const char *target)
 {
-	char *place = access(target, F_OK) == 0 ? xstrdup(target) :
-						  path_parent(target);
+	char *place = remedy_for_write(target, t->folder);
 
-	if (path_is_clean(target) && access(place, F_OK) == 0 &&
-	    !path_within(place, t->folder) && !path_within(t->folder, place) &&
-	    !path_within(place, home_dir()) && !path_within(home_user(), place))
+	if (place != NULL)
 		offer_rule(t, "write", place);
 	free(place);
 }

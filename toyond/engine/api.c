@@ -82,6 +82,8 @@ static const struct operation operations[] = {
 	    { { "text", TEXT, true }, { "steer", FLAG },
 	    { "attachments", LIST } } },
 	{ "POST", "/attachments", op_upload, { { "name", TEXT, true } } },
+	{ "GET", "/worktrees/:worktree/attachment", op_attachment,
+	    { { "name", TEXT, true } } },
 	{ "POST", "/worktrees/:worktree/mode", op_mode,
 	    { { "mode", TEXT, true } } },
 	{ "POST", "/worktrees/:worktree/model", op_model,
@@ -168,6 +170,8 @@ static const struct operation operations[] = {
 	    op_terminal_stream },
 
 	{ "GET", "/worktrees/:worktree/walls", op_walls },
+	{ "GET", "/worktrees/:worktree/remedy", op_remedy,
+	    { { "what", TEXT, true }, { "target", TEXT, true } } },
 	{ "POST", "/rules", op_allow, RULE },
 	{ "DELETE", "/rules", op_revoke, RULE },
 

@@ -210,6 +210,25 @@ attachment_adopt(struct task *t, json_t *fields)
 	return fine;
 }
 
+static enum step
+reply_attachment(struct task *t)
+{
+	const char *name = api_text(t, "name");
+	char *path = attachment_path(t->worktree, name);
+	struct stat st;
+	int fd = -1;
+
+	if (is_name(name) && stat(path, &st) == 0)
+		fd = open(path, O_RDONLY | O_CLOEXEC);
+	free(path);
+	if (fd == -1)
+		return task_fail(t, 404, "this chat has no attachment \"%s\"",
+		    name);
+	return client_reply_file(t, REPLY_BYTES, fd, 0, (uint64_t)st.st_size);
+}
+
+step_fn *const op_attachment[] = { reply_attachment, NULL };
+
 bool
 attachment_lend(void *arg, struct msg *m)
 {

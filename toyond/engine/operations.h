@@ -83,6 +83,7 @@ const char *mode_change(struct worktree *, enum mode);
 
 /* attachment.c */
 extern step_fn *const op_upload[];
+extern step_fn *const op_attachment[];
 
 /* op_cards.c */
 extern step_fn *const op_cards[];
@@ -167,6 +168,9 @@ extern step_fn *const op_pair[];
 
 /* token.c */
 extern step_fn *const op_token_replace[];
+
+/* op_remedy.c */
+extern step_fn *const op_remedy[];
 
 /* op_walls.c */
 extern step_fn *const op_walls[];

@@ -48,8 +48,8 @@ static const char *const quiet_hosts[] = {
 
 static struct chan *egress;
 
-static bool
-is_quiet(const struct worktree *w, const struct refusal *r)
+bool
+refusals_are_muted(const struct worktree *w, const char *host, unsigned port)
 {
 	struct strv rules = { 0 };
 	bool quiet = false;
@@ -59,9 +59,9 @@ is_quiet(const struct worktree *w, const struct refusal *r)
 
 	/* A rule that names no port mutes every port. */
 	STRV_FOREACH(rule, &rules)
-		quiet |= host_rule_covers(rule, r->host, r->port) ||
+		quiet |= host_rule_covers(rule, host, port) ||
 		    (strchr(rule, ':') == NULL &&
-			host_rule_covers(rule, r->host, 443));
+			host_rule_covers(rule, host, 443));
 	strv_free(&rules);
 	return quiet;
 }
@@ -98,7 +98,8 @@ tell(struct worktree *w, struct refusal *r, const char *why)
 {
 	char *target;
 
-	if (r->told || w->refusals.told > TOLD_MAX || is_quiet(w, r))
+	if (r->told || w->refusals.told > TOLD_MAX ||
+	    refusals_are_muted(w, r->host, r->port))
 		return;
 
 	if (w->refusals.told++ == TOLD_MAX) {
@@ -183,7 +184,7 @@ refusals_blame(const struct worktree *w, int64_t since, struct buf *advice)
 		const struct refusal *r = &w->refusals.list[i];
 		char *rule, *why;
 
-		if (r->last < since || is_quiet(w, r))
+		if (r->last < since || refusals_are_muted(w, r->host, r->port))
 			continue;
 		rule = xasprintf("%s:%u", r->host, r->port);
 		why = policy_forbids(&managed, POLICY_HOSTS, rule);
@@ -207,7 +208,7 @@ refusals_to_json(const struct worktree *w)
 		json_array_append_new(rows,
 		    json_pack("{so si sI sb}", "host", json_text(r->host),
 			"port", (int)r->port, "count", (json_int_t)r->count,
-			"quiet", is_quiet(w, r)));
+			"quiet", refusals_are_muted(w, r->host, r->port)));
 	}
 	return rows;
 }

@@ -26,6 +26,10 @@ void refusals_renew(struct worktree *);
  */
 void refusals_blame(const struct worktree *, int64_t since, struct buf *advice);
 
+/* Whether such a refusal gets no row. */
+bool refusals_are_muted(const struct worktree *, const char *host,
+    unsigned port);
+
 /* A new array for the API. */
 json_t *refusals_to_json(const struct worktree *);
 

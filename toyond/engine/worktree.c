@@ -394,6 +394,9 @@ worktree_to_json(const struct worktree *w)
 		(json_int_t)w->created);
 
 	json_object_set_new(value, "effort", unless_empty(w->effort));
+	json_object_set_new(value, "setupFailed",
+	    json_boolean(w->setup.failure != NULL &&
+		worktree_state(w) != STATE_ARCHIVED));
 	json_object_set_new(value, "updated", json_integer(w->updated));
 	json_object_set_new(value, "remotePreview", json_text(remote));
 	review_describe(&w->review, value);

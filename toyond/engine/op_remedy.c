@@ -1,0 +1,118 @@
+/* What can be done about a refusal in a chat. */
+
+#include <stdlib.h>
+#include <string.h>
+
+#include "lib/host.h"
+#include "lib/path.h"
+#include "lib/remedy.h"
+#include "toyond/engine/api.h"
+#include "toyond/engine/client.h"
+#include "toyond/engine/managed.h"
+#include "toyond/engine/operations.h"
+#include "toyond/engine/survey.h"
+#include "toyond/engine/walls.h"
+#include "toyond/engine/worktree.h"
+
+static enum step
+reply(struct task *t, const char *state, const char *kind, const char *value,
+    const char *why)
+{
+	return client_reply(t,
+	    json_pack("{ss ss? so so}", "state", state, "kind", kind, "value",
+		json_text(value), "why", json_text(why)));
+}
+
+static bool
+is_open(const struct worktree *w, const char *host, unsigned port)
+{
+	json_t *rows = walls_explain_hosts(w), *row;
+	bool open = false;
+	size_t i;
+
+	json_array_foreach(rows, i, row)
+		open |= host_rule_covers(json_get_string(row, "host"), host,
+		    port);
+	json_decref(rows);
+	return open;
+}
+
+static enum step
+judge_host(struct task *t, const char *rule)
+{
+	unsigned port;
+	char *host = host_rule_split(rule, &port);
+	char *why = policy_forbids(&managed, POLICY_HOSTS, rule);
+	const struct worktree *w = t->worktree;
+	enum step next;
+
+	if (why != NULL)
+		next = reply(t, "fixed", NULL, NULL, why);
+	else if (is_open(w, host, port))
+		next = reply(t, "allowed", "host", rule, NULL);
+	else
+		next = reply(t,
+		    refusals_are_muted(w, host, port) ? "muted" : "closed",
+		    "host", rule, NULL);
+	free(why);
+	free(host);
+	return next;
+}
+
+static enum step
+judge_connection(struct task *t, const char *target)
+{
+	const char *why;
+	char *rule = host_rule_clean(target, &why);
+	enum step next;
+
+	/* A sandbox chose the name, and one click is not to open many hosts. */
+	if (rule == NULL || host_rule_is_wildcard(rule))
+		next = reply(t, "fixed", NULL, NULL, NULL);
+	else
+		next = judge_host(t, rule);
+	free(rule);
+	return next;
+}
+
+static enum step
+judge_write(struct task *t, const char *target)
+{
+	char *folder = worktree_files(t->worktree);
+	char *place = remedy_for_write(target, folder);
+	struct strv rules = { 0 };
+	bool open = false;
+	enum step next;
+
+	walls_rules(t->worktree, RULE_WRITE, &rules);
+	STRV_FOREACH(rule, &rules)
+		open |= path_within(target, rule);
+
+	if (place == NULL)
+		next = reply(t, "fixed", NULL, NULL, NULL);
+	else
+		next = reply(t, open ? "allowed" : "closed", "write", place,
+		    NULL);
+	strv_free(&rules);
+	free(place);
+	free(folder);
+	return next;
+}
+
+static enum step
+judge(struct task *t)
+{
+	const char *what = api_text(t, "what"), *target = api_text(t, "target");
+
+	if (strcmp(what, "network") == 0)
+		return judge_connection(t, target);
+	if (strcmp(what, "write") == 0)
+		return judge_write(t, target);
+	if (strcmp(what, "command") == 0)
+		return reply(t, "fixed", NULL, NULL, NULL);
+	return task_fail(t, 400,
+	    "a refusal is of a write, a command or the network, not \"%s\"",
+	    what);
+}
+
+step_fn *const op_remedy[] = { SURVEY, judge, NULL };
