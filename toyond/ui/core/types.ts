@@ -49,6 +49,7 @@ export interface Worktree {
 	mode: Mode;
 	state: State;
 	error: string | null;
+	setupFailed: boolean;
 	preview: string | null;
 	remotePreview: string | null;
 	plan: string | null;

@@ -1,8 +1,167 @@
-// Starting a worktree.
+// Starting a worktree, or several variants, with a first message.
+
+import "./start.css";
 
 import type { VNode } from "preact";
-import type { Project } from "../core/types";
+import { useState } from "preact/hooks";
+import { showSignIn } from "../agents/showSignIn";
+import { MessageBox } from "../chat/MessageBox";
+import { useOffers } from "../chat/offers";
+import type { Outgoing } from "../chat/outgoing";
+import { ModeMenu, OfferMenu } from "../chat/Settings";
+import { api } from "../core/api";
+import { remembered } from "../core/remember";
+import { go, linkTo, route } from "../core/route";
+import { adopt, agents, cardsOf, forbiddenBy, listed } from "../core/store";
+import type { Agent, Mode, Project, Worktree } from "../core/types";
+import { Button } from "../kit/Button";
+import { Menu } from "../kit/Menu";
+import { Notice } from "../kit/Status";
+import { type Origin, OriginMenu, type Spread, VariantsMenu } from "./choices";
 
-export function NewWorktree(_: { project: Project }): VNode {
-	return <div />;
+const lastAgent = remembered("agent", "");
+
+function standing({ installed, signedIn }: Agent): string | undefined {
+	if (!installed)
+		return signedIn ? "Not installed" : "Not installed or signed in";
+	return signedIn ? undefined : "Not signed in";
+}
+
+function Readiness({ agent }: { agent: Agent }): VNode | null {
+	const { id, name, installed, signedIn } = agent;
+	const install = installed
+		? ""
+		: `${name} is not installed yet. It is fetched when first needed. `;
+
+	if (signedIn) return install ? <Notice tone="blue">{install}</Notice> : null;
+	return (
+		<Notice
+			tone="amber"
+			action={<Button onClick={() => showSignIn(id)}>Sign in</Button>}
+		>
+			{install}You are not signed in to {name}.
+		</Notice>
+	);
+}
+
+async function create(args: object, count: number): Promise<void> {
+	const here = route.peek();
+	const made =
+		count > 1
+			? await api.post<Worktree[]>("/variants", { ...args, count })
+			: [await api.post<Worktree>("/worktrees", args)];
+
+	made.forEach(adopt);
+	if (made[0] && route.peek() === here) go(linkTo(made[0].id));
+}
+
+// It has the agent's offers, and much the same files as the new one will.
+function latest(like: (worktree: Worktree) => boolean): string | undefined {
+	const all = listed.value.filter(like);
+
+	return (all.find(({ state }) => state === "idle") ?? all[0])?.id;
+}
+
+export function NewWorktree({ project }: { project: Project }): VNode {
+	const known = agents.value ?? [];
+	const agent =
+		known.find(({ id }) => id === lastAgent.value) ??
+		known.find(({ signedIn }) => signedIn) ??
+		known[0];
+	const [picked, setMode] = useState<Mode>();
+	const [tuning, setTuning] = useState<{ model?: string; effort?: string }>({});
+	const [origin, setOrigin] = useState<Origin>({});
+	const [spread, setSpread] = useState<Spread>({ count: 1, others: [] });
+	const mode = picked ?? (forbiddenBy("autoMode") ? "ask" : "auto");
+	const others = known.filter(
+		(a) => a !== agent && spread.others.includes(a.id),
+	);
+	const team = agent ? [agent, ...others] : [];
+	const count = Math.max(spread.count, team.length);
+	const inProject = (w: Worktree): boolean => w.project === project.path;
+	const offers = useOffers(
+		latest((w) => w.agent === agent?.id && inProject(w)) ??
+			latest((w) => w.agent === agent?.id),
+	);
+
+	function send(message: Outgoing): Promise<void> {
+		if (origin.branch?.trim() === "")
+			throw new Error("Name the branch to start from.");
+		return create(
+			{
+				...message,
+				...origin,
+				...(others.length === 0 && tuning),
+				project: project.path,
+				agent: team.map(({ id }) => id).join(","),
+				mode,
+			},
+			count,
+		);
+	}
+
+	return (
+		<div class="scroll">
+			<div class="column stack start new-worktree">
+				<h2>
+					What should change in <bdi>{project.name}</bdi>?
+				</h2>
+				<p class="muted">
+					The agent works on a branch of its own, in a sandbox. Your checkout
+					stays as it is until you land the work.
+				</p>
+				<MessageBox
+					draft={project.id}
+					cards={cardsOf(project.path, null)}
+					placeholder="Describe the work, and paste or drop pictures"
+					files={latest(inProject)}
+					offers={offers}
+					send={send}
+				>
+					<ModeMenu mode={mode} pick={setMode} />
+					<Menu
+						label="Agent"
+						items={known.map((one) => ({
+							label: one.name,
+							hint: standing(one),
+							checked: one === agent,
+							run() {
+								lastAgent.value = one.id;
+								setTuning({});
+							},
+						}))}
+					>
+						<bdi>{agent?.name ?? "None"}</bdi>
+					</Menu>
+					{others.length === 0 &&
+						(["model", "effort"] as const).map((what) => (
+							<OfferMenu
+								label={what === "model" ? "Model" : "Effort"}
+								offer={offers[what]}
+								value={tuning[what]}
+								usual={`Usual ${what}`}
+								pick={(value) => setTuning({ ...tuning, [what]: value })}
+							/>
+						))}
+				</MessageBox>
+				<div class="row beginnings">
+					<OriginMenu base={project.base} origin={origin} pick={setOrigin} />
+					<VariantsMenu
+						spread={{ count, others: others.map(({ id }) => id) }}
+						agents={known.filter((one) => one !== agent)}
+						pick={setSpread}
+					/>
+				</div>
+				{team.map((one) => (
+					<Readiness key={one.id} agent={one} />
+				))}
+				{agents.value?.length === 0 && (
+					<Notice tone="red">
+						This machine’s policy allows no agent. Run toyonctl doctor to see
+						which file says so.
+					</Notice>
+				)}
+			</div>
+		</div>
+	);
 }

@@ -1,0 +1,53 @@
+// A row of one line, which opens to show the rest.
+
+import type { ComponentChildren, VNode } from "preact";
+import { Icon, type IconName, Spinner } from "../kit/Icon";
+import type { Folded } from "./fold";
+
+export function Disclosure(props: {
+	of: Folded;
+	icon: IconName | "busy";
+	tone?: "red" | "green" | "amber" | false;
+	title: ComponentChildren;
+	aside?: ComponentChildren;
+	children: () => ComponentChildren;
+}): VNode {
+	const { icon, tone } = props;
+	const { open } = props.of;
+
+	return (
+		<div class="disclosure">
+			<button
+				type="button"
+				class="row"
+				aria-expanded={open.value}
+				onClick={() => {
+					open.value = !open.value;
+				}}
+			>
+				{icon === "busy" ? (
+					<Spinner />
+				) : (
+					<Icon name={icon} class={tone || ""} />
+				)}
+				<span class="clip">{props.title}</span>
+				{props.aside}
+				<Icon name={open.value ? "down" : "right"} class="twist" />
+			</button>
+			{open.value && <div class="disclosed">{props.children()}</div>}
+		</div>
+	);
+}
+
+// What a program printed, less its colours.
+export function Output({ text }: { text: string }): VNode {
+	// biome-ignore lint/suspicious/noControlCharactersInRegex: an escape sequence
+	const plain = text.replace(/\x1b\[[\d;?]*[a-zA-Z]/g, "").trimEnd();
+
+	return (
+		// biome-ignore lint/a11y/noNoninteractiveTabindex: the keyboard scrolls it
+		<pre class="printed" tabIndex={0}>
+			{plain}
+		</pre>
+	);
+}

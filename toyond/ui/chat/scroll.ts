@@ -1,0 +1,104 @@
+// Keeps a chat at its end, or else keeps still what the user is reading while
+// rows come and go above it.  Safari does neither by itself.
+
+import { signal } from "@preact/signals";
+
+const AT_END = 24;
+
+export class Keeper {
+	// The user has not scrolled away from the end.
+	following = signal(true);
+
+	#view?: HTMLElement;
+	#anchor?: { element: Element; top: number };
+	#scrolled = 0;
+
+	// From the start of the rows, so that scrolling does not change it.
+	#placeOf(element: Element): number {
+		const rows = this.#view?.firstElementChild as Element;
+
+		return (
+			element.getBoundingClientRect().top - rows.getBoundingClientRect().top
+		);
+	}
+
+	// The first block that reaches the screen.
+	#note(view: HTMLElement): void {
+		const blocks = view.querySelector(".blocks")?.children ?? [];
+		const { top } = view.getBoundingClientRect();
+		let [low, high] = [0, blocks.length - 1];
+
+		while (low < high) {
+			const middle = (low + high) >> 1;
+
+			if ((blocks[middle] as Element).getBoundingClientRect().bottom > top)
+				high = middle;
+			else low = middle + 1;
+		}
+		this.#hold(blocks[low]);
+	}
+
+	#hold(element: Element | undefined): void {
+		this.#anchor = element && { element, top: this.#placeOf(element) };
+		this.#scrolled = this.#view?.scrollTop ?? 0;
+	}
+
+	#atEnd({ scrollHeight, scrollTop, clientHeight }: HTMLElement): boolean {
+		return scrollHeight - scrollTop - clientHeight < AT_END;
+	}
+
+	#settle(view: HTMLElement): void {
+		const { element, top = 0 } = this.#anchor ?? {};
+
+		if (view.offsetParent === null) return;
+		if (this.following.peek()) view.scrollTop = view.scrollHeight;
+		else if (element?.isConnected && this.#placeOf(element) !== top)
+			view.scrollTop += this.#placeOf(element) - top;
+
+		if (this.#atEnd(view)) this.following.value = true;
+		if (element?.isConnected && !this.following.peek()) this.#hold(element);
+		else this.#note(view);
+	}
+
+	#onScroll(view: HTMLElement): void {
+		const moved = view.scrollTop - this.#scrolled;
+
+		if (moved === 0 || view.offsetParent === null) return;
+		if (moved < 0 && !this.#atEnd(view)) this.following.value = false;
+		if (moved > 0 && this.#atEnd(view)) this.following.value = true;
+
+		// Rows may have come since the last frame.
+		if (!this.following.peek()) this.#settle(view);
+		this.#note(view);
+	}
+
+	// The view's one child has the rows.  Returns what undoes this.
+	watch(view: HTMLElement): () => void {
+		const observer = new ResizeObserver(() => this.#settle(view));
+
+		this.#view = view;
+		view.onscroll = () => this.#onScroll(view);
+
+		// What the user unfolds stays where it is.
+		view.onclick = ({ target }) => {
+			if ((target as Element).closest("[aria-expanded]"))
+				this.following.value = false;
+		};
+		observer.observe(view);
+		observer.observe(view.firstElementChild as Element);
+		return () => observer.disconnect();
+	}
+
+	toEnd(): void {
+		this.following.value = true;
+		if (this.#view) this.#settle(this.#view);
+	}
+
+	reveal(element: Element): void {
+		const tall = element.clientHeight > (this.#view?.clientHeight ?? 0);
+
+		this.following.value = false;
+		element.scrollIntoView({ block: tall ? "start" : "center" });
+		this.#hold(element);
+	}
+}
