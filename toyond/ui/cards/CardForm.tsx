@@ -1,0 +1,152 @@
+// One card: what it asks, and the ways to answer.
+
+import type { ComponentChildren, VNode } from "preact";
+import { useEffect, useRef, useState } from "preact/hooks";
+import { showSignIn } from "../agents/showSignIn";
+import { api } from "../core/api";
+import { useCommands } from "../core/commands";
+import { focusWanted } from "../core/draft";
+import { useAction } from "../core/query";
+import { remembered } from "../core/remember";
+import { phone } from "../core/screen";
+import { forbiddenBy } from "../core/store";
+import type { Card } from "../core/types";
+import { Button } from "../kit/Button";
+import { Dialog, showDialog } from "../kit/Dialog";
+import { Icon } from "../kit/Icon";
+import { Notice } from "../kit/Status";
+import { KINDS } from "./kinds";
+
+// A click or a key meant for what was there before must not answer this.
+const SETTLE_MS = 400;
+
+const KEYS = { refuse: "alt+x", agree: "alt+y" };
+
+function useSettled(): boolean {
+	const [settled, setSettled] = useState(false);
+
+	useEffect(() => {
+		const timer = setTimeout(setSettled, SETTLE_MS, true);
+
+		return () => clearTimeout(timer);
+	}, []);
+	return settled;
+}
+
+export function CardForm(props: {
+	card: Card;
+	children: ComponentChildren;
+}): VNode {
+	const { card } = props;
+	const { title, icon, Body, remark, buttons } = KINDS[card.kind];
+	const { busy, error, run } = useAction("inline");
+	const text = remembered(`remark ${card.id}`, "");
+	const ready = useSettled() && !busy;
+	const element = useRef<HTMLElement>(null);
+	const noAuto = card.kind === "plan" ? forbiddenBy("autoMode") : undefined;
+	const offered = buttons.filter(
+		([option]) =>
+			card.options.includes(option) && !(option === "auto" && noAuto),
+	);
+	const [refusal, agreement] = [offered[0], offered.slice(1).at(-1)];
+	const typed = card.kind === "plan" ? "revise" : "reply";
+
+	function answer(option: string, given = text.value.trim()): void {
+		if (!ready || (option === "reply" && given === "")) return;
+
+		const hadFocus = element.current?.contains(document.activeElement);
+		run(async () => {
+			await api.post(`/cards/${card.id}/answer`, {
+				option,
+				text: given || undefined,
+			});
+			text.value = "";
+			if (hadFocus && !phone.value) focusWanted.value++;
+		});
+	}
+
+	function enlarge(): void {
+		showDialog(
+			<Dialog title={title} look="wide">
+				<div class="card-body">
+					<Body card={card} answer={answer} />
+				</div>
+			</Dialog>,
+		);
+	}
+
+	const keysOf = (button: unknown): string | undefined =>
+		button === refusal
+			? KEYS.refuse
+			: button === agreement
+				? KEYS.agree
+				: undefined;
+
+	useCommands(
+		offered.map((button) => ({
+			group: "Card",
+			title: button[1],
+			keys: keysOf(button),
+			run: () => answer(button[0]),
+		})),
+	);
+	return (
+		<section ref={element} class="card" aria-label={title}>
+			<div class="row" role="status">
+				<Icon name={icon} class="amber" />
+				<h2 class="grow">{title}</h2>
+				{props.children}
+				{card.kind !== "question" && card.kind !== "signin" && (
+					<Button icon="external" label="Enlarge" onClick={enlarge} />
+				)}
+			</div>
+			{/* biome-ignore lint/a11y/noNoninteractiveTabindex: keys scroll it */}
+			<div class="scroll card-body" tabIndex={0} aria-busy={!ready}>
+				<Body card={card} answer={answer} />
+			</div>
+			{noAuto && <p class="muted small">Auto is forbidden by {noAuto}.</p>}
+			{error && <Notice tone="red">{error}</Notice>}
+			<div class="row answers">
+				{remark && (card.kind !== "question" || agreement) && (
+					<input
+						class="field"
+						aria-label={remark}
+						placeholder={remark}
+						value={text.value}
+						onInput={({ currentTarget }) => {
+							text.value = currentTarget.value;
+						}}
+						onKeyDown={({ key, isComposing }) => {
+							if (key !== "Enter" || isComposing || !text.value.trim()) return;
+							if (card.options.includes(typed)) answer(typed);
+						}}
+					/>
+				)}
+				{offered.map((button) => (
+					<Button
+						key={button[0]}
+						look={
+							button === agreement && card.kind !== "signin"
+								? "primary"
+								: "plain"
+						}
+						label={button[1]}
+						keys={keysOf(button)}
+						disabled={!ready || (button[0] === "reply" && !text.value.trim())}
+						onClick={() => answer(button[0])}
+					>
+						{button[1]}
+					</Button>
+				))}
+				{card.kind === "signin" && (
+					<Button
+						look="primary"
+						onClick={() => showSignIn(String(card.detail.agent))}
+					>
+						Sign in
+					</Button>
+				)}
+			</div>
+		</section>
+	);
+}
