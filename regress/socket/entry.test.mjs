@@ -11,7 +11,7 @@ after(() => m.close());
 
 const repo = await m.repo({ name: "code/shop" });
 const w = await m.worktree(repo);
-const site = `http://toyon.localhost:${m.port}/`;
+const site = `${(await m.json("status")).url}/`;
 const stranger = { headers: { authorization: null } };
 const trade = (ticket, options = stranger) =>
 	m.api("POST", "/session", { ...options, body: { ticket } });
