@@ -11,7 +11,8 @@ after(() => m.close());
 
 const repo = await m.repo({ name: "code/shop" });
 const w = await m.worktree(repo);
-const site = `${(await m.json("status")).url}/`;
+const status = await m.json("status");
+const site = `${status.shortUrl ?? status.url}/`;
 const stranger = { headers: { authorization: null } };
 const trade = (ticket, options = stranger) =>
 	m.api("POST", "/session", { ...options, body: { ticket } });
