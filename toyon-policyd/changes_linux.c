@@ -13,27 +13,21 @@
 #include "lib/xmalloc.h"
 #include "toyon-policyd/changes.h"
 
+#define CONTENT (IN_MODIFY | IN_ATTRIB | IN_MOVE_SELF)
 #define NAMES (IN_CREATE | IN_DELETE | IN_MOVE)
 
 static const struct source *sources;
 static void (*tell)(void);
 
-/* The watches of the folders above, where all other names are no concern. */
-static int above[SOURCES_MAX];
-
+/* An event with no name is about the very thing that is watched. */
 static bool
 matters(const struct inotify_event *event)
 {
-	bool is_above = false;
-
-	for (size_t i = 0; sources[i].folder != NULL; i++) {
-		if (event->wd != above[i] || event->len == 0)
-			continue;
-		if (strcmp(event->name, path_name(sources[i].folder)) == 0)
+	for (const struct source *s = sources; s->folder != NULL; s++)
+		if (event->len == 0 || strcmp(event->name, s->name) == 0 ||
+		    strcmp(event->name, path_name(s->folder)) == 0)
 			return true;
-		is_above = true;
-	}
-	return !is_above;
+	return false;
 }
 
 static void
@@ -51,29 +45,34 @@ readable(int fd, short what, void *arg)
 	}
 }
 
+/* What is missing is seen to come by the watch on its folder. */
+static bool
+watch(int inotify, const char *path, uint32_t events)
+{
+	return inotify_add_watch(inotify, path, events) != -1 ||
+	    errno == ENOENT;
+}
+
 int
-changes_watch(const struct source *all, void (*changed)(void))
+changes_watch(const struct source *s, void (*changed)(void))
 {
 	int inotify = inotify_init1(IN_NONBLOCK | IN_CLOEXEC);
+	bool fine = inotify != -1;
 
-	if (inotify == -1)
-		return -1;
-	sources = all;
+	sources = s;
 	tell = changed;
-	loop_watch(inotify, EV_READ, readable, NULL);
+	if (fine)
+		loop_watch(inotify, EV_READ, readable, NULL);
+	for (; fine && s->folder != NULL; s++) {
+		char *parent = xstrndup(s->folder,
+		    (size_t)(path_name(s->folder) - s->folder));
+		char *file = xasprintf("%s/%s", s->folder, s->name);
 
-	for (size_t i = 0; all[i].folder != NULL; i++) {
-		const char *folder = all[i].folder;
-		char *parent = xstrndup(folder,
-		    (size_t)(path_name(folder) - folder));
-
-		above[i] = inotify_add_watch(inotify, parent, NAMES);
+		fine = watch(inotify, parent, NAMES) &&
+		    watch(inotify, s->folder, NAMES | CONTENT) &&
+		    watch(inotify, file, CONTENT);
 		free(parent);
-		if (above[i] == -1 ||
-		    (inotify_add_watch(inotify, folder,
-			 NAMES | IN_MODIFY | IN_ATTRIB) == -1 &&
-			errno != ENOENT))
-			return -1;
+		free(file);
 	}
-	return 0;
+	return fine ? 0 : -1;
 }

@@ -2,7 +2,7 @@
 
 import assert from "node:assert/strict";
 import { after, test } from "node:test";
-import { machine, run, succeeded, until } from "../lib/machine.mjs";
+import { isRoot, machine, run, succeeded, until } from "../lib/machine.mjs";
 import { dial, head, raw, start, statuses } from "./support.mjs";
 
 // An address of this file's own network that is not loopback.
@@ -26,8 +26,14 @@ const statusWith = async (headers) =>
 test("it listens on loopback and nowhere else", async () => {
 	const sockets = succeeded(await run(["ss", "-Hltun"]), "ss").split("\n");
 	const addresses = sockets.map((line) => line.split(/\s+/)[4]).sort();
+	const ports = isRoot ? [m.port, 80] : [m.port];
 
-	assert.deepEqual(addresses, [`127.0.0.1:${m.port}`, `[::1]:${m.port}`]);
+	assert.deepEqual(
+		addresses,
+		["127.0.0.1", "[::1]"].flatMap((host) =>
+			ports.map((port) => `${host}:${port}`),
+		),
+	);
 	assert.deepEqual(await ask(STATUS), [200]);
 	assert.deepEqual(await ask(STATUS, { host: "::1" }), [200]);
 	await assert.rejects(ask(STATUS, { host: OUTSIDE }), /ECONNREFUSED/);

@@ -23,7 +23,7 @@ list(struct task *t)
 	return client_reply(t, all);
 }
 
-step_fn *const op_worktrees[] = { list, NULL };
+step_fn *const op_worktrees[] = { managed_await_first, list, NULL };
 
 enum step
 worktree_reply(struct task *t)
@@ -31,7 +31,7 @@ worktree_reply(struct task *t)
 	return client_reply(t, worktree_to_json(t->worktree));
 }
 
-step_fn *const op_show[] = { worktree_reply, NULL };
+step_fn *const op_show[] = { managed_await_first, worktree_reply, NULL };
 
 static enum step
 await_made(struct task *t)
