@@ -5,7 +5,7 @@ import fs from "node:fs/promises";
 import { after, test } from "node:test";
 import { child } from "../daemon/support.mjs";
 import { machine, succeeded, until } from "../lib/machine.mjs";
-import { get, project } from "../preview/support.mjs";
+import { get, project, servers } from "../preview/support.mjs";
 import {
 	bearer,
 	granted,
@@ -129,6 +129,14 @@ for (const form of [[], ["--ports"]]) {
 		await m.ok("remote", NAME, ...form);
 		const [url, cookie] = [await opened(m, one.id), await pass(m)];
 		const later = cookie.replace(/=\d/, "=9");
+
+		const [, api] = await servers(m, one.id);
+		if (form.length) assert.equal(api.remoteUrl, null);
+		else
+			assert.equal(
+				await statusOf(m, api.remoteUrl, { cookie, origin: url }),
+				200,
+			);
 
 		assert.match(await granted(m), /; Secure; HttpOnly; SameSite=Lax/);
 		assert.equal(/Domain=/.test(await granted(m)), form.length === 0);

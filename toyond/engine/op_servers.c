@@ -35,7 +35,7 @@ describe(const struct task *t, const struct setting_command *entry)
 {
 	const struct worktree *w = t->worktree;
 	const struct server *s = supervisor_find(w, entry);
-	char *url = where_url(w, entry);
+	char *url = where_url(w, entry), *remote = remote_url(w, entry);
 	char *log = entry->unsandboxed ?
 	    home_path("logs/%s/%s.log", w->project->id, entry->name) :
 	    home_path("worktrees/%s/logs/%s.log", w->id, entry->name);
@@ -49,6 +49,8 @@ describe(const struct task *t, const struct setting_command *entry)
 	    json_text(s != NULL && s->state == SERVER_FAILED ? s->failure :
 							       NULL));
 
+	json_object_set_new(value, "remoteUrl", json_text(remote));
+	free(remote);
 	free(log);
 	free(url);
 	return value;

@@ -205,19 +205,31 @@ remote_lend(struct worktree *w)
 }
 
 char *
-remote_preview(const struct worktree *w)
+remote_url(const struct worktree *w, const struct setting_command *entry)
 {
-	char *name = where_preview_name(w), *url = NULL;
-	const struct loan *loan = loan_of(w);
+	char *name, *url = NULL;
 
-	if (name != NULL && in_force.form == REMOTE_SUBDOMAINS)
+	if (entry->unsandboxed || w->phase > PHASE_READY)
+		return NULL;
+
+	name = where_name(w, entry);
+	if (in_force.form == REMOTE_SUBDOMAINS)
 		url = xasprintf("https://%s.%s", name, in_force.name);
-	else if (name != NULL && in_force.form == REMOTE_ON_PORTS &&
-	    loan != NULL)
-		url = xasprintf("https://%s:%d", in_force.name,
-		    REMOTE_FIRST_PORT + (int)(loan - loans));
+	for (int i = 0; i < REMOTE_PORTS && url == NULL; i++)
+		if (strcmp(in_force.lent[i], name) == 0)
+			url = xasprintf("https://%s:%d", in_force.name,
+			    REMOTE_FIRST_PORT + i);
 	free(name);
 	return url;
+}
+
+char *
+remote_preview(const struct worktree *w)
+{
+	const struct setting_command *entry = where_entry(w->project,
+	    w->project->settings.preview);
+
+	return entry != NULL ? remote_url(w, entry) : NULL;
 }
 
 /* Why the choice is not in force, to be freed, or NULL. */

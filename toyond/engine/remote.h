@@ -7,6 +7,7 @@
 #define ENGINE_REMOTE_H
 
 #include "lib/remote.h"
+#include "toyond/engine/settings.h"
 #include "toyond/engine/task.h"
 
 void remote_load(void);
@@ -31,7 +32,8 @@ void remote_lend(struct worktree *);
 /* Its preview has been asked for. */
 void remote_touch(const struct worktree *);
 
-/* Its preview's URL under the remote name, to be freed, or NULL. */
+/* A server's URL under the remote name, and the preview's: NULL, or to free. */
+char *remote_url(const struct worktree *, const struct setting_command *);
 char *remote_preview(const struct worktree *);
 
 /* As GET /remote has it. */

@@ -93,8 +93,8 @@ where_variable(const char *server)
 	return respell(server, toupper, '_');
 }
 
-static char *
-name_of(const struct worktree *w, const struct setting_command *entry)
+char *
+where_name(const struct worktree *w, const struct setting_command *entry)
 {
 	char *server = respell(entry->name, tolower, '-');
 	char *name = xasprintf("%s-%s", server, w->secret);
@@ -117,7 +117,7 @@ where_url(const struct worktree *w, const struct setting_command *entry)
 	if (entry->unsandboxed)
 		return machine_url(w->project, entry);
 
-	name = name_of(w, entry);
+	name = where_name(w, entry);
 	url = xasprintf("http://%s.toyon.localhost:%d", name, home_port());
 	free(name);
 	return url;
@@ -140,7 +140,7 @@ where_preview_name(const struct worktree *w)
 	    w->project->settings.preview);
 
 	return entry != NULL && !entry->unsandboxed && w->phase <= PHASE_READY ?
-	    name_of(w, entry) :
+	    where_name(w, entry) :
 	    NULL;
 }
 
@@ -160,7 +160,7 @@ where_resolve(const char *name, struct worktree **found)
 		return NULL;
 
 	RUN_FOREACH(entry, w->project) {
-		char *own = name_of(w, entry);
+		char *own = where_name(w, entry);
 		bool same = strcmp(own, name) == 0;
 
 		free(own);

@@ -32,7 +32,11 @@ unsigned where_port(const struct project *, const struct worktree *,
 char *where_url(const struct worktree *, const struct setting_command *);
 char *where_preview(const struct worktree *);
 
-/* Its preview's SERVER-SECRET, to be freed, or NULL if the relay has none. */
+/*
+ * The SERVER-SECRET of an entry, and that of the preview, which is NULL if the
+ * relay has none.  The caller frees.
+ */
+char *where_name(const struct worktree *, const struct setting_command *);
 char *where_preview_name(const struct worktree *);
 
 /* The entry and the worktree that a preview's name stands for, or NULL. */

@@ -16,6 +16,7 @@ import { loadable, standby } from "./Standby";
 import {
 	addressOf,
 	mainServer,
+	REMOTE,
 	type Server,
 	serverPath,
 	useServers,
@@ -168,10 +169,21 @@ function Controls({ worktree }: { worktree: Worktree }): VNode {
 	);
 }
 
+// Its page must not stay, to share an origin with the port's next worktree.
+function lostPort({ visit }: Kept, worktree: Worktree): boolean {
+	return (
+		REMOTE &&
+		new URL(visit.home).port !== "" &&
+		visit.home !== worktree.remotePreview
+	);
+}
+
 function Slot({ index }: { index: number }): VNode {
 	const kept = slots.value[index];
 	const worktree = kept && worktrees.value.get(kept.worktree);
-	const gone = !!kept && (!worktree || worktree.state === "archived");
+	const gone =
+		!!kept &&
+		(!worktree || worktree.state === "archived" || lostPort(kept, worktree));
 	const shown = front.value?.visit === kept?.visit ? front.value : null;
 
 	useLayoutEffect(() => {

@@ -232,6 +232,22 @@ export function standby(
 			/>
 		);
 	if (!server.sandbox) return <Unwalled server={server} />;
+	if (
+		REMOTE &&
+		servers.opened &&
+		server.url === worktree.preview &&
+		worktree.remotePreview === null
+	)
+		return (
+			<Empty
+				icon="globe"
+				title="This preview has no port now"
+				action={<Retry path={`/worktrees/${id}/open`}>Show it</Retry>}
+			>
+				Eight previews can be seen remotely at a time, and others were opened
+				since.
+			</Empty>
+		);
 	if (servers.opened && addressOf(worktree, server) === null)
 		return (
 			<Empty icon="globe" title="This server cannot be seen from here">

@@ -17,6 +17,7 @@ export interface Server {
 	command: string;
 	sandbox: boolean;
 	url: string;
+	remoteUrl: string | null;
 	listening: number | null;
 	error: string | null;
 	state: "stopped" | "starting" | "running" | "failed" | "stopping";
@@ -33,17 +34,10 @@ document.addEventListener("visibilitychange", () => {
 	watched.value = !document.hidden;
 });
 
-let cookie: Promise<unknown> | undefined;
-
 // Under the remote name, previews open only to a browser that has the cookie.
+// It is asked for each time, since it expires, and a new token voids it.
 async function look(id: string): Promise<void> {
-	if (REMOTE) {
-		cookie ??= api.post("/previews/cookie");
-		await cookie.catch((error) => {
-			cookie = undefined;
-			throw error;
-		});
-	}
+	if (REMOTE) await api.post("/previews/cookie");
 	await api.post(`/worktrees/${id}/open`);
 }
 
@@ -94,7 +88,9 @@ export function mainServer(
 export function addressOf(worktree: Worktree, server: Server): string | null {
 	if (!server.sandbox) return null;
 	if (!REMOTE) return server.url;
-	return server.url === worktree.preview ? worktree.remotePreview : null;
+	return server.url === worktree.preview
+		? worktree.remotePreview
+		: server.remoteUrl;
 }
 
 export function serverPath(worktree: Worktree, { name }: Server): string {
