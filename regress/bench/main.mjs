@@ -14,6 +14,8 @@ const ROWS = [
 	"new",
 	"preview",
 	"walls",
+	"load",
+	"chat",
 	"archive",
 	"stream",
 ];

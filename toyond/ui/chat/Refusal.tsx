@@ -1,7 +1,7 @@
 // What the walls refused, and the way to allow it.
 
 import type { VNode } from "preact";
-import { api } from "../core/api";
+import { api, explain } from "../core/api";
 import { useAction, useQuery } from "../core/query";
 import { version } from "../core/store";
 import { Button } from "../kit/Button";
@@ -83,7 +83,7 @@ export function Refusal({ event }: { event: Refused }): VNode {
 	const allowed = data?.state === "allowed";
 
 	return (
-		<div class={`refusal ${allowed ? "lifted" : ""}`}>
+		<div class="refusal">
 			<Icon name="walls" class={allowed ? "green" : "amber"} />
 			<div class="grow">
 				<p>
@@ -93,7 +93,7 @@ export function Refusal({ event }: { event: Refused }): VNode {
 					</bdi>
 				</p>
 				<p class="small muted">
-					{allowed ? "It is allowed now." : (data?.why ?? reason)}
+					{allowed ? "It is allowed now." : explain(data?.why ?? reason)}
 				</p>
 				{(data?.state === "closed" || data?.state === "muted") && (
 					<Choices remedy={data} changed={retry} />

@@ -41,9 +41,9 @@ const ANSWERS = new Map([
 	["retry", "Tried again"],
 ]);
 
-// Its first line, less the marks of Markdown.
+// Its start on one line, less the marks of Markdown.
 function glimpse(text: string): string {
-	return (/\S.{0,200}/.exec(text)?.[0] ?? "").replace(/^#+ |\*\*|`/g, "");
+	return text.slice(0, 300).replace(/^#+ |\*\*|`/gm, "");
 }
 
 function Start({ event }: { event: E.Start }): VNode | null {
@@ -187,6 +187,25 @@ function PastCard({ row }: { row: Plain<E.Asked> }): VNode {
 	);
 }
 
+// Such as that the files were rewound.
+function Told({ row }: { row: Plain<E.Context> }): VNode {
+	const { text } = row.event;
+
+	return (
+		<Disclosure
+			of={row}
+			icon="info"
+			title={
+				<>
+					Note to the agent <bdi class="glimpse">{glimpse(text)}</bdi>
+				</>
+			}
+		>
+			{() => <p class="remark muted">{text}</p>}
+		</Disclosure>
+	);
+}
+
 function Remark({ event }: { event: E.Remark }): VNode {
 	const failed = event.type === "error";
 
@@ -219,6 +238,8 @@ export function contentOf(row: Row): ComponentChildren {
 			return <Check row={{ event, open }} />;
 		case "card":
 			return <PastCard row={{ event, open }} />;
+		case "context":
+			return <Told row={{ event, open }} />;
 		case "refusal":
 			return <Refusal event={event} />;
 		case "turn_end":

@@ -42,7 +42,14 @@ export type Row =
 	| Speech
 	| Run
 	| Plain<
-			E.Start | E.End | E.Todo | E.Asked | E.Checked | E.Refused | E.Remark
+			| E.Start
+			| E.End
+			| E.Todo
+			| E.Asked
+			| E.Checked
+			| E.Refused
+			| E.Context
+			| E.Remark
 	  >;
 
 export interface Place {
@@ -181,17 +188,17 @@ export class Fold {
 		const { messages, started, waiting } = this.ledger;
 
 		messages.at(event.seq).value = event;
-		if (event.type === "user" && !started.has(event.seq))
+		if (event.type === "context") this.#add({ event, open: signal(false) });
+		else if (!started.has(event.seq))
 			waiting.value = [...waiting.peek(), event].sort((a, b) => a.seq - b.seq);
 	}
 
 	// A message is shown where the agent got it, not where it was sent.
 	#start(event: E.Start): void {
 		const { boundary, places, started, turnStart, waiting } = this.ledger;
+		const row = this.#add({ event, open: signal(false) });
 
-		places.set(event.message, {
-			row: this.#add({ event, open: signal(false) }),
-		});
+		if (!places.has(event.message)) places.set(event.message, { row });
 		started.add(event.message);
 		waiting.value = waiting.peek().filter(({ seq }) => seq !== event.message);
 		keepLatest(boundary, event);

@@ -29,17 +29,18 @@ function standing({ installed, signedIn }: Agent): string | undefined {
 
 function Readiness({ agent }: { agent: Agent }): VNode | null {
 	const { id, name, installed, signedIn } = agent;
-	const install = installed
-		? ""
-		: `${name} is not installed yet. It is fetched when first needed. `;
 
-	if (signedIn) return install ? <Notice tone="blue">{install}</Notice> : null;
+	if (installed && signedIn) return null;
 	return (
 		<Notice
-			tone="amber"
-			action={<Button onClick={() => showSignIn(id)}>Sign in</Button>}
+			tone={signedIn ? "blue" : "amber"}
+			action={
+				!signedIn && <Button onClick={() => showSignIn(id)}>Sign in</Button>
+			}
 		>
-			{install}You are not signed in to {name}.
+			{!signedIn && `You are not signed in to ${name}. `}
+			{!installed &&
+				`${signedIn ? name : "It"} is not installed yet, and is fetched on first use.`}
 		</Notice>
 	);
 }
@@ -107,8 +108,8 @@ export function NewWorktree({ project }: { project: Project }): VNode {
 					What should change in <bdi>{project.name}</bdi>?
 				</h2>
 				<p class="muted">
-					The agent works on a branch of its own, in a sandbox. Your checkout
-					stays as it is until you land the work.
+					The agent gets its own branch and sandbox. Nothing lands until you say
+					so.
 				</p>
 				<MessageBox
 					draft={project.id}
