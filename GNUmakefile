@@ -115,10 +115,10 @@ $O/llhttp/%.o: /usr/share/llhttp/%.c
 	$(call step,cc) $(CC) $(LLHTTP_FLAGS) $(HARDEN) $(CFLAGS) -c -o $@ $<
 
 # A file that a program carries inside it, as the numbers of an array.
-$O/%.inc: %
-	$(call step,embed) od -An -v -tu1 $< | sed 's/[0-9][0-9]*/&,/g' >$@
+embed = $(call step,embed) od -An -v -tu1 $< | sed 's/[0-9][0-9]*/&,/g' >$@
 
-$O/toyond/front/own.o lint-c: $O/toyond/ui/preview.js.inc
+$O/%.inc: %
+	$(embed)
 
 $O/toyond/engine/package.o lint-c: $O/package.inc
 

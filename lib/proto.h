@@ -223,8 +223,8 @@ enum msg_type {
 	MSG_TERMINAL_RESIZE,	/* u32 number, u32 rows, u32 columns */
 	MSG_TERMINAL_WRITE,	/* u32 number, bytes */
 	MSG_TERMINAL_CLOSE,	/* u32 number */
-	MSG_TERMINAL_ATTACH,	/* u32 number; fd: a socket with its scrollback
-				 * and all that follows, which takes keys */
+	MSG_TERMINAL_ATTACH,	/* u32 number, bool counted; fd: the socket of
+				 * terminals_attach */
 	MSG_TERMINAL_READ,	/* u32 number, u64 offset, bool wait; fd: the
 				 * client's answer, of the length given */
 

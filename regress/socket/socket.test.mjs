@@ -102,6 +102,7 @@ test("a terminal gives its scrollback, takes keys, and ends", async (t) => {
 
 	const second = socket.open(`${terminals}/${id}/attach`);
 	await second.until(({ text }) => text.includes("42"));
+	assert.ok(JSON.parse(second.text.split("\n")[0]).scrollback > "42".length);
 	second.write("echo $((7 * 7)); exit\n");
 	assert.equal(await second.ended(), null);
 	assert.match(second.text, /49/);

@@ -235,11 +235,12 @@ static bool
 handle_attach(void *arg, struct msg *m)
 {
 	struct terminal *t = find_terminal(arg, m->id, msg_get_u32(m));
+	bool counted = msg_get_bool(m);
 	int sock;
 
 	if (!msg_end(m) || t == NULL)
 		return msg_end(m);
-	if ((sock = terminals_attach(t)) == -1)
+	if ((sock = terminals_attach(t, counted)) == -1)
 		return refuse(arg, m->id, "cannot attach to the terminal: %s",
 		    strerror(errno));
 	return reply_terminal(arg, m->id, t, sock);

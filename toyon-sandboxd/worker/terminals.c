@@ -4,6 +4,7 @@
 #include <sys/socket.h>
 
 #include <errno.h>
+#include <stdio.h>
 #include <stdlib.h>
 #include <unistd.h>
 
@@ -255,7 +256,7 @@ terminals_type(struct terminal *t, const char *keys, size_t len)
 }
 
 int
-terminals_attach(struct terminal *t)
+terminals_attach(struct terminal *t, bool counted)
 {
 	struct viewer *v;
 	int pair[2];
@@ -263,6 +264,14 @@ terminals_attach(struct terminal *t)
 	errno = EMFILE;
 	if (t->viewer_count == VIEWERS_MAX || fd_socketpair(pair) == -1)
 		return -1;
+
+	/* A new socket has room for a line. */
+	if (counted &&
+	    dprintf(pair[0], "{\"scrollback\":%zu}\n", t->scrollback.len) < 0) {
+		close(pair[0]);
+		close(pair[1]);
+		return -1;
+	}
 
 	v = xcalloc(1, sizeof(*v));
 	*v = (struct viewer){ .terminal = t, .sock = pair[0] };

@@ -50,9 +50,10 @@ bool terminals_type(struct terminal *, const char *, size_t len);
 
 /*
  * A socket that gives the scrollback and all that follows, and takes keys.  One
- * who reads too slowly misses what has left the scrollback.  -1 on failure.
+ * who reads too slowly misses what has left the scrollback.  If counted, a
+ * line of JSON comes first, with the scrollback's length.  -1 on failure.
  */
-int terminals_attach(struct terminal *);
+int terminals_attach(struct terminal *, bool counted);
 
 /* What there is from *offset on, which is moved to within the scrollback. */
 const char *terminals_output(const struct terminal *, uint64_t *offset,

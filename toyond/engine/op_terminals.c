@@ -203,11 +203,25 @@ step_fn *const op_terminal_output[] = { TERMINAL, read_output, reply_output,
 	NULL };
 
 static enum step
-attach(struct task *t)
+ask_to_attach(struct task *t, bool counted)
 {
 	struct msg m = about_terminal(t, MSG_TERMINAL_ATTACH);
 
+	msg_put_bool(&m, counted);
 	return services_call(t, &m);
+}
+
+static enum step
+attach(struct task *t)
+{
+	return ask_to_attach(t, false);
+}
+
+/* A page's terminal must not answer the questions in the scrollback again. */
+static enum step
+attach_counted(struct task *t)
+{
+	return ask_to_attach(t, true);
 }
 
 step_fn *const op_terminal_attach[] = { TERMINAL, attach,
@@ -223,5 +237,5 @@ stream_attached(struct task *t)
 	return client_reply(t, json_object());
 }
 
-step_fn *const op_terminal_stream[] = { TERMINAL, attach, stream_attached,
-	NULL };
+step_fn *const op_terminal_stream[] = { TERMINAL, attach_counted,
+	stream_attached, NULL };

@@ -22,11 +22,60 @@ list_paths(struct task *t)
 	return sandboxd_job(t, "walls", NULL);
 }
 
+static void
+list_rules(json_t *rows, const struct rules *rules, const char *scope)
+{
+	for (enum rule_kind kind = 0; kind < RULE_KINDS; kind++)
+		STRV_FOREACH(value, &rules->of[kind])
+			json_array_append_new(rows,
+			    json_pack("{ss so ss}", "kind",
+				rule_kind_name(kind), "value", json_text(value),
+				"scope", scope));
+}
+
+static json_t *
+rules_of(const struct worktree *w)
+{
+	json_t *rows = json_array();
+
+	list_rules(rows, &w->rules, "worktree");
+	list_rules(rows, &w->project->rules, "project");
+	list_rules(rows, &w->project->settings.allow, "settings");
+	return rows;
+}
+
+/*
+ * Adds whether it is open now, and why no rule may open it.  A wildcard does
+ * not count, as it leaves private addresses refused.
+ */
+static void
+advise_on_refusal(json_t *refusal, const json_t *hosts)
+{
+	const char *host = json_get_string(refusal, "host"), *open;
+	unsigned port = (unsigned)json_integer_value(json_object_get(refusal,
+	    "port"));
+	char *why = policy_forbids(&managed, POLICY_HOSTS,
+	    json_get_string(refusal, "rule"));
+	bool allowed = false;
+	json_t *row;
+	size_t i;
+
+	json_array_foreach(hosts, i, row) {
+		open = json_get_string(row, "host");
+		allowed |= !host_rule_is_wildcard(open) &&
+		    host_rule_covers(open, host, port);
+	}
+	json_object_set_new(refusal, "allowed", json_boolean(allowed));
+	json_object_set_new(refusal, "forbidden", json_text(why));
+	free(why);
+}
+
 static enum step
 reply_walls(struct task *t)
 {
 	const struct worktree *w = t->worktree;
-	json_t *paths = json_array(), *reply;
+	json_t *paths = json_array(), *reply, *refusal;
+	size_t n;
 	struct strv muted = { 0 };
 
 	for (size_t i = 0; i < t->results.n; i += 4)
@@ -41,7 +90,10 @@ reply_walls(struct task *t)
 	reply = json_pack("{so so so so so}", "paths", paths, "hosts",
 	    walls_explain_hosts(w), "env", walls_explain_env(w), "muted",
 	    json_texts(&muted), "refused", refusals_to_json(w));
+	json_object_set_new(reply, "rules", rules_of(w));
 	walls_explain_policy(reply);
+	json_array_foreach(json_object_get(reply, "refused"), n, refusal)
+		advise_on_refusal(refusal, json_object_get(reply, "hosts"));
 	strv_free(&muted);
 	return client_reply(t, reply);
 }
@@ -286,8 +338,11 @@ advice(const struct task *t)
 static enum step
 reply_rule(struct task *t)
 {
-	if (t->worktree != NULL)
-		events_stale("walls", t->worktree);
+	struct worktree *w;
+
+	TAILQ_FOREACH(w, &worktrees, entry)
+		if (in_scope(t, w))
+			events_stale("walls", w);
 	return client_reply(t,
 	    json_pack("{ss ss ss?}", "kind", api_text(t, "kind"), "value",
 		api_text(t, "value"), "note", advice(t)));

@@ -93,6 +93,14 @@ remember(struct refusals *all, const char *host, unsigned port)
 	return &all->list[all->count - 1];
 }
 
+static char *
+rule_for(const struct refusal *r)
+{
+	bool bare = strchr(r->host, ':') != NULL && *r->host != '[';
+
+	return xasprintf(bare ? "[%s]:%u" : "%s:%u", r->host, r->port);
+}
+
 static void
 tell(struct worktree *w, struct refusal *r, const char *why)
 {
@@ -110,10 +118,7 @@ tell(struct worktree *w, struct refusal *r, const char *why)
 	}
 
 	r->told = true;
-	target = xasprintf(strchr(r->host, ':') != NULL && *r->host != '[' ?
-		"[%s]:%u" :
-		"%s:%u",
-	    r->host, r->port);
+	target = rule_for(r);
 	chat_event(w, "refusal",
 	    json_pack("{ss so so}", "what", "network", "target",
 		json_text(target), "reason", json_text(why)));
@@ -186,7 +191,7 @@ refusals_blame(const struct worktree *w, int64_t since, struct buf *advice)
 
 		if (r->last < since || refusals_are_muted(w, r->host, r->port))
 			continue;
-		rule = xasprintf("%s:%u", r->host, r->port);
+		rule = rule_for(r);
 		why = policy_forbids(&managed, POLICY_HOSTS, rule);
 		buf_addf(advice, "\nThe sandbox refused a connection%s%s",
 		    why != NULL ? ": " : ". To allow it: toyonctl allow host ",
@@ -204,11 +209,14 @@ refusals_to_json(const struct worktree *w)
 
 	for (size_t i = 0; i < w->refusals.count; i++) {
 		const struct refusal *r = &w->refusals.list[i];
+		char *rule = rule_for(r);
 
 		json_array_append_new(rows,
-		    json_pack("{so si sI sb}", "host", json_text(r->host),
-			"port", (int)r->port, "count", (json_int_t)r->count,
-			"quiet", refusals_are_muted(w, r->host, r->port)));
+		    json_pack("{so so si sI sb}", "rule", json_text(rule),
+			"host", json_text(r->host), "port", (int)r->port,
+			"count", (json_int_t)r->count, "quiet",
+			refusals_are_muted(w, r->host, r->port)));
+		free(rule);
 	}
 	return rows;
 }

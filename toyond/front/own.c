@@ -9,7 +9,7 @@
 #include "toyond/front/site.h"
 
 static const char script[] = {
-#include "toyond/ui/preview.js.inc"
+#include "framed.inc"
 };
 
 static const char style[] =

@@ -24,6 +24,15 @@ $O/ui.inc: $O/ui/index.html
 
 $O/toyond/front/assets.o lint-c: $O/ui.inc
 
+# The script that the relay adds to framed previews.
+$O/framed.js: $(wildcard $(UI)/framed/*) $(UI_LOCK)
+	$(call step,bundle) $(ESBUILD) $(UI)/framed/main.ts --outfile=$@
+
+$O/framed.inc: $O/framed.js
+	$(embed)
+
+$O/toyond/front/own.o lint-c: $O/framed.inc
+
 lint-ts: $(UI_LOCK)
 	@regress/node_modules/.bin/tsc --strict --project $(UI)
 

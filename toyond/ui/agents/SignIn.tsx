@@ -39,24 +39,28 @@ function SignedIn({ agent }: { agent: Agent }): VNode {
 	);
 }
 
-function Account({ agent }: { agent: Agent }): VNode {
-	const file = agent.id === "claude" ? forbiddenBy("planSignIn") : undefined;
-
+function Ways(props: {
+	barredBy?: string;
+	way: Way;
+	onChange(way: Way): void;
+}): VNode {
+	if (props.barredBy)
+		return (
+			<Notice tone="amber">
+				The managed policy forbids signing in to a personal Claude plan (
+				<code>planSignIn</code> in <code>{props.barredBy}</code>). Use an API
+				key.
+			</Notice>
+		);
 	return (
-		<>
-			<p>
-				{agent.name} signs you in itself, in a sandbox of its own. All your
-				worktrees then share that login.
-				{!agent.installed && " It is installed from npm first."}
-			</p>
-			{file && (
-				<Notice tone="amber">
-					The managed policy forbids a personal Claude plan (
-					<code>planSignIn</code> in <code>{file}</code>). Use an Anthropic
-					Console account, or an API key.
-				</Notice>
-			)}
-		</>
+		<div class="signin-ways">
+			<Segmented
+				label="Sign in with"
+				value={props.way}
+				choices={WAYS}
+				onChange={props.onChange}
+			/>
+		</div>
 	);
 }
 
@@ -87,7 +91,10 @@ function Field(props: {
 export function SignIn(props: { agent: string }): VNode {
 	const agent = agents.value?.find(({ id }) => id === props.agent);
 	const title = `Sign in to ${agentName(props.agent)}`;
-	const [way, setWay] = useState<Way>("account");
+	const barredBy =
+		props.agent === "claude" ? forbiddenBy("planSignIn") : undefined;
+	const [wanted, setWay] = useState<Way>("account");
+	const way = barredBy ? "key" : wanted;
 	const [begun, setBegun] = useState(false);
 	const [key, setKey] = useState("");
 	const [gateway, setGateway] = useState("");
@@ -139,16 +146,13 @@ export function SignIn(props: { agent: string }): VNode {
 			}
 		>
 			{agent.signedIn && <SignedIn agent={agent} />}
-			<div class="signin-ways">
-				<Segmented<Way>
-					label="Sign in with"
-					value={way}
-					choices={WAYS}
-					onChange={setWay}
-				/>
-			</div>
+			<Ways barredBy={barredBy} way={way} onChange={setWay} />
 			{way === "account" ? (
-				<Account agent={agent} />
+				<p>
+					{agent.name} signs you in itself, in a sandbox of its own. All your
+					worktrees then share that login.
+					{!agent.installed && " It is installed from npm first."}
+				</p>
 			) : (
 				<>
 					<Field

@@ -4,6 +4,7 @@ import type { FunctionComponent } from "preact";
 import type { View } from "../core/route";
 import type { Worktree } from "../core/types";
 import type { IconName } from "../kit/Icon";
+import { lazy } from "../kit/lazy";
 
 export interface Tab {
 	view: View;
@@ -18,8 +19,21 @@ export const TABS: Tab[] = [
 	{ view: "preview", label: "Preview", icon: "preview" },
 	{ view: "changes", label: "Changes", icon: "changes" },
 	{ view: "files", label: "Files", icon: "file" },
-	{ view: "terminal", label: "Terminal", icon: "terminal" },
-	{ view: "walls", label: "Walls", icon: "walls" },
+	{
+		view: "terminal",
+		label: "Terminal",
+		icon: "terminal",
+		Pane: lazy(
+			"the terminals",
+			async () => (await import("../terminal/Terminals")).Terminals,
+		),
+	},
+	{
+		view: "walls",
+		label: "Walls",
+		icon: "walls",
+		Pane: lazy("the walls", async () => (await import("../walls/Walls")).Walls),
+	},
 	{ view: "variants", label: "Variants", icon: "split" },
 ];
 
