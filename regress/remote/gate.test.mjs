@@ -75,6 +75,8 @@ test("one name is let in, by https only, and only while it is set", async () => 
 	assert.deepEqual([state.url, state.form], [UI, "subdomains"]);
 	assert.equal(await statusOf(m, API, auth), 200);
 	assert.equal(await statusOf(m, API), 401);
+	assert.equal((await get(`http://localhost:${m.port}`, "/mcp")).status, 401);
+	assert.equal(await statusOf(m, `${UI}/mcp`), 403);
 
 	for (const wrong of [
 		{ "x-forwarded-proto": "http" },

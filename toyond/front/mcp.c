@@ -28,6 +28,14 @@ admit(struct MHD_Connection *c, const char **why)
 {
 	size_t count = 0;
 
+	/* The gate lets a proxy's field in from the machine by that name only.
+	 */
+	if (site_worktree(c) == NULL &&
+	    MHD_lookup_connection_value(c, MHD_HEADER_KIND,
+		"X-Forwarded-Proto") != NULL) {
+		*why = "/mcp is not served under the remote name";
+		return 403;
+	}
 	if (api_bearer(c) == NULL) {
 		*why = "send \"Authorization: Bearer ...\", with the bearer "
 		       "that the agent was given when it started";
