@@ -40,12 +40,12 @@ static const struct {
 };
 
 static struct child {
-	pid_t pid;
 	struct chan *chan; /* NULL until it is restarted */
+	struct event *restart;
+	time_t born;
+	pid_t pid;
 	unsigned level, pause;
 	bool ready;
-	time_t born;
-	struct event *restart;
 } children[ROLE_CHAT];
 
 struct chat {
