@@ -17,8 +17,21 @@ export interface Tab {
 export const TABS: Tab[] = [
 	{ view: "chat", label: "Chat", icon: "chat" },
 	{ view: "preview", label: "Preview", icon: "preview" },
-	{ view: "changes", label: "Changes", icon: "changes" },
-	{ view: "files", label: "Files", icon: "file" },
+	{
+		view: "changes",
+		label: "Changes",
+		icon: "changes",
+		Pane: lazy(
+			"the changes",
+			async () => (await import("../review/Changes")).Changes,
+		),
+	},
+	{
+		view: "files",
+		label: "Files",
+		icon: "file",
+		Pane: lazy("the files", async () => (await import("../files/Files")).Files),
+	},
 	{
 		view: "terminal",
 		label: "Terminal",
@@ -34,7 +47,15 @@ export const TABS: Tab[] = [
 		icon: "walls",
 		Pane: lazy("the walls", async () => (await import("../walls/Walls")).Walls),
 	},
-	{ view: "variants", label: "Variants", icon: "split" },
+	{
+		view: "variants",
+		label: "Variants",
+		icon: "split",
+		Pane: lazy(
+			"the variants",
+			async () => (await import("../variants/Variants")).Variants,
+		),
+	},
 ];
 
 const ARCHIVED: View[] = ["chat", "changes"];
