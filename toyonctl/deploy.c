@@ -30,6 +30,7 @@ struct app {
 	json_t *plan; /* the daemon's */
 	bool exists;
 	bool deployed;
+	bool has_machine;
 	char *region; /* of its volume, or NULL if it has none */
 };
 
@@ -42,6 +43,7 @@ find_volume(struct app *app)
 	all = flyctl_list(ARGV("volumes", "list", "--app", app->name,
 	    "--json"));
 	volume = flyctl_pick(all, "name", VOLUME);
+	app->has_machine = *print_field(volume, "attached_machine_id") != '\0';
 	if (volume != NULL && text_is_id(print_field(volume, "region")))
 		app->region = xstrdup(print_field(volume, "region"));
 	else if (json_array_size(all) > 0 || app->deployed)
@@ -181,7 +183,7 @@ release(const struct app *app, const char *image)
 		"--remote-only", "--ha=false", "--yes"));
 
 	/* Only at first, so that what flyctl scale has set stays. */
-	if (!app->deployed)
+	if (!app->has_machine)
 		strv_extend(&args,
 		    ARGV("--vm-cpus", "2", "--vm-memory", "2048"));
 	flyctl_step("build and start the image", AGAIN);
@@ -214,7 +216,8 @@ sign_in(const struct args *args, const struct app *app)
 	    "see flyctl logs, then run toyonctl deploy fly url");
 	text = flyctl_read(ARGV("ssh", "console", "--app", app->name, "--quiet",
 	    "--command", "toyon-entry toyonctl pair --json"));
-	answer = json_loads(text, 0, NULL);
+	answer = json_loads(text + strcspn(text, "{"), JSON_DISABLE_EOF_CHECK,
+	    NULL);
 	link = print_field(answer, "url");
 	if (!text_starts(link, url) || strspn(link + strlen(url), "/#") == 0)
 		fatalx("the machine gave no link to %s; see flyctl logs --app "

@@ -144,9 +144,9 @@ manager_start(enum manager manager)
 	said = program_try(ARGV("systemctl", "--user", "start", UNIT));
 	if (said == NULL)
 		return NULL;
-	why = xasprintf("%s\nSee journalctl --user -u toyond.  To do without "
-			"systemd, run toyonctl service remove",
-	    said);
+	why =
+	    xasprintf("%s\nTo do without systemd, run toyonctl service remove",
+		said);
 	free(said);
 	return why;
 }

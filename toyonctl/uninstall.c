@@ -19,6 +19,7 @@
 #include "toyonctl/daemon.h"
 #include "toyonctl/manager.h"
 #include "toyonctl/print.h"
+#include "toyonctl/tailscale.h"
 
 /* By name, as TOYON_HOME may be a folder that holds other things too. */
 static const char *const own[] = { "worktrees", "caches", "agents", "logins",
@@ -28,7 +29,7 @@ static const char *const own[] = { "worktrees", "caches", "agents", "logins",
 struct removal {
 	FILE *to;
 	bool has_home;
-	json_t *worktrees;
+	json_t *worktrees, *remote;
 	struct strv programs; /* what make install wrote, if we can remove it */
 	const char *advice;   /* on those that we cannot, or NULL */
 
@@ -81,7 +82,7 @@ find_programs(struct removal *r)
 }
 
 static void
-find_worktrees(struct removal *r)
+ask_daemon(struct removal *r)
 {
 	struct request request = { "GET", "worktrees" };
 	char *state = home_path("state");
@@ -92,6 +93,7 @@ find_worktrees(struct removal *r)
 		return;
 	api_set_flag(&request, "all", true);
 	r->worktrees = api_json(request);
+	r->remote = api_json((struct request){ "GET", "remote" });
 }
 
 static void
@@ -104,6 +106,9 @@ show_plan(const struct removal *r)
 	fputs("This removes:\n", r->to);
 	if (manager_find() == MANAGER_USER)
 		say(r, "the service, ", service);
+	if (json_get_string(r->remote, "tailscale") != NULL)
+		say(r, "what Tailscale forwards to ",
+		    print_field(r->remote, "tailscale"));
 	json_array_foreach(r->worktrees, i, w) {
 		char *what = xasprintf("%s (%s), after its teardown",
 		    print_field(w, "id"), print_field(w, "branch"));
@@ -146,6 +151,17 @@ release(struct removal *r, const json_t *w)
 		json_array_append(r->folders, json_object_get(kept, "folder"));
 	}
 	json_decref(kept);
+}
+
+/* Or the tailnet would reach whatever takes the port next. */
+static void
+leave_tailscale(const struct removal *r)
+{
+	const char *served = json_get_string(r->remote, "tailscale");
+
+	if (served != NULL && !tailscale_unserve(served))
+		fatalx("nothing was removed, as Tailscale still forwards to "
+		       "Toyon; mend that, and run this again");
 }
 
 static void
@@ -197,10 +213,11 @@ run_uninstall(const struct args *args)
 		fatalx("Toyon is a system service here; first run sudo "
 		       "systemctl disable --now toyond@$USER");
 	find_programs(&r);
-	find_worktrees(&r);
+	ask_daemon(&r);
 	show_plan(&r);
 	confirm(args, "Remove Toyon?");
 
+	leave_tailscale(&r);
 	json_array_foreach(r.worktrees, i, w)
 		release(&r, w);
 	autostart_remove();
@@ -217,6 +234,7 @@ run_uninstall(const struct args *args)
 	json_decref(r.branches);
 	json_decref(r.folders);
 	json_decref(r.worktrees);
+	json_decref(r.remote);
 	strv_free(&r.programs);
 	return 0;
 }

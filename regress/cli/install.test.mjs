@@ -11,7 +11,9 @@ const copyTree = (to) =>
 		recursive: true,
 		preserveTimestamps: true,
 		filter: (file) =>
-			!/^\/(\.git|regress|obj\/regress)$/.test(file.slice(root.length)),
+			!/^\/(\.git|regress\/(?!darwin$)[^/]+|obj\/(regress|conda.*|darwin))$/.test(
+				file.slice(root.length),
+			),
 	});
 
 test("make install gives a Toyon that runs with the tree gone", async (t) => {

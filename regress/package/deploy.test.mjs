@@ -43,7 +43,10 @@ test("up makes an app with a volume, and prints only a link to sign in", () => {
 	const [app] = apps;
 
 	assert.equal(succeeded(first, "up"), LINK);
-	assert.deepEqual(app.volumes, [{ name: "toyon_data", region: "ams" }]);
+	assert.deepEqual(app.volumes, [
+		{ name: "toyon_data", region: "ams", attached_machine_id: "1234abcd" },
+	]);
+	assert.equal(app.memory, "2048");
 	assert.deepEqual(app.ips, [{ Type: "shared_v4" }, { Type: "v6" }]);
 	assert.deepEqual(app.context, ["Dockerfile", "entry.sh", "source.tar.gz"]);
 });

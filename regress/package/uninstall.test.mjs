@@ -3,6 +3,7 @@
 import assert from "node:assert/strict";
 import fs from "node:fs";
 import { test } from "node:test";
+import { script, scriptedAgent, untilSaid } from "../lib/agents.mjs";
 import { bin, machine, root, run, succeeded } from "../lib/machine.mjs";
 import { onTerminal } from "../lib/terminal.mjs";
 
@@ -94,6 +95,49 @@ test("it lists, asks, and stops at work that it cannot keep", async (t) => {
 	fs.rmSync(repo, { recursive: true });
 	await m.ok("uninstall", "-y");
 	assert.ok(fs.existsSync(`${m.toyonHome}/kept/${id}/files/made`));
+});
+
+test("it ends a turn, runs the teardown, and undoes Tailscale's forwarding", async (t) => {
+	const m = await machine(t);
+	const teardown = ["echo torn >torn.log"];
+	const repo = await m.repo({
+		files: {
+			"toyon.json": JSON.stringify({ teardown }),
+			".gitignore": "*.log\n",
+		},
+	});
+	const served = () => fs.readFileSync(`${m.home}/tailscale.json`, "utf8");
+
+	await m.write(
+		"bin/tailscale",
+		`#!/bin/sh\nexec node ${root}/regress/fixtures/tailscale.mjs "$@"\n`,
+		{ mode: 0o755 },
+	);
+	await m.write(
+		"tailscale.json",
+		JSON.stringify({
+			backend: "Running",
+			name: "desk.tail1.ts.net.",
+			served: {},
+		}),
+	);
+	m.env.PATH = `${m.home}/bin:${m.env.PATH}`;
+	await scriptedAgent(m);
+	const { id, branch } = await m.worktree(repo, "--agent", "scripted");
+
+	await m.ok(
+		"send",
+		id,
+		script({ run: "echo half >done" }, { say: "More." }, { run: "sleep 600" }),
+	);
+	await untilSaid(m, id, "More.");
+	await m.ok("remote", "--tailscale");
+	assert.match(served(), /Proxy/);
+
+	await m.ok("uninstall", "-y");
+	assert.equal(await m.git(repo, "show", `${branch}-uncommitted:done`), "half");
+	assert.ok(fs.existsSync(`${m.toyonHome}/kept/${id}/torn.log`));
+	assert.doesNotMatch(served(), /Proxy/);
 });
 
 test("a record that the daemon cannot read keeps the folder there", async (t) => {

@@ -123,7 +123,11 @@ job_rescue(const struct spec *spec, const struct strv *args)
 		strv_add(&made, spec->branch);
 	work = git_id(git_commit(&w->shared, worktree_ref(w, "archive")));
 	keep_branches(w);
-	keep_inner(w, work, "uncommitted");
+
+	/* In a project with no commit yet, even no files at all make one. */
+	if (made.n > 0 ||
+	    strcmp(git_tree(&w->shared, work), git_empty_tree(&w->shared)) != 0)
+		keep_inner(w, work, "uncommitted");
 	keep_staged(w, work);
 	keep_stashes(w);
 	job_done(strv_list(&made), -1);
