@@ -113,6 +113,26 @@ async function passPortOn(ui, preview) {
 	await ui.frameLocator("iframe").getByLabel("Note").waitFor();
 }
 
+async function signOutAndPair(page) {
+	const click = (name) => page.getByRole("button", { name }).click();
+	const picture = `${m.dir}/qr.png`;
+
+	await click("This machine");
+	await click("Pair a device");
+	await page.locator("svg.qr").screenshot({ path: picture });
+	assert.match(
+		(await run(["zbarimg", "-q", "--raw", picture])).stdout,
+		/^https:\/\/toyon\.my-desk\.local\/#ticket=\w+\n$/,
+	);
+
+	await click("Sign all out");
+	await click("Replace the token");
+	await page.locator("iframe").waitFor({ state: "detached" });
+
+	await page.goto(`${(await m.json("pair")).url}&worktree=${w.id}`);
+	await page.frameLocator("iframe").getByLabel("Note").waitFor();
+}
+
 for (const [form, options, address] of [
 	["subdomains", [], /^https:\/\/web-\w+\.toyon\.my-desk\.local$/],
 	["ports", ["--ports"], /^https:\/\/toyon\.my-desk\.local:10001$/],
@@ -220,6 +240,10 @@ for (const [form, options, address] of [
 		if (form === "ports")
 			await t.test("a port's next worktree finds nothing stored", () =>
 				passPortOn(page, preview),
+			);
+		else
+			await t.test("the UI pairs, signs all out, and comes back", () =>
+				signOutAndPair(page),
 			);
 
 		await t.test("the name fails once Toyon has another", async () => {

@@ -217,6 +217,14 @@ export function Previews({ worktree }: { worktree?: Worktree }): VNode {
 		return () => observer.disconnect();
 	}, []);
 
+	// After a new sign-in, a kept frame would load before its cookie is renewed.
+	useLayoutEffect(
+		() => () => {
+			slots.value = slots.value.map(() => null);
+		},
+		[],
+	);
+
 	return (
 		<div class="previews">
 			{worktree && <Controls key={worktree.id} worktree={worktree} />}
