@@ -73,17 +73,15 @@ daemon_connect(char **why)
 	return sock;
 }
 
-static bool
-end(void)
+/* Returns the process that was told to end, or 0 if there is none. */
+static pid_t
+signal_end(void)
 {
 	pid_t pid = control_daemon();
 
-	if (pid == 0)
-		return false;
-	if (kill(pid, SIGTERM) == -1 && errno != ESRCH)
+	if (pid != 0 && kill(pid, SIGTERM) == -1 && errno != ESRCH)
 		fatal("cannot stop the daemon, process %d", (int)pid);
-	control_await_exit();
-	return true;
+	return pid;
 }
 
 bool
@@ -95,20 +93,29 @@ daemon_stop(void)
 
 	if (manager == MANAGER_USER || (manager == MANAGER_SYSTEM && ran))
 		why = manager_stop(manager);
-
-	/* The user's manager leaves stopped a daemon that ends in good order.
-	 */
 	if (why != NULL && manager == MANAGER_SYSTEM)
 		fatalx("%s", why);
 	free(why);
-	return end() || ran;
+
+	/* A signal does as well, if the user's manager cannot be reached. */
+	if (signal_end() == 0)
+		return ran;
+	control_await_exit();
+	return true;
 }
 
 void
 daemon_stop_briefly(void)
 {
-	if (manager_find() == MANAGER_SYSTEM)
-		end();
-	else
+	pid_t pid;
+
+	if (manager_find() != MANAGER_SYSTEM) {
 		daemon_stop();
+		return;
+	}
+
+	/* The lock may pass to the next daemon before we see it free. */
+	pid = signal_end();
+	while (pid != 0 && control_daemon() == pid)
+		usleep(PAUSE_MS * 1000);
 }

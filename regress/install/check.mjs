@@ -48,8 +48,21 @@ test("the package installs, does the main job, and goes again", async () => {
 			offline: true,
 		},
 	);
-	await place.sh(`${APT} install nodejs`);
+	await place.sh(`${APT} install nodejs npm`);
 	await doJob(place);
+
+	// The system unit's own command, in the bare environment that it would get.
+	assert.match(
+		await place.sh(
+			`unit=/usr/lib/systemd/system/toyond@.service
+			eval "env -i PATH=$PATH $(sed -n 's/%i/ann/; s/^ExecStart=//p' $unit) &"
+			until ${AS_ANN} toyon status 2>/dev/null; do kill -0 $!; sleep 0.1; done
+			${AS_ANN} toyon doctor
+			node -e 'fetch("http://127.0.0.1").then((r) => console.log(r.status))'`,
+			{ offline: true },
+		),
+		/\n200$/,
+	);
 
 	assert.match(
 		await place.sh(`${AS_ANN} toyon uninstall -y`, { offline: true }),
@@ -84,15 +97,17 @@ test("an AppArmor that restricts user namespaces gets the profile", async () => 
 	);
 });
 
+// The user builds it, by way of make deb, which is thereby shown to need no root.
 test("make install from a clone does the main job, with the clone gone", async () => {
 	const place = await withJob(
 		await prepared(debian, `apt-get -qq update; ${APT} install git make`),
 	);
 
 	await place.add(`${root}/.git`, "/srv/toyon.git");
-	await place.sh(`git clone -q file:///srv/toyon.git /tmp/toyon; cd /tmp/toyon
-		regress/setup.sh; make -j"$(nproc)" install
-		cd; rm -r /tmp/toyon /srv/toyon.git; useradd -m ann`);
+	await place.sh(`useradd -m ann; chown -R ann /srv/toyon.git
+		${AS_ANN} git clone -q file:///srv/toyon.git /tmp/toyon; cd /tmp/toyon
+		regress/setup.sh deb; ${AS_ANN} make -j"$(nproc)" deb; make install
+		cd; rm -r /tmp/toyon /srv/toyon.git`);
 	await doJob(place);
 
 	await place.sh("toyonctl uninstall -y", { offline: true });
@@ -145,7 +160,7 @@ test("the image serves its name through the forwarder, as an ordinary user", asy
 	const users = await c.exec("ps", "-eo", "user,comm");
 	assert.match(users, /^toyon +toyond$/m);
 	assert.match(users, /^nobody +socat$/m);
-	assert.doesNotMatch(users, /^root +(toyon|socat)/m);
+	assert.doesNotMatch(users, /^root +(toyon(?!-entry)|socat)/m);
 
 	const listening = fs.readFileSync(`/proc/${c.pid}/net/tcp`, "utf8");
 	assert.deepEqual(listening.match(/ (?!0100007F)\w{8}:\w{4}(?= \S+ 0A )/g), [

@@ -46,6 +46,10 @@ cd $home
 TOYON_PREFETCH=off $as_user toyonctl remote "$TOYON_REMOTE" --ports >/dev/null
 $as_user toyonctl stop >/dev/null
 
+$as_user toyond -d &
+daemon=$!
+trap 'kill $daemon; wait $daemon; exit $?' INT TERM
+
 # The forwarder has no secret and no user's rights.  It takes IPv4 alone, which
 # keeps out Fly's private network.  If it ends, so does the container.
 {
@@ -53,8 +57,7 @@ $as_user toyonctl stop >/dev/null
 	    --no-new-privs socat -t 10 \
 	    TCP4-LISTEN:8080,reuseaddr,fork,max-children=1024,backlog=128,nodelay \
 	    TCP4:127.0.0.1:$TOYON_PORT,nodelay || true
-	kill $$
+	kill $daemon
 } &
-
 touch $ready
-exec $as_user toyond -d
+wait $daemon
