@@ -42,7 +42,8 @@ remote_clean_name(const char *text)
 	struct in_addr address;
 
 	if (name != NULL && strlen(name) <= REMOTE_NAME_MAX && *name != '[' &&
-	    strchr(name, '.') != NULL && inet_pton(AF_INET, name, &address) != 1)
+	    strchr(name, '.') != NULL &&
+	    inet_pton(AF_INET, name, &address) != 1)
 		return name;
 	free(name);
 	return NULL;

@@ -32,7 +32,7 @@ void remote_put(struct msg *, const struct remote *);
 /* Returns false if what was read is not sound. */
 bool remote_get(struct msg *, struct remote *);
 
-/* The one spelling of a name that can be the remote one, to be freed, or NULL. */
+/* Its one spelling, to be freed, or NULL if it cannot be the remote name. */
 char *remote_clean_name(const char *);
 
 #endif
