@@ -104,14 +104,16 @@ gather_secrets(const struct args *args)
 	add_identity(&lines, "TOYON_GIT_NAME", "user.name");
 	add_identity(&lines, "TOYON_GIT_EMAIL", "user.email");
 	STRV_FOREACH(name, &names) {
+		const char *value = getenv(name);
+
 		/* Not repeated, as it may be a value given by mistake. */
 		if (!text_is_id(name) || strchr(name, '-') != NULL)
 			args_refuse(args,
 			    "--secrets takes the names of variables, and not "
 			    "their values");
-		if (getenv(name) == NULL || *getenv(name) == '\0')
+		if (value == NULL || *value == '\0')
 			fatalx("%s is not set here; export it first", name);
-		add_secret(&lines, name, getenv(name));
+		add_secret(&lines, name, value);
 	}
 	strv_free(&names);
 	return lines;
