@@ -101,8 +101,10 @@ export function CardForm(props: {
 				)}
 			</div>
 			{/* biome-ignore lint/a11y/noNoninteractiveTabindex: keys scroll it */}
-			<div class="scroll card-body" tabIndex={0} aria-busy={!ready}>
-				<Body card={card} answer={answer} />
+			<div class="scroll card-body" tabIndex={0}>
+				<fieldset disabled={!ready}>
+					<Body card={card} answer={answer} />
+				</fieldset>
 			</div>
 			{noAuto && <p class="muted small">Auto is forbidden by {noAuto}.</p>}
 			{error && <Notice tone="red">{error}</Notice>}
