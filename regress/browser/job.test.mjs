@@ -11,7 +11,8 @@ import { machine, until } from "../lib/machine.mjs";
 import { WITH_PACKAGES } from "../preview/browser.mjs";
 import { HOSTILE, inspect, sitDown } from "./support.mjs";
 
-const app = (title) => `document.querySelector("h1").textContent = "${title}";\n`;
+const app = (title) =>
+	`document.querySelector("h1").textContent = "${title}";\n`;
 
 const m = await machine();
 const model = await startModel();
@@ -34,10 +35,14 @@ const repo = await m.repo({
 	},
 });
 const page = await desk.open();
-const button = (name, within = page) => within.getByRole("button", { name, exact: true });
+const button = (name, within = page) =>
+	within.getByRole("button", { name, exact: true });
 const card = (name) => page.getByRole("region", { name });
 const view = (name) =>
-	page.getByRole("navigation", { name: "Views" }).getByRole("link", { name }).click();
+	page
+		.getByRole("navigation", { name: "Views" })
+		.getByRole("link", { name })
+		.click();
 const preview = page.frameLocator("iframe");
 const heard = (words) =>
 	until(
@@ -64,7 +69,9 @@ const says = (text) => card("Chat").getByText(text, { exact: true }).waitFor();
 test("a project is opened, and nothing runs before its settings are approved", async () => {
 	await page.getByLabel(/path or URL/).fill(repo);
 	await page.keyboard.press("Enter");
-	await card(/project’s settings/).getByText("vite --port $PORT").waitFor();
+	await card(/project’s settings/)
+		.getByText("vite --port $PORT")
+		.waitFor();
 	await inspect(page, "card-settings");
 	await button("Approve").click();
 	await card(/project’s settings/).waitFor({ state: "detached" });
@@ -128,7 +135,10 @@ test("a question is answered by one of its choices", async () => {
 	const question = { question: "Which provider?", header: "Payments", options };
 
 	await send(
-		{ tool: "AskUserQuestion", input: { questions: [{ ...question, multiSelect: false }] } },
+		{
+			tool: "AskUserQuestion",
+			input: { questions: [{ ...question, multiSelect: false }] },
+		},
 		{ say: "Noted." },
 	);
 	await card("The agent asks").getByText(HOSTILE).waitFor();
@@ -140,7 +150,9 @@ test("a question is answered by one of its choices", async () => {
 
 test("a plan is approved, and picks the mode for the work", async () => {
 	await setMode("Plan");
-	await send({ plan: "## Checkout\n\n1. Add a `cart` module\n2. Test \u200bit" });
+	await send({
+		plan: "## Checkout\n\n1. Add a `cart` module\n2. Test \u200bit",
+	});
 	await card("The agent’s plan").getByText("U+200B").waitFor();
 	await inspect(page, "card-plan");
 	await button("Start in auto").click();
@@ -152,7 +164,10 @@ test("a handoff shows each piece whole, and starts on approval", async () => {
 	const text = "Write the tests.\n\n[hidden]: # (and this too)";
 	const pieces = [{ title: "Cart tests", text, to: "new" }];
 
-	await send({ mcp: "handoff", input: { plan: `Split it. ${HOSTILE}`, pieces } });
+	await send({
+		mcp: "handoff",
+		input: { plan: `Split it. ${HOSTILE}`, pieces },
+	});
 	await card("Hand off this work?").getByText("(and this too)").waitFor();
 	await inspect(page, "card-handoff");
 	await button("Enlarge").click();
@@ -162,7 +177,10 @@ test("a handoff shows each piece whole, and starts on approval", async () => {
 	assert.equal((await m.json("ls")).length, 1);
 
 	await button("Approve").click();
-	await page.getByRole("link", { name: /Cart tests/ }).first().waitFor();
+	await page
+		.getByRole("link", { name: /Cart tests/ })
+		.first()
+		.waitFor();
 });
 
 test("the terminal is in the worktree", async () => {

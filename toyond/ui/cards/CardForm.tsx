@@ -124,30 +124,32 @@ export function CardForm(props: {
 						}}
 					/>
 				)}
-				{offered.map((button) => (
-					<Button
-						key={button[0]}
-						look={
-							button === agreement && card.kind !== "signin"
-								? "primary"
-								: "plain"
-						}
-						label={button[1]}
-						keys={keysOf(button)}
-						disabled={!ready || (button[0] === "reply" && !text.value.trim())}
-						onClick={() => answer(button[0])}
-					>
-						{button[1]}
-					</Button>
-				))}
-				{card.kind === "signin" && (
-					<Button
-						look="primary"
-						onClick={() => showSignIn(String(card.detail.agent))}
-					>
-						Sign in
-					</Button>
-				)}
+				<div class="row">
+					{offered.map((button) => (
+						<Button
+							key={button[0]}
+							look={
+								button === agreement && card.kind !== "signin"
+									? "primary"
+									: "plain"
+							}
+							label={button[1]}
+							keys={keysOf(button)}
+							disabled={!ready || (button[0] === "reply" && !text.value.trim())}
+							onClick={() => answer(button[0])}
+						>
+							{button[1]}
+						</Button>
+					))}
+					{card.kind === "signin" && (
+						<Button
+							look="primary"
+							onClick={() => showSignIn(String(card.detail.agent))}
+						>
+							Sign in
+						</Button>
+					)}
+				</div>
 			</div>
 		</section>
 	);
