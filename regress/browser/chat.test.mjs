@@ -70,7 +70,7 @@ const frames = () =>
 	});
 
 before(async () => {
-	m = await machine();
+	m = await machine(null, { root: true });
 	await scriptedAgent(m, { flags: ["--steers"] });
 	repo = await m.repo({
 		name: "shop",
@@ -219,6 +219,33 @@ test("a refused host is allowed or muted from its row", async () => {
 	await m.ok("allow", "--project", repo, "host", "*.two.test");
 	await m.ok("allow", "--project", repo, "host", "two.test");
 	await row("two.test").getByText("It is allowed now").waitFor();
+});
+
+test("a refused write opens its folder, and a protected file has no way in", async () => {
+	const row = (text) => log().locator(".refusal", { hasText: text });
+	const file = await m.write("notes/one.txt", "mine");
+
+	await tell({ write: `${w.path}/.mcp.json` }, { write: file });
+	await atRest();
+	await row("one.txt").getByRole("button", { name: "More choices" }).click();
+	await page.getByRole("menuitem", { name: "Allow for the project" }).click();
+	await row("one.txt").getByText("It is allowed now").waitFor();
+	assert.equal(await row(".mcp.json").count(), 1);
+	assert.equal(await row(".mcp.json").getByRole("button").count(), 0);
+	await tell({ write: file });
+	await atRest();
+	assert.equal(await fs.readFile(file, "utf8"), "written\n");
+});
+
+test("review comments that wait are sent from the box", async () => {
+	const body = { path: "src/cart.ts", line: 1, text: "Why one?" };
+
+	await m.api("POST", `/worktrees/${w.id}/comments`, { body });
+	await page.getByRole("link", { name: "1 review comment to send" }).waitFor();
+	await button("Send to the agent").click();
+	await log().getByRole("article").getByText("Why one?").waitFor();
+	await button("Send to the agent").waitFor({ state: "detached" });
+	await atRest();
 });
 
 test("during a turn a message is queued or steers, and Escape stops it", async () => {
@@ -454,9 +481,27 @@ test("a long chat opens at its end, and reads right across its pages", async () 
 	await inspect(page, "chat-found");
 
 	await m.ok("archive", long.id);
+	await button("Restore").waitFor();
+	await page.reload();
+	await marked.getByText("output of turn 7").waitFor();
+	assert.equal(await page.getByRole("alert").count(), 0);
 	await button("Restore").click();
 	await say("Back again");
 	await shows("Heard: Back again");
+});
+
+test("a message that waits shows at the end, however long ago it was sent", async () => {
+	const busy = await m.worktree(repo, "--agent", "scripted");
+	const events = addTurn([], 1, "First", [
+		{ type: "user", text: "And then this" },
+		...ordinaryTurns(2000).filter(({ type }) => /tool|agent/.test(type)),
+	]);
+
+	events.at(-1).queued = 1;
+	await writeChat(m, busy, events);
+	await visit(`w/${busy.id}/chat`);
+	await shows("And then this");
+	await until(async () => (await fromEnd()) < 2);
 });
 
 test("variants start from uncommitted work, and a failed setup is run again", async () => {
@@ -484,4 +529,39 @@ test("variants start from uncommitted work, and a failed setup is run again", as
 	await button("Run setup again").click();
 	await until(async () => !(await show()).setupFailed);
 	await button("Run setup again").waitFor({ state: "detached" });
+});
+
+test("another agent's message is marked, under the worktree's plan", async () => {
+	const piece = { title: "Tax", text: `Add tax. ${HOSTILE}\u202e`, to: "new" };
+
+	await m.ok("mode", w.id, "auto");
+	await tell({ mcp: "handoff", input: { plan: "Split it", pieces: [piece] } });
+	const card = await until(async () => (await m.json("cards", w.id))[0]);
+	await m.ok("answer", card.id, "approve");
+	w = (await m.json("ls")).find(({ title }) => title === "Tax");
+	await visit(`w/${w.id}/chat`);
+
+	const theirs = log().getByRole("article", { name: "Another agent" });
+	await theirs.getByRole("link", { name: "Try it twice" }).waitFor();
+	await theirs.getByText("U+202E").waitFor();
+	await button("This worktree’s plan").click();
+	await page.locator(".plan-text").getByText("Add tax.").waitFor();
+	await inspect(page, "chat-handed");
+});
+
+test("what the policy forbids is not offered, and its file is named", async () => {
+	const file = "/etc/toyon/policy.json";
+	const allow = log().getByRole("button", { name: "Allow" });
+
+	await atRest();
+	await m.sh(w.id, "curl -s http://three.test");
+	await allow.waitFor();
+	await fs.writeFile(file, '{ "autoMode": false, "allowedHosts": [] }', {
+		mode: 0o644,
+	});
+	await log().locator(".refusal").getByText(file).waitFor();
+	assert.equal(await allow.count(), 0);
+
+	await button("Mode: Ask").click();
+	assert.ok(await page.getByRole("menuitemradio", { name: file }).isDisabled());
 });

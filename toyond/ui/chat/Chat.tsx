@@ -42,14 +42,13 @@ function scopeOf({ id, path, project }: Worktree): ChatScope {
 	};
 }
 
-function activity(worktree: Worktree, inTurn: boolean): string | undefined {
+function activity(worktree: Worktree, starting: boolean): string | undefined {
 	const { state, check, agent } = worktree;
 
 	if (state === "preparing") return "Setting up the worktree…";
-	if (state === "working")
-		return inTurn ? "Working…" : `Starting ${agentName(agent)}…`;
 	if (check?.state === "running") return "Running the check…";
-	return undefined;
+	if (state !== "working") return undefined;
+	return starting ? `Starting ${agentName(agent)}…` : "Working…";
 }
 
 // Between turns the first message that waits is the one being started.
@@ -57,7 +56,7 @@ function Pending({ worktree }: Props): VNode {
 	const { log, inTurn } = useChat();
 	const waiting = log.waiting.value;
 	const next = inTurn.value ? undefined : waiting[0];
-	const doing = activity(worktree, inTurn.value);
+	const doing = activity(worktree, !!next);
 
 	return (
 		<>
@@ -87,7 +86,7 @@ function Blank({ worktree }: Props): VNode {
 	return (
 		<Empty icon="chat" title={`What should ${agentName(agent)} do?`}>
 			{state === "preparing"
-				? "The worktree is being set up. Write now, and the agent starts when that is done."
+				? "Write now, and it starts when the worktree has been set up."
 				: "Describe the work below. Type @ to name a file, and paste or drop pictures."}
 		</Empty>
 	);
@@ -150,22 +149,15 @@ function Archived({ worktree }: Props): VNode {
 
 function Body({ worktree, keeper }: Props & { keeper: Keeper }): VNode {
 	const { log } = useChat();
-	const blank = useMemo(
-		() =>
-			computed(
-				() =>
-					log.blocks.value.length + log.waiting.value.length === 0 &&
-					!log.more.value,
-			),
-		[],
-	);
+	const unused =
+		!log.boundary.value && !log.more.value && log.waiting.value.length === 0;
 
 	if (!log.ready.value)
 		return log.error.value ? <div class="pane" /> : <Loading what="the chat" />;
-	if (blank.value) return <Blank worktree={worktree} />;
 	return (
 		<Transcript keeper={keeper}>
 			<Pending worktree={worktree} />
+			{unused && <Blank worktree={worktree} />}
 		</Transcript>
 	);
 }

@@ -45,7 +45,7 @@ function ContextUsed(): VNode | null {
 					stroke-dasharray={`${percent} 100`}
 				/>
 			</svg>
-			{percent}%
+			<span>{percent}%</span>
 		</span>
 	);
 }
@@ -118,11 +118,9 @@ export function ChatBox(props: { worktree: Worktree; sent(): void }): VNode {
 				mode={worktree.mode}
 				pick={(mode) => post("mode", { mode }).catch(report)}
 			/>
-			<bdi class="clip muted fixed" title="This worktree’s agent">
-				{agentName(agent)}
-			</bdi>
 			<OfferMenu
 				label="Model"
+				agent={agentName(agent)}
 				offer={offers.model}
 				value={worktree.model ?? offers.model?.current}
 				pick={(model) => post("model", { model }).catch(report)}

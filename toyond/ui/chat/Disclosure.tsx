@@ -39,15 +39,16 @@ export function Disclosure(props: {
 	);
 }
 
-// What a program printed, less its colours.
+// What a program printed, less its colours and the fence that an agent adds.
 export function Output({ text }: { text: string }): VNode {
 	// biome-ignore lint/suspicious/noControlCharactersInRegex: an escape sequence
 	const plain = text.replace(/\x1b\[[\d;?]*[a-zA-Z]/g, "").trimEnd();
+	const fenced = /^(`{3,})\w*\n([\s\S]*)\n\1$/.exec(plain);
 
 	return (
 		// biome-ignore lint/a11y/noNoninteractiveTabindex: the keyboard scrolls it
 		<pre class="printed" tabIndex={0}>
-			{plain}
+			{fenced?.[2] ?? plain}
 		</pre>
 	);
 }

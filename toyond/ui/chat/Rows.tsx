@@ -3,6 +3,7 @@
 import type { ComponentChildren, VNode } from "preact";
 import { useEffect } from "preact/hooks";
 import { Code } from "../code/Code";
+import { explain } from "../core/api";
 import { Exposed } from "../kit/Exposed";
 import { Icon, type IconName } from "../kit/Icon";
 import { useChat } from "./context";
@@ -213,7 +214,9 @@ function Remark({ event }: { event: E.Remark }): VNode {
 		<div class={`remark ${failed ? "red" : "muted"}`}>
 			<Icon name={failed ? "failed" : "info"} />
 			<p class="grow">
-				{event.type === "mode" ? `The mode is now ${event.mode}.` : event.text}
+				{event.type === "mode"
+					? `The mode is now ${event.mode}.`
+					: explain(event.text)}
 			</p>
 		</div>
 	);

@@ -47,20 +47,25 @@ export function ModeMenu(props: { mode: Mode; pick(mode: Mode): void }): VNode {
 // An agent tells its choices only once it has run.
 export function OfferMenu(props: {
 	label: string;
+	agent?: string; // shown before the choice
 	offer: Offer | undefined;
 	value: string | null | undefined;
 	usual?: string; // names the choice of leaving it to the agent
 	pick(value: string | undefined): void;
 }): VNode | null {
-	const { usual, value } = props;
+	const { label, usual, value } = props;
 	const choices = props.offer?.choices ?? [];
 	const chosen = choices.find((choice) => choice.value === value);
 
+	// "Default" alone would not say of what.
+	const name = value === "default" ? "" : (chosen?.name ?? value);
+	const words = [props.agent, name].filter(Boolean).join(" · ");
+
 	if (choices.length === 0)
-		return value ? <bdi class="clip muted fixed">{value}</bdi> : null;
+		return words ? <bdi class="clip muted fixed">{words}</bdi> : null;
 	return (
 		<Menu
-			label={props.label}
+			label={label}
 			items={[
 				!!usual && {
 					label: usual,
@@ -74,7 +79,7 @@ export function OfferMenu(props: {
 				})),
 			]}
 		>
-			<bdi>{chosen?.name ?? value ?? usual ?? props.label}</bdi>
+			<bdi>{words || label}</bdi>
 		</Menu>
 	);
 }

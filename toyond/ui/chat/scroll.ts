@@ -3,7 +3,13 @@
 
 import { signal } from "@preact/signals";
 
-const AT_END = 24;
+// In pixels.  The end moves away from one who is scrolling towards it.
+const AT_END = 4;
+const NEAR_END = 32;
+
+function fromEnd(view: HTMLElement): number {
+	return view.scrollHeight - view.scrollTop - view.clientHeight;
+}
 
 export class Keeper {
 	// The user has not scrolled away from the end.
@@ -12,6 +18,7 @@ export class Keeper {
 	#view?: HTMLElement;
 	#anchor?: { element: Element; top: number };
 	#scrolled = 0;
+	#settled = { rows: 0, width: 0, height: 0 };
 
 	// From the start of the rows, so that scrolling does not change it.
 	#placeOf(element: Element): number {
@@ -43,29 +50,38 @@ export class Keeper {
 		this.#scrolled = this.#view?.scrollTop ?? 0;
 	}
 
-	#atEnd({ scrollHeight, scrollTop, clientHeight }: HTMLElement): boolean {
-		return scrollHeight - scrollTop - clientHeight < AT_END;
-	}
-
 	#settle(view: HTMLElement): void {
 		const { element, top = 0 } = this.#anchor ?? {};
 
 		if (view.offsetParent === null) return;
+		this.#settled = {
+			rows: view.scrollHeight,
+			width: view.clientWidth,
+			height: view.clientHeight,
+		};
 		if (this.following.peek()) view.scrollTop = view.scrollHeight;
 		else if (element?.isConnected && this.#placeOf(element) !== top)
 			view.scrollTop += this.#placeOf(element) - top;
 
-		if (this.#atEnd(view)) this.following.value = true;
+		if (fromEnd(view) < AT_END) this.following.value = true;
 		if (element?.isConnected && !this.following.peek()) this.#hold(element);
 		else this.#note(view);
 	}
 
 	#onScroll(view: HTMLElement): void {
 		const moved = view.scrollTop - this.#scrolled;
+		const { rows, width, height } = this.#settled;
+
+		// Then it was the browser that scrolled, for want of room.
+		const reshaped =
+			view.scrollHeight < rows ||
+			view.clientWidth !== width ||
+			view.clientHeight !== height;
 
 		if (moved === 0 || view.offsetParent === null) return;
-		if (moved < 0 && !this.#atEnd(view)) this.following.value = false;
-		if (moved > 0 && this.#atEnd(view)) this.following.value = true;
+		if (moved < 0 && !reshaped && fromEnd(view) >= AT_END)
+			this.following.value = false;
+		if (moved > 0 && fromEnd(view) < NEAR_END) this.following.value = true;
 
 		// Rows may have come since the last frame.
 		if (!this.following.peek()) this.#settle(view);
