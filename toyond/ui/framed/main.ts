@@ -3,20 +3,13 @@
 // messages.
 
 import { reportErrors } from "./errors";
+import { shareKeyboard } from "./keyboard";
 import { reportMoves } from "./moves";
 import { pickWhenAsked } from "./picking";
 import { tell } from "./toyon";
 
-function offerWayOut(event: KeyboardEvent): void {
-	if (event.key !== "Escape" || !event.shiftKey) return;
-
-	event.preventDefault();
-	event.stopImmediatePropagation();
-	tell("leave");
-}
-
 if (parent !== window && parent === top) {
-	addEventListener("keydown", offerWayOut, true);
+	shareKeyboard();
 	reportErrors();
 	reportMoves();
 	pickWhenAsked();

@@ -5,7 +5,7 @@ import "./preview.css";
 import type { VNode } from "preact";
 import { useLayoutEffect, useMemo, useRef } from "preact/hooks";
 import type { Worktree } from "../core/types";
-import { leaveFrame, yieldKeyboard } from "./keyboard";
+import { leaveFrame } from "./keyboard";
 import { readMessage } from "./messages";
 import { loadable, standby } from "./Standby";
 import { mainServer, useServers } from "./servers";
@@ -39,11 +39,6 @@ export function Page(props: { visit: Visit; title: string }): VNode {
 		if (message) visit.hear(message);
 	}
 
-	function enter(): void {
-		yieldKeyboard();
-		element.current?.focus();
-	}
-
 	useLayoutEffect(() => {
 		visit.frame = element.current;
 		addEventListener("message", onMessage);
@@ -61,7 +56,12 @@ export function Page(props: { visit: Visit; title: string }): VNode {
 				src={url}
 				onLoad={() => visit.loaded()}
 			/>
-			<button type="button" class="preview-gate" tabIndex={-1} onClick={enter}>
+			<button
+				type="button"
+				class="preview-gate"
+				tabIndex={-1}
+				onClick={() => element.current?.focus()}
+			>
 				The keyboard is back in Toyon. Tab moves on; Enter returns to the page.
 			</button>
 		</div>

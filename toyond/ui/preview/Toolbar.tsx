@@ -9,7 +9,7 @@ import { phone } from "../core/screen";
 import type { Worktree } from "../core/types";
 import { Button, type Choice, Segmented } from "../kit/Button";
 import { report } from "../kit/Toasts";
-import { allowOnlyText, yieldKeyboard } from "./keyboard";
+import { allowOnlyText } from "./keyboard";
 import { pathOf } from "./messages";
 import { ofElement, quote } from "./quotes";
 import type { Visit } from "./visit";
@@ -77,7 +77,6 @@ function PickButton(props: { worktree: Worktree; visit?: Visit }): VNode {
 	const picking = visit?.picking.value ?? false;
 
 	function toggle(): void {
-		yieldKeyboard();
 		if (picking) visit?.stopPicking();
 		else if (visit?.speaks.value)
 			visit.pick((picked) => {
@@ -133,11 +132,7 @@ export function Toolbar(props: {
 	const errors = visit?.errors.value.length ?? 0;
 	const reload = () => visit?.reload();
 	const openTab = () => visit && open(visit.url, "_blank", "noopener");
-
-	function enter(): void {
-		yieldKeyboard();
-		visit?.frame?.focus();
-	}
+	const enter = () => visit?.frame?.focus();
 
 	const table: [string, string | undefined, () => void][] = [
 		["Reload the preview", KEYS.reload, reload],

@@ -5,17 +5,16 @@
 // Toyon's controls until the user clicks, tabs, goes somewhere or writes.
 
 import { commandFor, keysOf } from "../core/commands";
+import { toast } from "../kit/Toasts";
 
 // None of these sends, answers or changes anything.
 const HARMLESS = /^((shift\+)?tab|alt\+(\d|up|down)|mod\+k)$/;
 const HARMLESS_GROUPS = ["View", "Preview"];
-
-// How long after a key the user is taken to be still at the keyboard.
-const TYPING_MS = 3000;
+const TO_MESSAGE = "Write a message";
 
 let held: "all" | "all but text" | null = null;
+let pointing = false; // a click is about to move the focus
 let lastFrame: Element | null = null;
-let typing: { at: number; target: EventTarget | null } | null = null;
 
 function gateOf(frame: Element | null): HTMLElement | null | undefined {
 	return frame?.parentElement?.querySelector(".preview-gate");
@@ -35,11 +34,6 @@ export function allowOnlyText(): void {
 	held = "all but text";
 }
 
-// For before Toyon itself gives a frame the focus.
-export function yieldKeyboard(): void {
-	typing = null;
-}
-
 function isHarmless(event: KeyboardEvent): boolean {
 	const group = commandFor(event)?.group ?? "";
 
@@ -49,47 +43,47 @@ function isHarmless(event: KeyboardEvent): boolean {
 function onKeyDown(event: KeyboardEvent): void {
 	const { key, target } = event;
 
-	typing = key === "Tab" ? null : { at: event.timeStamp, target };
 	if (held === null || event.getModifierState(key)) return;
-	if (isHarmless(event)) {
-		held = keysOf(event) === "mod+i" ? "all but text" : null;
+
+	const toMessage = commandFor(event)?.title === TO_MESSAGE;
+	if (toMessage || isHarmless(event)) {
+		held = toMessage ? "all but text" : null;
 		return;
 	}
 
 	event.stopImmediatePropagation();
 	if (target === gateOf(lastFrame)) return;
 	if (held === "all but text" && target instanceof HTMLTextAreaElement) {
-		if (key === "Enter") event.preventDefault();
+		if (key !== "Enter") return;
+		event.preventDefault();
+		toast("Write something first, or press Send");
 		return;
 	}
 	event.preventDefault();
 	gateOf(lastFrame)?.focus();
 }
 
-// An app that reloads often focuses a field, while the user writes beside it.
-function takeBack(frame: Element): boolean {
-	const pointless =
-		matchMedia("(hover: hover)").matches && !frame.matches(":hover");
-
-	if (!pointless || !(typing?.target instanceof HTMLElement)) return false;
-	if (performance.now() - typing.at > TYPING_MS) return false;
-
-	typing.target.focus();
-	return document.activeElement !== frame;
+function onBlur(): void {
+	if (!document.activeElement?.matches("iframe")) return;
+	held = "all";
+	lastFrame = document.activeElement;
 }
 
-function onBlur(): void {
-	const frame = document.activeElement;
-	const before = held;
+// A frame can also come by the focus while the window is in the background.
+function onFocus(): void {
+	const frame = document.querySelector(".preview-slot:not([inert]) iframe");
+	const unplaced = document.activeElement?.matches("body, iframe");
 
-	if (!frame?.matches("iframe")) return;
-	held = "all";
+	if (pointing || !unplaced || !frame?.checkVisibility()) return;
+	held ??= "all";
 	lastFrame = frame;
+}
 
-	// The focus cannot be moved while it is moving.
+function onMouseDown(): void {
+	held = null;
+	pointing = true;
 	setTimeout(() => {
-		if (document.activeElement === frame && takeBack(frame))
-			held = before ?? "all but text";
+		pointing = false;
 	});
 }
 
@@ -98,10 +92,10 @@ function release(): void {
 }
 
 addEventListener("blur", onBlur);
+addEventListener("focus", onFocus);
 addEventListener("keydown", onKeyDown, true);
 addEventListener("input", release, true);
-addEventListener("pointerdown", release, true);
-addEventListener("pointerdown", yieldKeyboard, true);
+addEventListener("mousedown", onMouseDown, true);
 
 // The user tabbed out of the frame, which got the key's first half.
 addEventListener(

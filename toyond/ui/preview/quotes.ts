@@ -10,17 +10,6 @@ import type { Server } from "./servers";
 const LOG_MAX = 6000;
 const ERRORS_MAX = 20;
 
-// Nothing in the text can end the fence early.
-function fenced(text: string, language = ""): string {
-	const longest = Math.max(
-		2,
-		...(text.match(/`+/g) ?? []).map((r) => r.length),
-	);
-	const fence = "`".repeat(longest + 1);
-
-	return `${fence}${language}\n${text.trimEnd()}\n${fence}`;
-}
-
 export function quote(id: string, what: Quote): void {
 	if (phone.value) go(linkTo(id, "chat"));
 	addQuote(id, what);
@@ -40,7 +29,7 @@ export function ofElement(picked: Picked): Quote {
 
 	return {
 		label: [tag, component, source.split("/").at(-1)].filter(Boolean).join(" "),
-		text: `An element of the preview, as its page describes it:\n${fenced(facts.filter(Boolean).join("\n"))}`,
+		text: `An element of the preview, as its page describes it:\n${facts.filter(Boolean).join("\n")}`,
 	};
 }
 
@@ -60,7 +49,7 @@ export function ofErrors(errors: PageError[]): Quote {
 
 	return {
 		label: count(shown.length, "page error"),
-		text: `The preview’s page reports:\n${fenced(traces.join("\n\n"))}`,
+		text: `The preview’s page reports:\n${traces.join("\n\n")}`,
 	};
 }
 
@@ -69,6 +58,6 @@ export function ofLog({ name, command, state }: Server, log: string): Quote {
 
 	return {
 		label: `Log of ${name}`,
-		text: `The dev server ${name} ${news}:\n${fenced(visible(`$ ${command}\n${log.slice(-LOG_MAX)}`))}`,
+		text: `The dev server ${name} ${news}:\n$ ${command}\n${visible(log.slice(-LOG_MAX))}`,
 	};
 }
