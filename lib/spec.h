@@ -8,6 +8,9 @@
 
 #include "lib/msg.h"
 
+/* How the id of the worktree that doctor makes begins.  No other's can. */
+#define SPEC_DOCTOR "doctor-"
+
 struct spec {
 	char *id;      /* of the worktree, or of an errand such as an install */
 	char *project; /* its id */

@@ -60,8 +60,9 @@ test("the API and doctor give each setting with its file", async () => {
 		(await inForce()).find(({ key }) => key === "autoMode"),
 		{ key: "autoMode", value: true, file: null },
 	);
+	const doctor = await m.json("doctor");
 	assert.deepEqual(
-		(await checks(m, "policy")).map(({ detail }) => detail),
+		doctor.filter(({ name }) => name === "policy").map(({ detail }) => detail),
 		Object.entries(policy).map(
 			([key, value]) => `${key} is ${JSON.stringify(value)}, by ${FILE}`,
 		),

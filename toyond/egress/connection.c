@@ -131,8 +131,8 @@ connections_cut(struct connections *owner, const struct strv *rules)
 	LIST_FOREACH_SAFE(connection, &owner->list, link, next) {
 		const struct target *target = &connection->target;
 
-		if (limits_grant(rules, target->host, target->port) <
-		    target->grant)
+		if (limits_grant(owner->notices->worktree, rules, target->host,
+			target->port) < target->grant)
 			finish(connection);
 	}
 }

@@ -5,6 +5,8 @@
 
 #include "lib/host.h"
 #include "lib/policy.h"
+#include "lib/spec.h"
+#include "lib/text.h"
 #include "lib/xmalloc.h"
 #include "toyond/egress/limits.h"
 
@@ -55,11 +57,16 @@ ceiling(const char *host, unsigned port)
 }
 
 enum grant
-limits_grant(const struct strv *rules, const char *host, unsigned port)
+limits_grant(const char *worktree, const struct strv *rules, const char *host,
+    unsigned port)
 {
 	enum grant given = grant_find(rules, host, port);
 	enum grant most = ceiling(host, port);
 
+	/* Doctor's probe has a rule for a decoy of its own, to see one work. */
+	if (text_starts(worktree, SPEC_DOCTOR) &&
+	    strcmp(host, "localhost") == 0)
+		return given;
 	return given < most ? given : most;
 }
 

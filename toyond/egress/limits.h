@@ -12,9 +12,9 @@ bool limits_set(struct msg *);
 /* Whether port 80 of loopback is, or is about to be, Toyon's. */
 bool limits_hold_port_80(void);
 
-/* What the managed policy leaves of the grant that these rules give. */
-enum grant limits_grant(const struct strv *rules, const char *host,
-    unsigned port);
+/* What the managed policy leaves of the grant that a worktree's rules give. */
+enum grant limits_grant(const char *worktree, const struct strv *rules,
+    const char *host, unsigned port);
 
 /* NULL if that policy lets a rule open it; else a clause that lasts till set.
  */

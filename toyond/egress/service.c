@@ -46,8 +46,8 @@ identify(struct service *service, struct target *target)
 	else
 		return false;
 
-	target->grant = limits_grant(&service->rules, target->host,
-	    target->port);
+	target->grant = limits_grant(service->worktree, &service->rules,
+	    target->host, target->port);
 	return true;
 }
 

@@ -98,7 +98,7 @@ try_walls(struct task *t)
 	struct spec spec = { 0 };
 	enum step next;
 
-	spec.id = xasprintf("doctor-%08x", arc4random());
+	spec.id = xasprintf(SPEC_DOCTOR "%08x", arc4random());
 	spec.project = xstrdup(spec.id);
 	spec.root = home_path("worktrees/%s-decoy/repo", spec.id);
 	spec.gitdir = xasprintf("%s/.git", spec.root);

@@ -4,6 +4,9 @@
 #include <string.h>
 
 #include "lib/host.h"
+#include "lib/log.h"
+#include "lib/spec.h"
+#include "lib/text.h"
 #include "lib/xmalloc.h"
 #include "toyond/engine/managed.h"
 #include "toyond/engine/store.h"
@@ -128,8 +131,8 @@ tell(struct worktree *w, struct refusal *r, const char *why)
 static bool
 handle_refused(void *arg, struct msg *m)
 {
-	struct worktree *w = worktree_by_id(msg_get_id(m));
-	const char *host = msg_get_str(m);
+	const char *id = msg_get_id(m), *host = msg_get_str(m);
+	struct worktree *w = worktree_by_id(id);
 	unsigned port = msg_get_below(m, 65536);
 	const char *why = msg_get_str(m);
 	struct refusal *r;
@@ -137,6 +140,10 @@ handle_refused(void *arg, struct msg *m)
 	if (!msg_end(m))
 		return false;
 
+	/* An install, a login or an update check has no chat to say it in. */
+	if (w == NULL && managed.of[POLICY_HOSTS].limited &&
+	    !text_starts(id, SPEC_DOCTOR))
+		log_info("%s was refused %s:%u: %s", id, host, port, why);
 	if (w != NULL && !w->removing) {
 		r = remember(&w->refusals, host, port);
 		r->count++;
