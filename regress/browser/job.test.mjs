@@ -190,3 +190,31 @@ test("the terminal is in the worktree", async () => {
 	await page.locator(".xterm-rows").getByText("42", { exact: true }).waitFor();
 	assert.equal(await fs.readFile(`${w.path}/answer.txt`, "utf8"), "42\n");
 });
+
+test("a comment on the diff reaches the agent", async () => {
+	const file = page.getByRole("article", { name: "app.js", exact: true });
+
+	await view("Changes");
+	await button("Comment on line 1", file).click();
+	await page.keyboard.type("Say when it ends");
+	await button("Add comment").click();
+	await button("Send to the agent", card("Chat")).click();
+	await heard(/app\.js:1.*Say when it ends/);
+	await m.ok("wait", w.id);
+});
+
+test("the work lands", async () => {
+	const dialog = page.getByRole("dialog");
+
+	await button("Land").click();
+	await dialog.getByLabel("Commit message").fill("Start the winter sale");
+	await button("Land", dialog).click();
+	await dialog.getByText("main is now at").waitFor();
+
+	assert.equal(
+		await m.git(repo, "log", "-1", "--format=%s"),
+		"Start the winter sale",
+	);
+	assert.equal(await fs.readFile(`${repo}/app.js`, "utf8"), app("Winter sale"));
+	assert.equal(await fs.readFile(`${repo}/answer.txt`, "utf8"), "42\n");
+});
