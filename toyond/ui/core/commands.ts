@@ -73,7 +73,8 @@ function isTyping(event: KeyboardEvent): boolean {
 
 	return (
 		target instanceof HTMLElement &&
-		(target.isContentEditable || target.matches("input, textarea, select"))
+		(target.isContentEditable ||
+			target.matches("input:not([type=checkbox]), textarea, select"))
 	);
 }
 

@@ -3,10 +3,11 @@
 import "./review.css";
 
 import type { VNode } from "preact";
-import { useState } from "preact/hooks";
+import { useEffect, useRef, useState } from "preact/hooks";
 import { api } from "../core/api";
 import { keysOf } from "../core/commands";
 import { linkTo, type View } from "../core/route";
+import { phone } from "../core/screen";
 import type { Worktree } from "../core/types";
 import { Confirm } from "../kit/Confirm";
 import { closeDialog, showDialog } from "../kit/Dialog";
@@ -47,12 +48,18 @@ export function MessageField(props: {
 	value: string;
 	onChange(text: string): void;
 }): VNode {
+	const field = useRef<HTMLTextAreaElement>(null);
+
+	// It may come after its dialog has opened.
+	useEffect(() => {
+		if (!phone.peek()) field.current?.focus();
+	}, []);
 	return (
 		<label class="review-label">
 			Commit message
 			<textarea
 				class="field review-message"
-				autofocus
+				ref={field}
 				placeholder={props.usual}
 				value={props.value}
 				onInput={({ currentTarget }) => props.onChange(currentTarget.value)}

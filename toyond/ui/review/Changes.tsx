@@ -1,7 +1,13 @@
 // The Changes view: the changed files beside their diffs.
 
-import type { VNode } from "preact";
-import { useEffect, useLayoutEffect, useMemo, useState } from "preact/hooks";
+import type { RefObject, VNode } from "preact";
+import {
+	useEffect,
+	useLayoutEffect,
+	useMemo,
+	useRef,
+	useState,
+} from "preact/hooks";
 import { useCommands } from "../core/commands";
 import { count } from "../core/format";
 import { remembered } from "../core/remember";
@@ -33,7 +39,6 @@ import { lookAgain } from "./shown";
 const CALLOUTS_NAMED = 4;
 
 const layout = remembered<"unified" | "split">("diff layout", "unified");
-const treeShown = remembered("changes tree", true);
 const treeWidth = remembered("changes tree width", 210);
 
 // By worktree: the file that was at the top when the view was left.
@@ -151,6 +156,18 @@ function useReader(worktree: Worktree): Reader {
 	return reader;
 }
 
+// The view takes the keys when it opens, and hands them to its diffs.
+function useKeyboard(withDiffs: boolean): RefObject<HTMLDivElement | null> {
+	const pane = useRef<HTMLDivElement>(null);
+
+	useLayoutEffect(() => pane.current?.focus(), []);
+	useLayoutEffect(() => {
+		if (document.activeElement === pane.current)
+			pane.current?.querySelector<HTMLElement>(".diffs")?.focus();
+	}, [withDiffs]);
+	return pane;
+}
+
 function LayoutChoice(): VNode {
 	const choose = (value: typeof layout.value): void => {
 		layout.value = value;
@@ -189,6 +206,12 @@ function Review({
 	const listing = answer.data;
 	const reader = useReader(worktree);
 	const [treeOver, setTreeOver] = useState(false);
+	// Two columns need its room.
+	const treeShown = remembered(
+		`changes tree ${layout.value}`,
+		layout.value === "unified",
+	);
+	const pane = useKeyboard(!!listing?.total);
 	const withTree = phone.value ? treeOver : treeShown.value;
 
 	function toggleTree(): void {
@@ -206,7 +229,7 @@ function Review({
 		},
 	]);
 	return (
-		<div class="pane">
+		<div ref={pane} class="pane review" tabIndex={-1}>
 			<div class="toolbar">
 				<Button
 					icon="folder"

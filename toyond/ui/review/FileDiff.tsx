@@ -1,7 +1,6 @@
 // One changed file: its heading, what is unusual about it, and its diff.
 
 import type { VNode } from "preact";
-import { useLayoutEffect, useRef } from "preact/hooks";
 import { go, linkTo } from "../core/route";
 import { PathName } from "../files/PathName";
 import { isPicture, Picture } from "../files/Picture";
@@ -143,27 +142,11 @@ function Body(props: Props): VNode {
 	);
 }
 
-// Each request is met once, though the file may be drawn anew.
-const met = new WeakSet<object>();
-
 export function FileDiff(props: Props): VNode {
 	const { reader, file } = props;
-	const element = useRef<HTMLElement>(null);
-	const target = reader.target.value;
-
-	useLayoutEffect(() => {
-		if (target?.path !== file.path || met.has(target)) return;
-		met.add(target);
-		element.current?.scrollIntoView({ block: "start", inline: "nearest" });
-	}, [target]);
 
 	return (
-		<article
-			ref={element}
-			class="diff-file"
-			aria-label={file.path}
-			data-path={file.path}
-		>
+		<article class="diff-file" aria-label={file.path} data-path={file.path}>
 			<Heading {...props} />
 			{!isFolded(reader, file) && <Body {...props} />}
 		</article>

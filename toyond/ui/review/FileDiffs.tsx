@@ -12,6 +12,7 @@ import { FileDiff } from "./FileDiff";
 import { guessHeight } from "./FileHunks";
 import { type ChangedFile, FILES_MAX, type Listing } from "./listing";
 import { Notes } from "./Notes";
+import { usePlace } from "./place";
 import { isFolded, type Reader } from "./reader";
 
 const HEADING_HEIGHT = 37;
@@ -38,23 +39,6 @@ function grouped(files: ChangedFile[]): ChangedFile[][] {
 	return groups;
 }
 
-// At the end of the scroll, the file asked for may not reach the top.
-function track(reader: Reader, scroll: HTMLElement): void {
-	const { top, bottom } = scroll.getBoundingClientRect();
-	const atEnd =
-		scroll.scrollTop + scroll.clientHeight + 1 >= scroll.scrollHeight;
-	const seen = [...scroll.querySelectorAll<HTMLElement>(".diff-file")]
-		.filter((file) => {
-			const box = file.getBoundingClientRect();
-
-			return box.bottom > top + HEADING_HEIGHT / 2 && box.top < bottom;
-		})
-		.map(({ dataset }) => dataset.path);
-
-	if (seen.length > 0 && !(atEnd && seen.includes(reader.current.peek())))
-		reader.current.value = seen[0];
-}
-
 export function FileDiffs(props: {
 	reader: Reader;
 	listing: Listing;
@@ -64,6 +48,7 @@ export function FileDiffs(props: {
 	const { files, range, total } = props.listing;
 	const groups = useMemo(() => grouped(files), [files]);
 	const comments = useComments(reader.id).data;
+	const content = usePlace(reader);
 	const target = reader.target.value?.path;
 	const adrift = draftsOf(reader.id).value.filter(
 		(draft) => !files.some(({ path }) => path === draft.path),
@@ -85,25 +70,27 @@ export function FileDiffs(props: {
 		<section
 			class="scroll diffs"
 			aria-label="Diffs"
-			onScroll={({ currentTarget }) => track(reader, currentTarget)}
+			tabIndex={-1}
 			onKeyDown={stepLines}
 		>
-			{adrift.length > 0 && <Notes id={reader.id} notes={adrift} />}
-			{groups.map((group, i) => (
-				<Windowed
-					key={i === 0 ? "" : group[0]?.path}
-					estimate={group.reduce((sum, file) => sum + heightOf(file), 0)}
-					pinned={group.some(({ path }) => path === target)}
-				>
-					{() => group.map(show)}
-				</Windowed>
-			))}
-			{total > FILES_MAX && (
-				<p class="diff-remark muted">
-					{count(total - FILES_MAX, "more file")} changed. toyonctl diff shows
-					them all.
-				</p>
-			)}
+			<div ref={content}>
+				{adrift.length > 0 && <Notes id={reader.id} notes={adrift} />}
+				{groups.map((group, i) => (
+					<Windowed
+						key={i === 0 ? "" : group[0]?.path}
+						estimate={group.reduce((sum, file) => sum + heightOf(file), 0)}
+						pinned={group.some(({ path }) => path === target)}
+					>
+						{() => group.map(show)}
+					</Windowed>
+				))}
+				{total > FILES_MAX && (
+					<p class="diff-remark muted">
+						{count(total - FILES_MAX, "more file")} changed. toyonctl diff shows
+						them all.
+					</p>
+				)}
+			</div>
 		</section>
 	);
 }

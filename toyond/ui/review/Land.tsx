@@ -1,14 +1,15 @@
 // The Land dialog.  What lands is the commit that was shown, or nothing.
 
+import type { Signal } from "@preact/signals";
 import type { VNode } from "preact";
 import { useRef, useState } from "preact/hooks";
-import { api, explain } from "../core/api";
+import { api } from "../core/api";
 import { count } from "../core/format";
 import { useAction, useQuery } from "../core/query";
 import { remembered } from "../core/remember";
 import { go, linkTo, route } from "../core/route";
 import { listed, worktrees } from "../core/store";
-import type { Worktree } from "../core/types";
+import type { Check, Worktree } from "../core/types";
 import { Button } from "../kit/Button";
 import { closeDialog, Dialog, dialog, showDialog } from "../kit/Dialog";
 import { Spinner } from "../kit/Icon";
@@ -24,6 +25,11 @@ import { lookAgain } from "./shown";
 interface Obstacle {
 	body: VNode;
 	action?: VNode;
+	leave?: string; // in place of "Cancel"
+}
+
+function messageOf(id: string): Signal<string> {
+	return remembered(`landing ${id}`, "");
 }
 
 function review(id: string): void {
@@ -58,7 +64,7 @@ function obstacleIn(worktree: Worktree, plan: Plan): Obstacle | undefined {
 				</Notice>
 			),
 			action: (
-				<Button look="primary" onClick={() => review(worktree.id)}>
+				<Button key="review" look="primary" onClick={() => review(worktree.id)}>
 					Review the changes
 				</Button>
 			),
@@ -85,14 +91,55 @@ function obstacleIn(worktree: Worktree, plan: Plan): Obstacle | undefined {
 		};
 }
 
-function Progress({ worktree }: { worktree: Worktree }): VNode {
-	return (
-		<div class="land-progress" role="status">
-			<Spinner />
-			<bdi>{worktree.landing ?? "Waiting for its turn"}…</bdi>
-			<span class="muted small">It goes on if you close this.</span>
-		</div>
-	);
+function underWay({ id, landing }: Worktree): Obstacle {
+	const stop = (): unknown => api.post(`/worktrees/${id}/cancel`).catch(report);
+	// The second click of a double one on Land would fall on this button.
+	const onClick = ({ detail }: MouseEvent): unknown => detail < 2 && stop();
+
+	return {
+		body: (
+			<div class="land-progress" role="status">
+				<Spinner />
+				<bdi>{landing ?? "Waiting for its turn"}…</bdi>
+				<span class="muted small">It goes on if you hide this.</span>
+			</div>
+		),
+		leave: "Hide",
+		action: landing ? (
+			<Button key="stop" look="danger" onClick={onClick}>
+				Stop
+			</Button>
+		) : undefined,
+	};
+}
+
+const AT_WORK: Obstacle = {
+	body: (
+		<Notice tone="blue">
+			The agent is still at work. Wait for its turn to end, or stop it in the
+			chat.
+		</Notice>
+	),
+};
+
+function checkFailed(id: string, check: Check): Obstacle {
+	return {
+		body: (
+			<>
+				<Notice tone="red">
+					Nothing landed: <bdi class="mono">{check.command}</bdi> failed on what
+					would land.
+				</Notice>
+				<CheckOutput id={id} check={check} />
+			</>
+		),
+		action: (
+			<>
+				<Button submit>Try again</Button>
+				<FixCheck id={id} primary />
+			</>
+		),
+	};
 }
 
 // The news reaches the user even if the dialog was closed meanwhile.
@@ -102,14 +149,63 @@ async function land(id: string, args: object): Promise<void> {
 	try {
 		const outcome = await api.post<Outcome>(`/worktrees/${id}/land`, args);
 
-		remembered(`landing ${id}`, "").value = "";
+		messageOf(id).value = "";
 		if (dialog.peek() === mine)
 			showDialog(<Landed key="landed" id={id} outcome={outcome} />);
 		else toast(summary(outcome));
 	} catch (error) {
-		if (dialog.peek() !== mine) report(explain(error));
+		if (dialog.peek() !== mine) report(error);
 		throw error;
 	}
+}
+
+interface Landing {
+	plan?: Plan;
+	obstacle?: Obstacle;
+	error?: string;
+	start(archiveRest: boolean): Promise<void>;
+}
+
+// The commit is fixed by the diff that was shown, or else by the first plan.
+// After a refusal the plan is asked for again, and says what is in the way.
+function useLanding(worktree: Worktree, shown: string | undefined): Landing {
+	const { id, state, check } = worktree;
+	const atWork = state === "working" || state === "waiting";
+	const { busy, error, run } = useAction("inline");
+	const commit = useRef(shown);
+	const [tried, setTried] = useState<{ checked?: number }>();
+	const answer = useQuery<Plan>(atWork ? null : `/worktrees/${id}/land`, {
+		commit: tried ? commit.current : shown,
+	});
+	const plan = answer.data;
+	const failed =
+		error &&
+		check?.state === "failed" &&
+		check.landing &&
+		check.time !== tried?.checked;
+
+	async function start(archiveRest: boolean): Promise<void> {
+		const message = messageOf(id).peek().trim() || undefined;
+		const args = { commit: commit.current, message, tidy: !shown, archiveRest };
+
+		if (await run(() => land(id, args))) return;
+		setTried({ checked: check?.time });
+		answer.retry();
+	}
+
+	function obstacle(): Obstacle | undefined {
+		if (busy || worktree.landing !== null) return underWay(worktree);
+		if (atWork) return AT_WORK;
+		if (!plan)
+			return { body: <Pending what="what would land" answer={answer} /> };
+		return (
+			obstacleIn(worktree, plan) ??
+			(failed ? checkFailed(id, check) : undefined)
+		);
+	}
+
+	commit.current ??= plan?.commit;
+	return { plan, error, start, obstacle: obstacle() };
 }
 
 // `shown` is the commit whose diff was on the screen, if one was.
@@ -117,96 +213,33 @@ export function LandDialog(props: {
 	worktree: Worktree;
 	shown?: string;
 }): VNode {
-	const { id } = props.worktree;
+	const { id, group, base } = props.worktree;
 	const worktree = worktrees.value.get(id) ?? props.worktree;
-	const { state, check, group, base } = worktree;
-	const atWork = state === "working" || state === "waiting";
-	const message = remembered(`landing ${id}`, "");
+	const { plan, obstacle, error, start } = useLanding(worktree, props.shown);
 	const [archiveRest, setArchiveRest] = useState(true);
-	const { busy, error, run } = useAction("inline");
-	const pinned = useRef(props.shown);
-	const checkBefore = useRef(check?.time);
-	const [asked, setAsked] = useState(props.shown);
-	const answer = useQuery<Plan>(atWork ? null : `/worktrees/${id}/land`, {
-		commit: asked,
-	});
-	const plan = answer.data;
 	const others = listed.value.filter(
 		(w) => group && w.group === group && w.id !== id,
 	);
-	const landing = busy || worktree.landing !== null;
-	const obstacle = plan && !landing ? obstacleIn(worktree, plan) : undefined;
-	const failed =
-		!landing &&
-		!!error &&
-		check?.state === "failed" &&
-		check.landing &&
-		check.time !== checkBefore.current;
-	const ready = plan !== undefined && !landing && !obstacle;
-
-	pinned.current ??= plan?.commit;
-
-	async function submit(): Promise<void> {
-		const args = {
-			commit: pinned.current,
-			message: message.peek().trim() || undefined,
-			tidy: props.shown === undefined,
-			archiveRest: archiveRest && others.length > 0,
-		};
-
-		checkBefore.current = check?.time;
-		if (await run(() => land(id, args))) return;
-		setAsked(pinned.current);
-		answer.retry();
-	}
+	const message = messageOf(id);
+	const submit = (
+		<Button key="land" submit look="primary">
+			{plan?.route === "pr" ? "Push for review" : "Land"}
+		</Button>
+	);
 
 	return (
 		<Dialog
 			title={`Land on ${base}`}
-			onSubmit={() => ready && submit()}
+			onSubmit={() => start(archiveRest && others.length > 0)}
 			footer={
 				<>
-					<Button onClick={closeDialog}>{landing ? "Close" : "Cancel"}</Button>
-					{obstacle?.action}
-					{!obstacle && (
-						<Button
-							submit
-							look={failed ? "plain" : "primary"}
-							busy={landing}
-							disabled={!plan && !landing}
-						>
-							{failed
-								? "Try again"
-								: plan?.route === "pr"
-									? "Push for review"
-									: "Land"}
-						</Button>
-					)}
-					{!obstacle && failed && <FixCheck id={id} primary />}
+					<Button onClick={closeDialog}>{obstacle?.leave ?? "Cancel"}</Button>
+					{obstacle ? obstacle.action : submit}
 				</>
 			}
 		>
-			{atWork && (
-				<Notice tone="blue">
-					The agent is still at work. Wait for its turn to end, or stop it in
-					the chat.
-				</Notice>
-			)}
-			{landing && <Progress worktree={worktree} />}
-			{!atWork && !landing && !plan && (
-				<Pending what="what would land" answer={answer} />
-			)}
 			{obstacle?.body}
-			{ready && failed && (
-				<>
-					<Notice tone="red">
-						Nothing landed: <bdi class="mono">{check.command}</bdi> failed on
-						what would land.
-					</Notice>
-					<CheckOutput id={id} check={check} />
-				</>
-			)}
-			{ready && !failed && (
+			{plan && !obstacle && (
 				<>
 					{error && <Notice tone="red">{error}</Notice>}
 					<LandPlan id={id} plan={plan} />

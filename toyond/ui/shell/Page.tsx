@@ -1,7 +1,7 @@
 // What is shown in place of the workbench.
 
 import type { VNode } from "preact";
-import { useEffect } from "preact/hooks";
+import { useEffect, useLayoutEffect } from "preact/hooks";
 import { useQuery } from "../core/query";
 import { go, linkTo, route } from "../core/route";
 import { adopt, listed, projects, removed } from "../core/store";
@@ -50,7 +50,8 @@ function Home(): null {
 	const [latest] = listed.value.toSorted((a, b) => b.updated - a.updated);
 	const [project] = projects.value ?? [];
 
-	useEffect(() => {
+	// At once, or it could undo a link that was followed meanwhile.
+	useLayoutEffect(() => {
 		const start = project ? `#/new/${project.id}` : "#/open";
 
 		go(latest ? linkTo(latest.id) : start, "replace");
