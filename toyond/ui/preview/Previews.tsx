@@ -65,7 +65,16 @@ function ServerMenu(props: {
 	visit?: Visit;
 	onLog(): void;
 }): VNode {
-	const { worktree, servers, server } = props;
+	const { worktree, servers, server, visit } = props;
+
+	// Of the others, it may not be known yet that they listen.
+	function stateOf(one: Server): string {
+		const silent = one === server && one.sandbox && one.listening === null;
+
+		return one.state === "running" && silent && !visit?.speaks.value
+			? "starting"
+			: one.state;
+	}
 
 	function choose(name: string): void {
 		chosen.value = { ...chosen.value, [worktree.id]: name };
@@ -74,7 +83,7 @@ function ServerMenu(props: {
 	function restart(): void {
 		api
 			.post(`${serverPath(worktree, server)}/restart`)
-			.then(() => props.visit?.reload(), report);
+			.then(() => visit?.reload(), report);
 	}
 
 	useCommands([
@@ -85,19 +94,19 @@ function ServerMenu(props: {
 		<Menu
 			label="Server"
 			items={[
-				...servers.map(({ name, state, sandbox }) => ({
-					label: name,
-					hint: sandbox ? state : `${state}, outside the walls`,
-					checked: name === server.name,
-					run: () => choose(name),
+				...servers.map((one) => ({
+					label: one.name,
+					hint: stateOf(one) + (one.sandbox ? "" : ", outside the walls"),
+					checked: one === server,
+					run: () => choose(one.name),
 				})),
 				{ label: "Show its log", icon: "file", run: props.onLog },
 				{ label: "Restart it", icon: "reload", run: restart },
 			]}
 		>
-			<span class={`preview-light ${server.state}`} />
+			<span class={`preview-light ${stateOf(server)}`} />
 			<bdi>{server.name}</bdi>
-			<span class="unseen">, {server.state}</span>
+			<span class="unseen">, {stateOf(server)}</span>
 		</Menu>
 	);
 }

@@ -28,6 +28,8 @@ const EXAMPLE = `{
   "run": { "web": "npm run dev -- --port $PORT" }
 }`;
 
+const EARLIER_RUNS = /^.*\n(?=\[toyon\] starting: )/s;
+
 interface About {
 	worktree: Worktree;
 	server: Server;
@@ -101,7 +103,7 @@ function Retry(props: { path: string; children: string }): VNode {
 }
 
 function Crashed({ worktree, server }: About): VNode {
-	const log = useLog(worktree, server);
+	const log = useLog(worktree, server)?.replace(EARLIER_RUNS, "");
 	const send = () => quote(worktree.id, ofLog(server, log ?? ""));
 
 	return (
@@ -167,8 +169,8 @@ function Starting(props: {
 	}, [props.visit?.loads.value]);
 	return (
 		<Waiting title={`Starting ${name}`}>
-			Waiting for <code>{command}</code> to listen. If it takes long, see its
-			log.
+			Waiting for <code>{command}</code> to listen. If it takes long, its log is
+			in the menu above.
 		</Waiting>
 	);
 }

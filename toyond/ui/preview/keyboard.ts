@@ -12,7 +12,7 @@ const HARMLESS = /^((shift\+)?tab|alt\+(\d|up|down)|mod\+k)$/;
 const HARMLESS_GROUPS = ["View", "Preview"];
 const TO_MESSAGE = "Write a message";
 
-let held: "all" | "all but text" | null = null;
+let held: "all" | "all but text" | "commands" | null = null;
 let pointing = false; // a click is about to move the focus
 let lastFrame: Element | null = null;
 
@@ -51,6 +51,7 @@ function onKeyDown(event: KeyboardEvent): void {
 		return;
 	}
 
+	if (held === "commands" && !commandFor(event)) return;
 	event.stopImmediatePropagation();
 	if (target === gateOf(lastFrame)) return;
 	if (held === "all but text" && target instanceof HTMLTextAreaElement) {
@@ -67,6 +68,11 @@ function onBlur(): void {
 	if (!document.activeElement?.matches("iframe")) return;
 	held = "all";
 	lastFrame = document.activeElement;
+}
+
+// The user tabbed out of the frame, to a control that they may well want.
+function onKeyUp({ key }: KeyboardEvent): void {
+	if (key === "Tab" && held === "all") held = "commands";
 }
 
 // A frame can also come by the focus while the window is in the background.
@@ -96,10 +102,4 @@ addEventListener("focus", onFocus);
 addEventListener("keydown", onKeyDown, true);
 addEventListener("input", release, true);
 addEventListener("mousedown", onMouseDown, true);
-
-// The user tabbed out of the frame, which got the key's first half.
-addEventListener(
-	"keyup",
-	({ key, target }) => key === "Tab" && target !== document.body && release(),
-	true,
-);
+addEventListener("keyup", onKeyUp, true);

@@ -4,6 +4,7 @@ import { addQuote, type Quote } from "../core/draft";
 import { count } from "../core/format";
 import { go, linkTo } from "../core/route";
 import { phone } from "../core/screen";
+import { toast } from "../kit/Toasts";
 import { type PageError, type Picked, pathOf, visible } from "./messages";
 import type { Server } from "./servers";
 
@@ -11,8 +12,14 @@ const LOG_MAX = 6000;
 const ERRORS_MAX = 20;
 
 export function quote(id: string, what: Quote): void {
-	if (phone.value) go(linkTo(id, "chat"));
 	addQuote(id, what);
+
+	// Were a page able to bring up the chat, a tap meant for it could land on Send.
+	if (phone.value)
+		toast("Added to the message", {
+			label: "Write",
+			run: () => go(linkTo(id, "chat")),
+		});
 }
 
 export function ofElement(picked: Picked): Quote {

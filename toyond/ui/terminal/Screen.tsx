@@ -97,6 +97,9 @@ export function Screen(props: Props): VNode {
 		fit();
 		observer.observe(element);
 
+		// Another browser may have given the shell its own size.
+		made.textarea?.addEventListener("focus", fit);
+
 		const feed = new Feed(made, props);
 		made.attachCustomKeyEventHandler((event) =>
 			isForShell(event, made, () => element.focus()),

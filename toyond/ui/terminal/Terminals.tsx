@@ -199,7 +199,7 @@ export function Terminals({ worktree }: { worktree: Worktree }): VNode {
 				<ShellScreen
 					key={shell.id}
 					path={`${path}/${shell.id}`}
-					isNew={shell.id === opened}
+					isNew={action.busy || shell.id === opened}
 					shown={shell === front}
 					focus={focus}
 					onEnd={answer.retry}

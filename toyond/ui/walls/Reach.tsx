@@ -5,7 +5,8 @@ import { Exposed } from "../kit/Exposed";
 import { Icon, type IconName } from "../kit/Icon";
 import type { Account, Path } from "./account";
 
-const GIST_MAX = 4;
+const GIST_MAX = 5;
+const REGISTRY = "a package registry";
 
 const ONLY = { both: "", agent: "agent only", work: "not the agent" };
 const ACCESS: Record<string, string> = {
@@ -79,28 +80,43 @@ function hostGroups({ hosts, rules }: Account): Group[] {
 	);
 }
 
-function gistOf(groups: Group[]): string {
+function gist(words: string[]): string {
+	const more = words.length - GIST_MAX;
+
+	return [
+		...words.slice(0, GIST_MAX),
+		...(more > 0 ? [`${more} more`] : []),
+	].join(", ");
+}
+
+// What is the same for every worktree is summed up in the usual words.
+function pathGist(groups: Group[], root: string, usual: string): string {
+	const own = groups.some(({ names }) => names.includes(root));
+	const ruled = groups.flatMap(({ names, byRule }) => (byRule ? names : []));
+
+	return [own && "this worktree", usual, gist(ruled)]
+		.filter(Boolean)
+		.join(", ");
+}
+
+function hostGist(groups: Group[]): string {
 	const words = groups.flatMap(({ why, names, byRule }) => {
 		if (byRule) return names;
-		return why === "a package registry" && names.length > 1
+		return why === REGISTRY && names.length > 1
 			? `${names.length} package registries`
 			: why;
 	});
-	const more = words.length - GIST_MAX;
 
-	if (words.length === 0) return "nothing";
-	return (
-		words.slice(0, GIST_MAX).join(" · ") + (more > 0 ? ` · ${more} more` : "")
-	);
+	return gist(words) || "no host";
 }
 
 function Side(props: {
 	title: string;
 	icon: IconName;
 	groups: Group[];
-	gist?: string;
+	gist: string;
 }): VNode {
-	const { groups, gist = gistOf(groups) } = props;
+	const { groups } = props;
 
 	return (
 		<details class="walls-side">
@@ -108,7 +124,7 @@ function Side(props: {
 				<Icon name={props.icon} />
 				<strong>{props.title}</strong>
 				<span class="muted gist">
-					<Exposed text={gist} />
+					<Exposed text={props.gist} />
 				</span>
 				<Icon name="down" class="muted fold" />
 			</summary>
@@ -135,19 +151,43 @@ function Side(props: {
 // The root is the worktree's folder.
 export function Reach(props: { account: Account; root: string }): VNode {
 	const { account, root } = props;
-	const paths = (...accesses: Path["access"][]) =>
-		pathGroups(account, root, accesses);
+	const written = pathGroups(account, root, ["write", "scratch"]);
+	const read = pathGroups(account, root, ["read", "protected"]);
+	const hosts = hostGroups(account);
 
 	return (
 		<div class="walls-box">
-			<Side title="Can write" icon="edit" groups={paths("write", "scratch")} />
-			<Side title="Can read" icon="file" groups={paths("read", "protected")} />
-			<Side title="Can reach" icon="globe" groups={hostGroups(account)} />
+			<Side
+				title="Can write"
+				icon="edit"
+				groups={written}
+				gist={pathGist(
+					written,
+					root,
+					"temp folders, package caches, the agent’s state",
+				)}
+			/>
+			<Side
+				title="Can read"
+				icon="file"
+				groups={read}
+				gist={pathGist(
+					read,
+					root,
+					"the system, your toolchains, the project’s history",
+				)}
+			/>
+			<Side
+				title="Can reach"
+				icon="globe"
+				groups={hosts}
+				gist={hostGist(hosts)}
+			/>
 			<Side
 				title="Cannot see"
 				icon="lock"
-				groups={paths("hidden")}
-				gist="all else: the rest of your home · your main checkout · other worktrees"
+				groups={pathGroups(account, root, ["hidden"])}
+				gist="the rest of your home, your checkout, other worktrees"
 			/>
 		</div>
 	);

@@ -189,7 +189,7 @@ export function Walls({ worktree }: { worktree: Worktree }): VNode {
 	const answer = useQuery<Account>(
 		`/worktrees/${id}/walls`,
 		{},
-		`${version("walls", id)} ${version("policy")} ${version("projects")} ${state === "preparing"}`,
+		`${version("walls", id)} ${version("policy")} ${version("projects")} ${version("agents")} ${state === "preparing"}`,
 	);
 	const account = answer.data;
 	const allow = () => showDialog(<Allow worktree={worktree} />);
