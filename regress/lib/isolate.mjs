@@ -1,10 +1,11 @@
 // Running a program in namespaces of its own, with an empty environment.
 
+import { spawn } from "node:child_process";
 import fs from "node:fs";
 import os from "node:os";
 import path from "node:path";
 import { root } from "./paths.mjs";
-import { isRoot, run } from "./process.mjs";
+import { finished, isRoot, run } from "./process.mjs";
 
 const SYSTEM_PATH = [
 	"/usr/local/bin",
@@ -25,14 +26,13 @@ function scratchPlace() {
 	);
 }
 
-// Returns as run does.  Its files are in memory, unless scratch names a folder.
-export function isolated(command, seconds, scratch = "") {
+function start(command, seconds, scratch) {
 	const place = scratchPlace();
 	const nodeDir = path.dirname(process.execPath);
 
-	return run(
+	return spawn(
+		"unshare",
 		[
-			"unshare",
 			...(isRoot ? [] : ["--map-current-user", "--keep-caps"]),
 			...["--net", "--mount", "--pid", "--mount-proc", "--kill-child"],
 			...[`${root}/regress/lib/enter.sh`, scratch, place, ...command],
@@ -51,6 +51,19 @@ export function isolated(command, seconds, scratch = "") {
 			},
 		},
 	);
+}
+
+// Returns as run does.  Its files are in memory, unless scratch names a folder.
+export const isolated = (command, seconds, scratch = "") =>
+	finished(start(command, seconds, scratch));
+
+// The same for a long run, which shows its output as it comes.
+export function isolatedAloud(command) {
+	const child = start(command, 0, "");
+
+	child.stdout.pipe(process.stdout);
+	child.stderr.pipe(process.stderr);
+	return finished(child);
 }
 
 // The same on a disk, as a benchmark must be.
