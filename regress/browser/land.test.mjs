@@ -4,12 +4,19 @@ import assert from "node:assert/strict";
 import fs from "node:fs/promises";
 import { after, test } from "node:test";
 import { only, scriptedAgent } from "../lib/agents.mjs";
-import { machine } from "../lib/machine.mjs";
+import { machine, root } from "../lib/machine.mjs";
 import { project, worktree } from "../review/support.mjs";
 import { HOSTILE, inspect, sitDown } from "./support.mjs";
 
 const m = await machine();
 await scriptedAgent(m);
+await m.write("gh.json", '{ "calls": [], "pulls": [] }');
+await m.write(
+	"bin/gh",
+	`#!/bin/sh\nexec '${process.execPath}' '${root}/regress/fixtures/gh.mjs' "$@"`,
+	{ mode: 0o755 },
+);
+m.env.PATH = `${m.home}/bin:${m.env.PATH}`;
 
 // The check fails with what the file "broken" says, and lasts while "slow" is there.
 const repo = await project(m, {
@@ -92,7 +99,7 @@ test("a landing says what it is doing", async () => {
 	await press("Land");
 	await see("Running sh check.sh");
 	await inspect(page, "land-progress");
-	await m.ok("cancel", w.id);
+	await press("Stop");
 	await dialog.getByRole("alert").waitFor();
 	desk.expectErrors(/409/);
 	await press("Cancel");
@@ -120,7 +127,7 @@ test("work is committed, landed with its message, and archived", async () => {
 	await press("Commit", page);
 	await dialog.getByLabel("Commit message").fill("Add c");
 	await press("Commit");
-	await see("Committed", page);
+	await see(/^Committed/, page);
 
 	await put("docs/toyon.json", "{ }\n");
 	await openLand("{ }");
@@ -160,4 +167,27 @@ test("of variants side by side, one lands and the rest are archived", async () =
 	await see("Archived 1 other variant");
 	assert.equal(await onMain("a.txt"), "the second way");
 	assert.equal((await m.json("show", first.id)).state, "archived");
+});
+
+test("by the route pr, the work is pushed and its pull request is shown", async () => {
+	const settings = JSON.stringify({ land: { route: "pr", method: "squash" } });
+	const other = await project(m, { "toyon.json": settings });
+
+	await m.git(m.home, "clone", "-q", "--bare", other, "remote.git");
+	await m.git(other, "remote", "add", "origin", `${m.home}/remote.git`);
+	await m.git(other, "push", "-qu", "origin", "main");
+
+	const proposed = await worktree(m, other);
+	await put("new.txt", "for review\n", proposed);
+	await page.keyboard.press("Escape");
+	await page.goto(`${desk.origin}/#/w/${proposed.id}/chat`);
+	await see(proposed.branch, page);
+	await press("Land", page);
+	await see("squashed into one commit");
+	await press("Push for review");
+	await see("Sent for review");
+	await press("Keep working here");
+	await page.getByRole("button", { name: /^#\d+ open/ }).click();
+	await dialog.getByRole("link").waitFor();
+	await inspect(page, "pull-request");
 });

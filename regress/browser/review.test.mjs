@@ -87,8 +87,17 @@ test("each kind of change is made plain, and another's text stays text", async (
 	await button("toyon.json").click();
 	await see("Look closely", file("toyon.json"));
 	await see("Renamed from src/old.py", file("src/new.py"));
-	await page.getByRole("treeitem").first().click();
+	await page.getByRole("treeitem", { name: "data.bin" }).click();
 	await inspect(page, "changes");
+});
+
+test("a blob is given by its id, and by nothing else", async () => {
+	const { files, commit } = await w.get("changes");
+	const { oldBlob } = files.find(({ path }) => path === "src/cart.ts");
+
+	assert.equal(await w.get(`blob?id=${oldBlob}`), CART);
+	assert.equal((await w.ask("GET", "blob?id=HEAD:notes.txt")).status, 400);
+	assert.match((await w.ask("GET", `blob?id=${commit}`)).body.error, /no blob/);
 });
 
 test("code is coloured, changed words are marked, and context unfolds", async () => {

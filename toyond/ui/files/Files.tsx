@@ -66,7 +66,9 @@ function Side(props: { id: string; path?: string; hidden: boolean }): VNode {
 	const field = useRef<HTMLInputElement>(null);
 
 	useLayoutEffect(() => {
-		if (!route.value.params.has("search")) return;
+		const idle = props.path === undefined && !phone.peek();
+
+		if (!idle && !route.value.params.has("search")) return;
 		field.current?.focus();
 		field.current?.select();
 	}, [route.value]);

@@ -11,6 +11,7 @@ class Place {
 	// The first that is still in the page counts.
 	#anchors: [Element, top: number][] = [];
 	#scrollTop = 0;
+	#sent = false; // to a file, and the user has not scrolled since
 
 	constructor(
 		readonly content: HTMLElement,
@@ -43,13 +44,8 @@ class Place {
 			.map((one) => [one, this.#topOf(one)]);
 	}
 
-	// Whether the user has scrolled since the place was last held.
-	get left(): boolean {
-		return this.scroll.scrollTop !== this.#scrollTop;
-	}
-
 	// Holds what is in sight now.  Gives the path of the file at the top.
-	choose(): string | undefined {
+	#choose(): string | undefined {
 		const file = this.#firstInSight(".diff-file");
 		const read = [this.#firstInSight(".diff-row"), file, file?.parentElement];
 
@@ -65,12 +61,14 @@ class Place {
 			...this.content.querySelectorAll<HTMLElement>(".diff-file"),
 		].find(({ dataset }) => dataset.path === path);
 
-		if (file) this.scroll.scrollTop = this.#topOf(file);
-		if (file) this.#hold([file]);
-		return file !== undefined;
+		if (file === undefined) return false;
+		this.scroll.scrollTop = this.#topOf(file);
+		this.#hold([file]);
+		this.#sent = true;
+		return true;
 	}
 
-	restore(): void {
+	#restore(): void {
 		const { scrollTop, scrollHeight, clientHeight } = this.scroll;
 		const [anchor, top = 0] =
 			this.#anchors.find(([one]) => one.isConnected) ?? [];
@@ -80,7 +78,16 @@ class Place {
 
 		if (Math.abs(moved) < 1) return;
 		this.scroll.scrollTop = (clamped ? this.#scrollTop : scrollTop) + moved;
-		this.#hold(this.#anchors.map(([one]) => (one.isConnected ? one : null)));
+		this.#hold([anchor]);
+	}
+
+	// After any change.  Gives the path of the file at the top, if that is news.
+	settle(): string | undefined {
+		this.#sent &&=
+			this.scroll.scrollTop === this.#scrollTop &&
+			!this.#firstInSight("textarea:focus");
+		this.#restore();
+		return this.#sent ? undefined : this.#choose();
 	}
 }
 
@@ -94,14 +101,10 @@ export function usePlace(reader: Reader): RefObject<HTMLDivElement | null> {
 
 	useLayoutEffect(() => {
 		const own = new Place(content.current as HTMLElement);
-		const observer = new ResizeObserver(() => own.restore());
+		const observer = new ResizeObserver(follow);
 
-		function follow({ type }: Event): void {
-			if (type === "scroll" && !own.left) return;
-			own.restore();
-
-			const path = own.choose();
-			if (type === "scroll" && path) reader.current.value = path;
+		function follow(): void {
+			reader.current.value = own.settle() ?? reader.current.peek();
 		}
 
 		place.current = own;
