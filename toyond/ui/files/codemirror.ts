@@ -65,9 +65,20 @@ const THEME = EditorView.theme({
 		color: "inherit",
 	},
 	".cm-panels button": { color: "inherit" },
-	".cm-panel.cm-search": { padding: "4px 24px 4px 8px", fontSize: "var(--size-small)" },
-	".cm-panel.cm-search label": { display: "inline-flex", alignItems: "center", fontSize: "inherit" },
-	".cm-panel.cm-search [name=close]": { top: "4px", right: "8px", fontSize: "18px" },
+	".cm-panel.cm-search": {
+		padding: "4px 24px 4px 8px",
+		fontSize: "var(--size-small)",
+	},
+	".cm-panel.cm-search label": {
+		display: "inline-flex",
+		alignItems: "center",
+		fontSize: "inherit",
+	},
+	".cm-panel.cm-search [name=close]": {
+		top: "4px",
+		right: "8px",
+		fontSize: "18px",
+	},
 	".cm-panels :focus-visible": { outline: "1px solid var(--accent)" },
 	".cm-textfield, .cm-button": {
 		border: "1px solid var(--line-strong)",

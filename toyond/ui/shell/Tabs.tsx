@@ -29,7 +29,7 @@ export function Tabs(props: { worktree: Worktree; view: View }): VNode {
 			group: "View",
 			keys: "mod+i",
 			run() {
-				if (phone.value) go(linkTo(id, "chat"));
+				if (phone.value || props.view === "variants") go(linkTo(id, "chat"));
 				focusWanted.value++;
 			},
 		},

@@ -45,6 +45,7 @@ function remember(id: string, view: string): void {
 export function Workbench({ worktree }: { worktree?: Worktree }): VNode {
 	const tab = worktree && tabOf(worktree);
 	const beside = tab?.view !== "chat";
+	const alone = phone.value || tab?.view === "variants";
 	const previewed = useRef(false);
 	const asked = route.value.view;
 
@@ -70,7 +71,7 @@ export function Workbench({ worktree }: { worktree?: Worktree }): VNode {
 						<tab.Pane key={worktree.id} worktree={worktree} />
 					)}
 				</section>
-				{beside && !phone.value && (
+				{beside && !alone && (
 					<Splitter
 						label="The chat’s width"
 						size={chatWidth}
@@ -82,7 +83,7 @@ export function Workbench({ worktree }: { worktree?: Worktree }): VNode {
 				<section
 					class="pane"
 					aria-label="Chat"
-					hidden={beside && phone.value}
+					hidden={beside && alone}
 					style={{ flex: beside ? `0 1 ${chatWidth.value}px` : "" }}
 				>
 					{worktree && <Chat key={worktree.id} worktree={worktree} />}

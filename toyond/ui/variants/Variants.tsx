@@ -1,4 +1,5 @@
-// The Variants view: worktrees that had the same task, side by side.
+// The Variants view: worktrees that had the same task, side by side.  It takes
+// the chat's room too, as that is only one variant's.
 
 import "./variants.css";
 
