@@ -12,7 +12,7 @@ import type { Call } from "./events";
 import type { Run, Use } from "./fold";
 import { fileLink, relative } from "./paths";
 
-const Edit = lazy("the diff", async () => (await import("../code/Patch")).Edit);
+const Edit = lazy("the diff", async () => (await import("../code/Edit")).Edit);
 
 const ICONS: Record<string, IconName> = {
 	read: "file",

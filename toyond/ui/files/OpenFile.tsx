@@ -2,7 +2,7 @@
 
 import type { VNode } from "preact";
 import { useEffect, useMemo, useRef, useState } from "preact/hooks";
-import { Edit as Difference } from "../code/Patch";
+import { Edit as Difference } from "../code/Edit";
 import { ApiError, address, api, explain } from "../core/api";
 import { useCommands } from "../core/commands";
 import { compact } from "../core/format";

@@ -1,10 +1,9 @@
-// A short diff, as in the chat or on a card.
+// The difference between two texts, as for a tool's edit in the chat.
 
 import type { VNode } from "preact";
 import { useMemo, useState } from "preact/hooks";
 import { count } from "../core/format";
 import { Button } from "../kit/Button";
-import { Exposed } from "../kit/Exposed";
 import { Tokens } from "./Code";
 import { compare } from "./compare";
 import { highlighterFor } from "./highlight";
@@ -27,11 +26,7 @@ function Lines(props: { part: Part; most: number; exposed?: boolean }): VNode {
 
 	return (
 		<>
-			{part.header && (
-				<div class="patch-header">
-					{exposed ? <Exposed text={part.header} /> : part.header}
-				</div>
-			)}
+			{part.header && <div class="patch-header">{part.header}</div>}
 			{lines.map((line) => (
 				<div class={`code-line ${kindOf(line)}`}>
 					<Tokens tokens={line.tokens} exposed={exposed} />
@@ -63,37 +58,6 @@ function Parts(props: { parts: Part[]; exposed?: boolean }): VNode {
 			)}
 		</div>
 	);
-}
-
-// What is not a hunk's line is kept as a heading, so nothing is left out.
-function partsOf(patch: string): Part[] {
-	const parts: Part[] = [];
-	let [path, olds, news] = ["", 0, 0];
-
-	for (const text of patch.replace(/\n$/, "").split("\n")) {
-		const last = parts.at(-1);
-		const sizes = /^@@ -\d+(?:,(\d+))? \+\d+(?:,(\d+))? @@/.exec(text);
-
-		if (last && (olds > 0 || news > 0) && /^([-+ ]|$)/.test(text)) {
-			last.lines.push({
-				text: text.slice(1),
-				old: text[0] === "+" ? null : olds--,
-				new: text[0] === "-" ? null : news--,
-			});
-			continue;
-		}
-		if (sizes) [olds, news] = [Number(sizes[1] ?? 1), Number(sizes[2] ?? 1)];
-		if (text.startsWith("+++ ")) path = text.trim();
-		parts.push({ header: text, path, lines: [] });
-	}
-	return parts;
-}
-
-// The text of a unified diff.  `exposed` shows invisible characters.
-export function Patch(props: { text: string; exposed?: boolean }): VNode {
-	const parts = useMemo(() => partsOf(props.text), [props.text]);
-
-	return <Parts parts={parts} exposed={props.exposed} />;
 }
 
 function partsBetween(path: string, before: string, after: string): Part[] {
