@@ -4,6 +4,7 @@
 # make tests	only builds the tests, for regress/run FILE
 # make adapters	fetches the real agents that some of them run
 # make lint	checks all code and manuals; make format mends the layout
+# make lint-darwin	the part of that which builds for macOS, with zig
 # make bench	measures Toyon against its targets; ROWS= and ROUNDS= narrow it
 # make install	installs under DESTDIR and PREFIX
 # make deb	builds a Debian package in obj/

@@ -10,7 +10,7 @@ static const struct {
 	const char *rules;
 } promised[] = {
 	{ "stdio",
-	    "(allow file-read-metadata)\n"
+	    "(allow file-read-metadata file-test-existence)\n"
 	    "(allow process-info* (target self))\n"
 	    "(allow signal (target self))\n"
 	    "(allow sysctl-read (sysctl-name-prefix \"hw.\"))\n"
