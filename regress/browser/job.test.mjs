@@ -197,7 +197,7 @@ test("a comment on the diff reaches the agent", async () => {
 	await view("Changes");
 	await button("Comment on line 1", file).click();
 	await page.keyboard.type("Say when it ends");
-	await button("Add comment").click();
+	await page.keyboard.press("Control+Enter");
 	await button("Send to the agent", card("Chat")).click();
 	await heard(/app\.js:1.*Say when it ends/);
 	await m.ok("wait", w.id);
