@@ -30,10 +30,10 @@ const known = async (machine = m) => (await machine.api("GET", "/update")).body;
 const onScreen = async (...args) =>
 	(await onTerminal(m, [`${bin}/toyonctl`, ...args]).ended).screen;
 
+const file = `${m.toyonHome}/state/updates/last.json`;
+
 // Restarts the daemon as if its last check had been so long ago.
 async function restartAfter(milliseconds) {
-	const file = `${m.toyonHome}/state/updates/last.json`;
-
 	await m.ok("stop");
 	const record = JSON.parse(fs.readFileSync(file));
 	fs.writeFileSync(
@@ -99,6 +99,7 @@ test("the notice is for a person at a terminal", async () => {
 test("a start checks only when six hours have passed", async (t) => {
 	await restartAfter(5.9 * HOURS);
 	await untilAnotherHasChecked(t);
+	assert.ok(Date.now() - JSON.parse(fs.readFileSync(file)).checked > HOURS);
 	assert.deepEqual(registry.asked, []);
 	assert.equal((await known()).latest, "99.0.0");
 
