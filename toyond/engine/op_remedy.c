@@ -1,4 +1,4 @@
-/* What can be done about a refusal in a chat. */
+/* What can be done about a refusal. */
 
 #include <stdlib.h>
 #include <string.h>
@@ -10,17 +10,16 @@
 #include "toyond/engine/client.h"
 #include "toyond/engine/managed.h"
 #include "toyond/engine/operations.h"
+#include "toyond/engine/remedies.h"
 #include "toyond/engine/survey.h"
 #include "toyond/engine/walls.h"
 #include "toyond/engine/worktree.h"
 
-static enum step
-reply(struct task *t, const char *state, const char *kind, const char *value,
-    const char *why)
+static json_t *
+remedy(const char *state, const char *kind, const char *value, const char *why)
 {
-	return client_reply(t,
-	    json_pack("{ss ss? so so}", "state", state, "kind", kind, "value",
-		json_text(value), "why", json_text(why)));
+	return json_pack("{ss ss? so so}", "state", state, "kind", kind,
+	    "value", json_text(value), "why", json_text(why));
 }
 
 static bool
@@ -37,66 +36,65 @@ is_open(const struct worktree *w, const char *host, unsigned port)
 	return open;
 }
 
-static enum step
-judge_host(struct task *t, const char *rule)
+static json_t *
+judge_host(const struct worktree *w, const char *rule)
 {
 	unsigned port;
 	char *host = host_rule_split(rule, &port);
 	char *why = policy_forbids(&managed, POLICY_HOSTS, rule);
-	const struct worktree *w = t->worktree;
-	enum step next;
+	json_t *found;
 
 	if (why != NULL)
-		next = reply(t, "fixed", NULL, NULL, why);
+		found = remedy("fixed", NULL, NULL, why);
 	else if (is_open(w, host, port))
-		next = reply(t, "allowed", "host", rule, NULL);
+		found = remedy("allowed", "host", rule, NULL);
 	else
-		next = reply(t,
-		    refusals_are_muted(w, host, port) ? "muted" : "closed",
+		found = remedy(refusals_are_muted(w, host, port) ? "muted" :
+								   "closed",
 		    "host", rule, NULL);
 	free(why);
 	free(host);
-	return next;
+	return found;
 }
 
-static enum step
-judge_connection(struct task *t, const char *target)
+json_t *
+remedy_of_connection(const struct worktree *w, const char *target)
 {
 	const char *why;
 	char *rule = host_rule_clean(target, &why);
-	enum step next;
+	json_t *found;
 
 	/* A sandbox chose the name, and one click is not to open many hosts. */
 	if (rule == NULL || host_rule_is_wildcard(rule))
-		next = reply(t, "fixed", NULL, NULL, NULL);
+		found = remedy("fixed", NULL, NULL, NULL);
 	else
-		next = judge_host(t, rule);
+		found = judge_host(w, rule);
 	free(rule);
-	return next;
+	return found;
 }
 
-static enum step
-judge_write(struct task *t, const char *target)
+static json_t *
+judge_write(const struct worktree *w, const char *target)
 {
-	char *folder = worktree_files(t->worktree);
+	char *folder = worktree_files(w);
 	char *place = remedy_for_write(target, folder);
 	struct strv rules = { 0 };
 	bool open = false;
-	enum step next;
+	json_t *found;
 
-	walls_rules(t->worktree, RULE_WRITE, &rules);
+	walls_rules(w, RULE_WRITE, &rules);
 	STRV_FOREACH(rule, &rules)
 		open |= path_within(target, rule);
 
 	if (place == NULL)
-		next = reply(t, "fixed", NULL, NULL, NULL);
+		found = remedy("fixed", NULL, NULL, NULL);
 	else
-		next = reply(t, open ? "allowed" : "closed", "write", place,
+		found = remedy(open ? "allowed" : "closed", "write", place,
 		    NULL);
 	strv_free(&rules);
 	free(place);
 	free(folder);
-	return next;
+	return found;
 }
 
 static enum step
@@ -105,11 +103,12 @@ judge(struct task *t)
 	const char *what = api_text(t, "what"), *target = api_text(t, "target");
 
 	if (strcmp(what, "network") == 0)
-		return judge_connection(t, target);
+		return client_reply(t,
+		    remedy_of_connection(t->worktree, target));
 	if (strcmp(what, "write") == 0)
-		return judge_write(t, target);
+		return client_reply(t, judge_write(t->worktree, target));
 	if (strcmp(what, "command") == 0)
-		return reply(t, "fixed", NULL, NULL, NULL);
+		return client_reply(t, remedy("fixed", NULL, NULL, NULL));
 	return task_fail(t, 400,
 	    "a refusal is of a write, a command or the network, not \"%s\"",
 	    what);

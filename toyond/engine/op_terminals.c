@@ -110,6 +110,8 @@ open_terminal(struct task *t)
 
 	walls_env(t->worktree, &env);
 	strv_setenv(&env, "TERM", term != NULL ? term : "xterm-256color");
+	if (term == NULL)
+		strv_setenv(&env, "COLORTERM", "truecolor");
 	msg_put_strv(&m, &env);
 	strv_free(&env);
 	put_size(t, &m);

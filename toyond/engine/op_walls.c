@@ -44,38 +44,11 @@ rules_of(const struct worktree *w)
 	return rows;
 }
 
-/*
- * Adds whether it is open now, and why no rule may open it.  A wildcard does
- * not count, as it leaves private addresses refused.
- */
-static void
-advise_on_refusal(json_t *refusal, const json_t *hosts)
-{
-	const char *host = json_get_string(refusal, "host"), *open;
-	unsigned port = (unsigned)json_integer_value(json_object_get(refusal,
-	    "port"));
-	char *why = policy_forbids(&managed, POLICY_HOSTS,
-	    json_get_string(refusal, "rule"));
-	bool allowed = false;
-	json_t *row;
-	size_t i;
-
-	json_array_foreach(hosts, i, row) {
-		open = json_get_string(row, "host");
-		allowed |= !host_rule_is_wildcard(open) &&
-		    host_rule_covers(open, host, port);
-	}
-	json_object_set_new(refusal, "allowed", json_boolean(allowed));
-	json_object_set_new(refusal, "forbidden", json_text(why));
-	free(why);
-}
-
 static enum step
 reply_walls(struct task *t)
 {
 	const struct worktree *w = t->worktree;
-	json_t *paths = json_array(), *reply, *refusal;
-	size_t n;
+	json_t *paths = json_array(), *reply;
 	struct strv muted = { 0 };
 
 	for (size_t i = 0; i < t->results.n; i += 4)
@@ -92,8 +65,6 @@ reply_walls(struct task *t)
 	    json_texts(&muted), "refused", refusals_to_json(w));
 	json_object_set_new(reply, "rules", rules_of(w));
 	walls_explain_policy(reply);
-	json_array_foreach(json_object_get(reply, "refused"), n, refusal)
-		advise_on_refusal(refusal, json_object_get(reply, "hosts"));
 	strv_free(&muted);
 	return client_reply(t, reply);
 }

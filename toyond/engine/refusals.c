@@ -9,6 +9,7 @@
 #include "lib/text.h"
 #include "lib/xmalloc.h"
 #include "toyond/engine/managed.h"
+#include "toyond/engine/remedies.h"
 #include "toyond/engine/store.h"
 #include "toyond/engine/walls.h"
 #include "toyond/engine/worktree.h"
@@ -219,10 +220,10 @@ refusals_to_json(const struct worktree *w)
 		char *rule = rule_for(r);
 
 		json_array_append_new(rows,
-		    json_pack("{so so si sI sb}", "rule", json_text(rule),
-			"host", json_text(r->host), "port", (int)r->port,
-			"count", (json_int_t)r->count, "quiet",
-			refusals_are_muted(w, r->host, r->port)));
+		    json_pack("{so si sI sb so}", "host", json_text(r->host),
+			"port", (int)r->port, "count", (json_int_t)r->count,
+			"quiet", refusals_are_muted(w, r->host, r->port),
+			"remedy", remedy_of_connection(w, rule)));
 		free(rule);
 	}
 	return rows;

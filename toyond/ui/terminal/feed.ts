@@ -8,7 +8,7 @@ const ESCAPE = "\x1b";
 const FULL_RESET = `${ESCAPE}c`;
 
 // Of output that has not been drawn yet, and of one piece of a long paste.
-const BACKLOG_MAX = 4 << 20;
+const BACKLOG_MAX = 2 << 20;
 const PIECE_MAX = 32 << 10;
 
 export interface Source {
@@ -28,7 +28,7 @@ export class Feed {
 	#scrollback = 0; // bytes of it still to come
 	#oldPieces = 0; // of scrollback, written and not yet drawn
 	#backlog = 0;
-	#flooded = false;
+	#typed: Uint8Array[] | null = null; // while the stream is closed for a flood
 	#ended = false;
 
 	constructor(
@@ -76,13 +76,16 @@ export class Feed {
 	#take(bytes: Uint8Array): void {
 		const old = Math.min(this.#scrollback, bytes.length);
 
-		this.#flooded ||= this.source.kind !== "run" && this.#backlog > BACKLOG_MAX;
-		if (this.#flooded) return;
-
 		this.#scrollback -= old;
 		this.#draw(bytes.subarray(0, old), 1);
 		this.#draw(bytes.subarray(old), 0);
 		this.source.onOutput?.(bytes);
+
+		// A browser cannot slow a socket down, and this one carries the chats too.
+		if (this.source.kind !== "run" && this.#backlog > BACKLOG_MAX) {
+			this.#stream.close();
+			this.#typed = [];
+		}
 	}
 
 	#draw(bytes: Uint8Array, oldPieces: number): void {
@@ -93,16 +96,17 @@ export class Feed {
 		this.terminal.write(bytes, () => {
 			this.#oldPieces -= oldPieces;
 			this.#backlog -= bytes.length;
-			if (this.#flooded && this.#backlog === 0) this.#catchUp();
+			if (this.#backlog === 0) this.#catchUp();
 		});
 	}
 
-	// Output was dropped while the stream stayed open for Ctrl+C.
 	#catchUp(): void {
-		this.#flooded = false;
-		if (this.#ended) return;
-		this.#stream.close();
+		const typed = this.#typed;
+
+		if (typed === null || this.#ended) return;
+		this.#typed = null;
 		this.#stream = this.#open();
+		for (const bytes of typed) this.send(bytes);
 	}
 
 	// The terminal answers the scrollback's questions too, each with an escape.
@@ -111,8 +115,10 @@ export class Feed {
 
 		const bytes =
 			typeof data === "string" ? new TextEncoder().encode(data) : data;
-		for (let at = 0; at < bytes.length; at += PIECE_MAX)
-			this.#stream.send(bytes.subarray(at, at + PIECE_MAX));
+		if (this.#typed) this.#typed.push(bytes);
+		else
+			for (let at = 0; at < bytes.length; at += PIECE_MAX)
+				this.#stream.send(bytes.subarray(at, at + PIECE_MAX));
 	}
 
 	close(): void {

@@ -18,6 +18,7 @@ import { Allow } from "./Allow";
 import {
 	type Account,
 	changeRule,
+	type Host,
 	type Kind,
 	type Refusal,
 	type Rule,
@@ -36,7 +37,7 @@ const KINDS: Record<Kind, [icon: IconName, effect: string]> = {
 const SCOPES = {
 	worktree: "in this worktree",
 	project: "in the whole project",
-	settings: "by the project’s settings",
+	settings: "as the project’s settings say",
 };
 
 function Part(props: {
@@ -81,7 +82,9 @@ function Entry(props: {
 }
 
 function Refused(props: { worktree: Worktree; refusal: Refusal }): VNode {
-	const { host, rule, quiet, forbidden } = props.refusal;
+	const { host, port, quiet, remedy } = props.refusal;
+	const name = `${host}:${port}`;
+	const rule = remedy.value;
 	const { busy, run } = useAction();
 	const add = (kind: Kind, value: string, scope: Rule["scope"]) => () =>
 		run(() => changeRule("post", props.worktree, { kind, value, scope }));
@@ -91,22 +94,21 @@ function Refused(props: { worktree: Worktree; refusal: Refusal }): VNode {
 		<Entry
 			icon="failed"
 			tone={quiet ? "muted" : "red"}
-			name={rule}
-			about={[times, quiet && "muted", forbidden].filter(Boolean).join(" · ")}
+			name={name}
+			about={[times, quiet && "muted", remedy.why].filter(Boolean).join(" · ")}
 		>
-			{!forbidden && (
+			{rule !== null && (
 				<Button busy={busy} onClick={add("host", rule, "worktree")}>
 					Allow
 				</Button>
 			)}
 			<Menu
-				label={`More for ${rule}`}
+				label={`More for ${name}`}
 				icon="more"
 				items={[
-					{
+					rule !== null && {
 						label: "Allow for the whole project",
 						icon: "check",
-						disabled: !!forbidden,
 						run: add("host", rule, "project"),
 					},
 					{
@@ -122,16 +124,27 @@ function Refused(props: { worktree: Worktree; refusal: Refusal }): VNode {
 	);
 }
 
-function Ruled(props: { worktree: Worktree; rule: Rule }): VNode {
+function Ruled(props: {
+	worktree: Worktree;
+	rule: Rule;
+	barred: Host[];
+}): VNode {
 	const { worktree, rule } = props;
 	const { busy, run } = useAction();
 	const [icon, effect] = KINDS[rule.kind];
+	const barred =
+		rule.kind === "host" &&
+		props.barred.some(({ host }) => host === rule.value);
 
 	return (
 		<Entry
 			icon={icon}
 			name={rule.value}
-			about={`${effect} ${SCOPES[rule.scope]}`}
+			about={
+				barred
+					? "Closed by the managed policy"
+					: `${effect}, ${SCOPES[rule.scope]}`
+			}
 		>
 			{rule.scope === "settings" ? (
 				<span class="muted small">Edit them to revoke</span>
@@ -199,7 +212,9 @@ export function Walls({ worktree }: { worktree: Worktree }): VNode {
 	]);
 	if (!account) return <Pending what="the walls" answer={answer} />;
 
-	const refused = account.refused.filter(({ allowed }) => !allowed).reverse();
+	const refused = account.refused
+		.filter(({ remedy }) => remedy.state !== "allowed")
+		.reverse();
 	return (
 		<div class="scroll">
 			<div class="column walls">
@@ -244,6 +259,7 @@ export function Walls({ worktree }: { worktree: Worktree }): VNode {
 								key={Object.values(rule).join(" ")}
 								worktree={worktree}
 								rule={rule}
+								barred={account.barred}
 							/>
 						))}
 						{account.rules.length === 0 && (

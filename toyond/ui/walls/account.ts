@@ -29,9 +29,11 @@ export interface Refusal {
 	port: number;
 	count: number;
 	quiet: boolean;
-	rule: string;
-	allowed: boolean;
-	forbidden: string | null;
+	remedy: {
+		state: "closed" | "muted" | "allowed" | "fixed";
+		value: string | null; // of the rule that would allow it
+		why: string | null;
+	};
 }
 
 export interface Account {
