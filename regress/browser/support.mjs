@@ -47,6 +47,8 @@ export async function sitDown(m) {
 			await page.setViewportSize(size);
 			await page.goto(`${origin}/#ticket=${ticket}`);
 			await page.locator("main.pane").waitFor();
+			// The page first goes to the latest work, which could undo going elsewhere.
+			if (size.width > PHONE.width) await page.waitForURL(/#\/\w/);
 			if (place) await page.goto(`${origin}/${place}`);
 			return page;
 		},
