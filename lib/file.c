@@ -1,6 +1,7 @@
 /* Whole files and folders. */
 
 #include <sys/stat.h>
+#include <sys/statvfs.h>
 
 #include <dirent.h>
 #include <errno.h>
@@ -67,6 +68,21 @@ file_write_fd(int fd, const void *bytes, size_t len)
 }
 
 int
+file_create(int folder, const char *name, const char *text, mode_t mode)
+{
+	int fd = openat(folder, name, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC,
+	    mode);
+	int result = fd != -1 ? file_write_fd(fd, text, strlen(text)) : -1;
+	int saved = errno;
+
+	if (fd != -1 && result == -1)
+		unlinkat(folder, name, 0);
+	fd_close(&fd);
+	errno = saved;
+	return result;
+}
+
+int
 file_sync_folder(const char *path)
 {
 	int fd = open(path, O_RDONLY | O_DIRECTORY | O_CLOEXEC);
@@ -96,6 +112,17 @@ file_replace(const char *path, const void *bytes, size_t len, mode_t mode)
 	free(fresh);
 	errno = saved;
 	return result;
+}
+
+/* A program that met the end has since removed what it had begun. */
+bool
+file_disk_is_full(const char *path)
+{
+	struct statvfs disk;
+
+	return statvfs(path, &disk) == 0 &&
+	    ((disk.f_blocks > 0 && disk.f_bavail * disk.f_frsize < 256 * KB) ||
+		(disk.f_files > 0 && disk.f_favail < 16));
 }
 
 int

@@ -5,6 +5,8 @@
 
 #include <sys/types.h>
 
+#include <stdbool.h>
+
 #include "lib/buf.h"
 
 /* Adds all that is left to read.  More than max bytes is EFBIG. */
@@ -15,11 +17,17 @@ int file_read(const char *path, struct buf *, size_t max);
 
 int file_write_fd(int fd, const void *, size_t len);
 
+/* Makes a file that must not exist yet.  A failure leaves no part of it. */
+int file_create(int folder, const char *name, const char *text, mode_t);
+
 /* Writes, syncs and renames: a crash leaves the old file or the new one. */
 int file_replace(const char *path, const void *, size_t len, mode_t);
 
 /* Makes a folder's entries survive a crash. */
 int file_sync_folder(const char *path);
+
+/* Whether the disk that holds it is all but out of blocks, or of inodes. */
+bool file_disk_is_full(const char *path);
 
 /* Makes a folder and those above it, mode 0700. */
 int file_mkdirs(const char *path);

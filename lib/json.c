@@ -56,6 +56,20 @@ json_to_strv(const json_t *array, struct strv *list)
 	return json_is_array(array);
 }
 
+bool
+json_has_shape(const json_t *object, const struct json_shape *shape)
+{
+	for (; shape->key != NULL; shape++) {
+		const json_t *value = json_object_get(object, shape->key);
+
+		if (value != NULL && !json_is_null(value) &&
+		    (json_is_false(value) ? JSON_TRUE : json_typeof(value)) !=
+			shape->type)
+			return false;
+	}
+	return true;
+}
+
 /* Where the comment at s ends, or s if none starts there or it never ends. */
 static char *
 comment_end(char *s)
@@ -100,6 +114,18 @@ blank_extras(char *s)
 			s = *s == '"' ? string_end(s) : s + 1;
 		}
 	}
+}
+
+bool
+json_is_blank(const char *text)
+{
+	char *copy = xstrdup(text);
+	bool blank;
+
+	blank_extras(copy);
+	blank = copy[strspn(copy, " \t\r\n")] == '\0';
+	free(copy);
+	return blank;
 }
 
 json_t *

@@ -19,6 +19,18 @@ const char *json_get_string(const json_t *object, const char *key);
 /* Adds an array's strings to the list; false if it is anything else. */
 bool json_to_strv(const json_t *array, struct strv *);
 
+/* JSON_TRUE stands for either boolean.  A list of these ends in a NULL key. */
+struct json_shape {
+	const char *key;
+	json_type type;
+};
+
+/* Whether each key is absent, null, or of its type. */
+bool json_has_shape(const json_t *object, const struct json_shape *);
+
+/* Whether a file that a person wrote has only spaces and comments. */
+bool json_is_blank(const char *text);
+
 /*
  * Parses a file that a person wrote: a byte order mark, comments and trailing
  * commas are fine, a repeated key is not.  On failure returns NULL and sets

@@ -11,6 +11,9 @@
  */
 #define PROTO_VERSION 1
 
+/* Of a chat's file, whose first line has it. */
+#define TRANSCRIPT_VERSION 1
+
 /* Where a child finds the socket to whoever started it. */
 #define PROTO_FD 3
 

@@ -9,9 +9,28 @@
 
 #include "lib/child.h"
 #include "lib/loop.h"
+#include "lib/xmalloc.h"
+#include "toyon-sandboxd/git/intact.h"
+#include "toyon-sandboxd/homewatch.h"
 #include "toyon-sandboxd/runner.h"
 #include "toyon-sandboxd/site.h"
 #include "toyon-sandboxd/spawn.h"
+
+/* If not, the request has been refused. */
+static bool
+is_intact(const struct msg *m, const struct spec *spec, enum need need)
+{
+	char *why = homewatch_check() ?
+	    intact_fault(spec, need) :
+	    xstrdup("TOYON_HOME has been moved or deleted, so Toyon is "
+		    "stopping");
+	bool intact = why == NULL;
+
+	if (!intact)
+		asker_fail(asker_of(&engine_line, m), "%s", why);
+	free(why);
+	return intact;
+}
 
 static bool
 handle_open(void *arg, struct msg *m)
@@ -31,7 +50,7 @@ handle_open(void *arg, struct msg *m)
 	    sandbox != SANDBOX_LOGIN)
 		m->bad = true;
 
-	if (msg_end(m))
+	if (msg_end(m) && is_intact(m, &spec, NEED_FOLDERS))
 		sandbox_knock(&site_update(&spec)->sandboxes[sandbox],
 		    asker_of(&engine_line, m), door, &env, msg_take_fd(m),
 		    true);
@@ -85,7 +104,7 @@ handle_job(void *arg, struct msg *m)
 
 	fine = msg_end(m) && job != NULL && args.n >= job->min_args &&
 	    args.n <= job->max_args;
-	if (fine)
+	if (fine && is_intact(m, &spec, NEED_NOTHING))
 		runner_start(site_update(&spec), job, &args,
 		    asker_of(&engine_line, m));
 	strv_free(&args);
@@ -166,6 +185,7 @@ main(void)
 {
 	child_init(ROLE_SANDBOXD);
 	spawn_init();
+	homewatch_init();
 	loop_signal(SIGTERM, terminated, NULL);
 	child_on_orphaned(shut_down);
 	child_run(from_parent);

@@ -7,8 +7,8 @@
 
 /*
  * created is set if the name is new, and clear if it was removed, moved away or
- * moved to.  A NULL name means that changes were missed.  It may call
- * notify_add, but not notify_remove.
+ * moved to.  A NULL name means that changes were missed, or on Linux that the
+ * folder itself was moved.  It may call notify_add, but not notify_remove.
  */
 typedef void notify_fn(void *arg, const char *name, bool created);
 

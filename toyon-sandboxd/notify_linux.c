@@ -29,11 +29,13 @@ static void
 deliver(const struct inotify_event *event)
 {
 	bool missed = (event->mask & IN_Q_OVERFLOW) != 0;
+	bool moved = (event->mask & IN_MOVE_SELF) != 0;
 	struct interest *i;
 
 	LIST_FOREACH(i, &interests, entry)
-		if (missed || (i->watch == event->wd && event->len > 0))
-			i->tell(i->arg, missed ? NULL : event->name,
+		if (missed ||
+		    (i->watch == event->wd && (event->len > 0 || moved)))
+			i->tell(i->arg, missed || moved ? NULL : event->name,
 			    (event->mask & IN_CREATE) != 0);
 }
 
@@ -64,7 +66,7 @@ notify_add(const char *folder, notify_fn *tell, void *arg)
 	}
 
 	watch = inotify_add_watch(inotify, folder,
-	    IN_CREATE | IN_DELETE | IN_MOVE | IN_ONLYDIR);
+	    IN_CREATE | IN_DELETE | IN_MOVE | IN_MOVE_SELF | IN_ONLYDIR);
 	if (watch == -1)
 		return -1;
 

@@ -76,7 +76,8 @@ run_restore(const struct args *args)
 const struct cmd cmd_restore = {
 	.name = "restore",
 	.operands = "ID",
-	.summary = "Bring an archived worktree back",
+	.summary =
+	    "Bring back an archived worktree, or what was deleted of one",
 	.options = WITH(JSON),
 	.min = 1,
 	.max = 1,

@@ -6,6 +6,7 @@
 #include <unistd.h>
 
 #include "lib/control.h"
+#include "lib/file.h"
 #include "lib/home.h"
 #include "lib/log.h"
 #include "lib/xmalloc.h"
@@ -63,7 +64,14 @@ daemon_connect(char **why)
 
 	/* Ours fails if another command's got there first, which will do. */
 	said = start();
-	if ((sock = connect_when_settled()) == -1)
+	sock = connect_when_settled();
+
+	/* Then the log could not take the reason either. */
+	if (sock == -1 && file_disk_is_full(home_dir()))
+		*why = xasprintf("cannot start the daemon: the disk that holds "
+				 "%s is full; make room there, and try again",
+		    home_dir());
+	else if (sock == -1)
 		*why = said != NULL ?
 		    xasprintf("cannot start the daemon: %s", said) :
 		    xasprintf("cannot reach the daemon in %s; see toyonctl "

@@ -5,6 +5,7 @@
 #include "lib/xmalloc.h"
 #include "toyon-sandboxd/git/changes.h"
 #include "toyon-sandboxd/git/config.h"
+#include "toyon-sandboxd/git/create.h"
 #include "toyon-sandboxd/git/disk.h"
 #include "toyon-sandboxd/git/guarded.h"
 #include "toyon-sandboxd/git/handin.h"
@@ -39,8 +40,8 @@ find_start(const struct worktree *w)
 	return start;
 }
 
-static void
-make_folders(const struct worktree *w)
+void
+create_folders(const struct worktree *w)
 {
 	const char *gitfile = xasprintf("gitdir: %s\n", w->outer.dir);
 
@@ -94,8 +95,8 @@ check_out(struct worktree *w, const char *start)
 	if (*start != '\0')
 		git_ask(&w->inner, "update-ref", "-m", "toyon: create",
 		    w->branch, start, NULL);
-	git_ask(&w->bulk, "read-tree", "--no-sparse-checkout", "--reset", "-u",
-	    git_tree(&w->shared, start), NULL);
+	git_ask(&w->bulk, "read-tree", "--no-sparse-checkout", "--reset",
+	    w->files_stay ? "-i" : "-u", git_tree(&w->shared, start), NULL);
 
 	linked_record(w, files);
 	disk_write(xasprintf("%s/info/sparse-checkout", w->private_dir),
@@ -106,13 +107,18 @@ check_out(struct worktree *w, const char *start)
 	job_stop_sandboxes();
 }
 
+void
+create_private(struct worktree *w, const char *start)
+{
+	make_private_dir(w);
+	check_out(w, start);
+}
+
 static struct worktree *
 enter(const struct spec *spec)
 {
 	struct worktree *w = worktree_open(spec);
 
-	if (!disk_has(spec->gitdir, "HEAD"))
-		job_fail("%s is no longer a git repository", spec->root);
 	disk_mkdirs(w->folder);
 	worktree_lock(w);
 	worktree_confine(w, w->folder);
@@ -127,12 +133,11 @@ make_afresh(struct worktree *w)
 	const char *start = find_start(w);
 
 	spare_discard(w);
-	make_folders(w);
+	create_folders(w);
 	outer_create(w);
 	settings_refresh(w);
 	start_branch(w, start);
-	make_private_dir(w);
-	check_out(w, start);
+	create_private(w, start);
 }
 
 void
@@ -173,9 +178,8 @@ job_spare(const struct spec *spec, const struct strv *args)
 	if (!can_be_spare(w, start = find_start(w)))
 		return;
 
-	make_folders(w);
+	create_folders(w);
 	settings_refresh(w);
-	make_private_dir(w);
-	check_out(w, start);
+	create_private(w, start);
 	spare_finish(w, start);
 }

@@ -12,7 +12,9 @@
 #include "lib/xmalloc.h"
 #include "toyon-sandboxd/git/disk.h"
 #include "toyon-sandboxd/git/git.h"
+#include "toyon-sandboxd/git/intact.h"
 #include "toyon-sandboxd/jobs/job.h"
+#include "toyon-sandboxd/walls/look.h"
 
 /* The first that merges without a work tree. */
 #define OLDEST_MAJOR 2
@@ -135,21 +137,72 @@ default_branch(const struct git *git)
 	return own.v[0];
 }
 
+static const char *
+own_refs(const char *root)
+{
+	const char *refs = git_try(&(struct git){ .folder = root },
+	    "for-each-ref", "--format=%(refname)", "refs/toyon", NULL);
+
+	return refs != NULL ? refs : "";
+}
+
+/* A copy has the same refs, but then the original has them too. */
+static void
+recognize(struct strv *results, const char *root, const char *gitdir)
+{
+	const char *refs = own_refs(root), *was = "";
+	struct strv folders = { 0 }, ids = { 0 };
+
+	look_list(home_path("worktrees"), &folders);
+	STRV_FOREACH(folder, &folders) {
+		const char *id = path_name(folder), *old;
+
+		if (strstr(refs, xasprintf("refs/toyon/%s/", id)) == NULL &&
+		    !disk_has(gitdir, xasprintf("worktrees/toyon-%s", id)))
+			continue;
+		old = disk_read(xasprintf("%s/project", folder));
+		if (strcmp(old, root) != 0 && strcmp(old, was) != 0) {
+			if (*old == '\0' ||
+			    (disk_has(old, ".git") && *own_refs(old) != '\0'))
+				continue;
+			was = old;
+		}
+		strv_add(&ids, id);
+	}
+	strv_add(results, was);
+	strv_extend(results, strv_list(&ids));
+}
+
+static bool
+is_known(const struct strv *args, const char *root)
+{
+	for (size_t i = 1; i < args->n; i++)
+		if (strcmp(args->v[i], root) == 0)
+			return true;
+	return false;
+}
+
 void
 job_inspect(const struct spec *spec, const struct strv *args)
 {
 	struct git git = { 0 };
+	struct strv results = { 0 };
 	const char *gitdir, *head;
 
+	if (is_known(args, args->v[0]) && look_type(args->v[0]) == 0)
+		job_fail("%s", intact_project_gone(args->v[0]));
 	git_clean_environment();
 	require_recent_git();
 
 	git.folder = find_root(folder_to_ask(resolve(args->v[0])), &gitdir);
 	head = git_head(&git);
 
-	job_done(ARGV(git.folder, gitdir,
-		     text_starts(head, "refs/heads/") ?
-			 head + strlen("refs/heads/") :
-			 default_branch(&git)),
-	    -1);
+	strv_extend(&results,
+	    ARGV(git.folder, gitdir,
+		text_starts(head, "refs/heads/") ?
+		    head + strlen("refs/heads/") :
+		    default_branch(&git)));
+	if (!is_known(args, git.folder))
+		recognize(&results, git.folder, gitdir);
+	job_done(strv_list(&results), -1);
 }

@@ -85,7 +85,8 @@ make_module(const struct worktree *w, const struct module *m, const char *id)
 	if (git_run_program(&m->inside, &tee) != 0)
 		job_fail("cannot check out the submodule %s: %s", m->path + 1,
 		    buf_str(&tee.err));
-	git_ask(&m->inside, "read-tree", "--reset", "-u", id, NULL);
+	git_ask(&m->inside, "read-tree", "--reset", w->files_stay ? "-i" : "-u",
+	    id, NULL);
 }
 
 static void

@@ -116,6 +116,8 @@ job_abandon(const struct spec *spec, const struct strv *args)
 	if (disk_has(spec->gitdir, "HEAD"))
 		return;
 	job_stop_sandboxes();
+	if (look_type(w->folder) == 0)
+		job_done(ARGV(""), -1);
 	worktree_lock(w);
 	job_done(ARGV(move_out(w, w->folder)), -1);
 }

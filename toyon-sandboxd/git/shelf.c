@@ -21,6 +21,7 @@
 #include "toyon-sandboxd/git/disk.h"
 #include "toyon-sandboxd/git/outer.h"
 #include "toyon-sandboxd/git/place.h"
+#include "toyon-sandboxd/git/repair.h"
 #include "toyon-sandboxd/git/settings.h"
 #include "toyon-sandboxd/git/shelf.h"
 #include "toyon-sandboxd/git/sync.h"
@@ -215,12 +216,18 @@ job_restore(const struct spec *spec, const struct strv *args)
 	struct buf dropped;
 	struct strv notes;
 
+	disk_mkdirs(w->folder);
 	worktree_lock(w);
 	worktree_confine(w, w->folder);
-	if (!shelf_holds(w))
-		return;
-	if (!disk_has(spec->gitdir, "HEAD") ||
-	    *(archive = git_commit(&w->shared, ref)) == '\0')
+	if (!disk_has(w->folder, "kept") && !disk_has(w->folder, "files")) {
+		disk_remove(worktree_path(w, "dropped"));
+		disk_remove(worktree_path(w, "archived"));
+	}
+	if (!shelf_holds(w)) {
+		repair(w);
+		job_done(strv_list(&w->notes), -1);
+	}
+	if (*(archive = git_commit(&w->shared, ref)) == '\0')
 		job_fail("the repository at %s no longer has %s; what else was "
 			 "kept is in %s",
 		    spec->root, ref, w->folder);
@@ -228,6 +235,7 @@ job_restore(const struct spec *spec, const struct strv *args)
 	disk_mkdirs(worktree_path(w, "tmp"));
 	if (disk_has(w->folder, "kept"))
 		rejoin_repository(w);
+	repair(w);
 	dropped = read_bytes(worktree_path(w, "dropped"));
 	place_paths(w, archive, &dropped);
 	disk_remove(worktree_path(w, "dropped"));

@@ -227,12 +227,6 @@ sync_worktree(struct worktree *w)
 	bool refs_moved, branch_moved;
 
 	sync_mark_start(w);
-	if (!disk_has(w->outer.dir, "HEAD"))
-		job_fail("the repository at %s no longer has this worktree; "
-			 "save what you need from %s, then remove it with "
-			 "--force",
-		    w->spec->root, w->files);
-
 	settings_refresh(w);
 	branch_moved = sync_branch(w);
 	refs_moved = handin_refs(w);

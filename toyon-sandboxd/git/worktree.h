@@ -36,6 +36,8 @@
  *	outer-hooks/	what the user's git runs among the files
  *	trial/	the checkout for the check before a landing
  *	main-tmp/	the /tmp of afterLand
+ *	refilling, remaking, git-waiting/	during a repair
+ *	displaced-X	what was in the way, and may be someone's work
  *	empty/	stands in for the files when git runs outside
  */
 
@@ -63,8 +65,9 @@ struct worktree {
 	struct strv linked; /* as linked.c records them */
 
 	const struct setting
-	    *config; /* the user's, if the job has read it once for all */
-	bool spare;  /* so the repository must be left as it is */
+	    *config;	 /* the user's, if the job has read it once for all */
+	bool spare;	 /* so the repository must be left as it is */
+	bool files_stay; /* so a checkout fills the index alone */
 
 	struct strv notes; /* for the user */
 	bool put_off;	   /* something waits for a later sync */

@@ -114,7 +114,7 @@ run_step(job_fn *run, const struct spec *spec, struct strv *results)
 
 		fd_arrange(fds, nitems(fds));
 		signal(SIGTERM, SIG_DFL);
-		job_main(&(struct job){ .run = run }, spec,
+		job_main(&(struct job){ "doctor", run }, spec,
 		    &(struct strv){ 0 });
 	}
 

@@ -6,11 +6,14 @@
 #include <string.h>
 
 #include "lib/fd.h"
+#include "lib/file.h"
 #include "lib/findings.h"
+#include "lib/home.h"
 #include "lib/log.h"
 #include "lib/order.h"
 #include "lib/process.h"
 #include "lib/xmalloc.h"
+#include "toyon-sandboxd/git/intact.h"
 #include "toyon-sandboxd/jobs/job.h"
 
 static const struct job jobs[] = {
@@ -36,8 +39,9 @@ static const struct job jobs[] = {
 	{ "grep", job_grep, 1, 1 },
 	{ "hooks", job_hooks, 0, 0 },
 	{ "hunks", job_hunks, 6, 6 },
-	{ "inspect", job_inspect, 1, 1 },
+	{ "inspect", job_inspect, 1, SIZE_MAX },
 	{ "install", job_install, 1, 8 },
+	{ "inventory", job_inventory, 0, SIZE_MAX },
 	{ "land", job_land, 7, 7, true },
 	{ "landing", job_landing, 4, 4 },
 	{ "login_callback", job_login_callback, 1, 1, true },
@@ -52,7 +56,9 @@ static const struct job jobs[] = {
 	{ "qr", job_qr, 1, 1 },
 	{ "read", job_read, 2, 2 },
 	{ "release", job_release, 0, 0 },
+	{ "relink", job_relink, 0, 0 },
 	{ "remove", job_remove, 1, 1 },
+	{ "repair", job_repair, 0, 0 },
 	{ "rescue", job_rescue, 0, 0 },
 	{ "restore", job_restore, 0, 0 },
 	{ "rewind", job_rewind, 1, 1 },
@@ -73,6 +79,8 @@ static const struct job jobs[] = {
 	{ "walls", job_walls, 0, 0 },
 };
 
+static const struct spec *subject;
+
 const struct job *
 job_find(const char *name)
 {
@@ -92,6 +100,8 @@ job_main(const struct job *job, const struct spec *spec,
 	if (fd_close_on_exec(PROTO_FD) == -1)
 		fatal("cannot keep the job's channel to itself");
 
+	subject = spec;
+	intact_require(job->name, spec, args);
 	job->run(spec, args);
 	job_done(NULL, -1);
 }
@@ -116,13 +126,27 @@ job_done(const char *const *results, int fd)
 	exit(msg_send(PROTO_FD, &m) ? 0 : 1);
 }
 
+/* Git often says only that it could not write. */
+static char *
+blame_disk(char *why)
+{
+	for (const char *const *place =
+		 ARGV(home_dir(), subject != NULL ? subject->gitdir : NULL);
+	     *place != NULL; place++)
+		if (file_disk_is_full(*place))
+			return xasprintf("%s\nThe disk that holds %s is full; "
+					 "make room there, and try again.",
+			    why, *place);
+	return why;
+}
+
 void
 job_fail(const char *format, ...)
 {
 	char *why;
 
 	XFORMAT(&why, format);
-	say(MSG_FAILED, why);
+	say(MSG_FAILED, blame_disk(why));
 	exit(1);
 }
 

@@ -76,7 +76,14 @@ job_fn	job_folders;	/* a path		it and each name in it, each
 			 *			with "repository" or "" */
 job_fn	job_clone;	/* URL, parent folder	the new folder */
 job_fn	job_qr;		/* text			rows of "0" and "1" */
-job_fn	job_inspect;	/* a path		root, gitdir, base */
+job_fn	job_inspect;	/* a path, known	root, gitdir, base; for a new
+			 * projects' roots...	one the root that it had or "",
+			 *			and its worktrees' ids... */
+job_fn	job_inventory;	/* project, root,	what has gone or is damaged...
+			 * gitdir, id or "",
+			 * branch, for each				*/
+job_fn	job_relink;	/*						*/
+job_fn	job_repair;	/*			"refilled" or "", notes... */
 job_fn	job_settings;	/*			lib/findings.h has them */
 job_fn	job_hooks;	/*			those of agents, for a worktree */
 job_fn	job_setup;	/* a line for sh	its exit code, its last lines */

@@ -62,12 +62,7 @@ clear_way(const struct spec *spec, const char *name)
 static int
 write_new(const char *path, const char *text)
 {
-	int fd = open(path, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0600);
-	int result = fd != -1 ? file_write_fd(fd, text, strlen(text)) : -1;
-
-	if (fd != -1)
-		close(fd);
-	return result;
+	return file_create(AT_FDCWD, path, text, 0600);
 }
 
 static void

@@ -15,6 +15,7 @@
 #include "lib/home.h"
 #include "lib/log.h"
 #include "lib/xmalloc.h"
+#include "toyon-sandboxd/git/relink.h"
 #include "toyon-sandboxd/walls/fittings.h"
 #include "toyon-sandboxd/walls/look.h"
 #include "toyon-sandboxd/walls/prepare.h"
@@ -34,13 +35,8 @@ make_own(char *path)
 static void
 place_file(int folder, const char *name, const char *text)
 {
-	int fd = openat(folder, name, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC,
-	    0644);
-
-	if (fd == -1 ? errno != EEXIST :
-		       file_write_fd(fd, text, strlen(text)) == -1)
+	if (file_create(folder, name, text, 0644) == -1 && errno != EEXIST)
 		fatal("cannot make the placeholder %s in the worktree", name);
-	fd_close(&fd);
 }
 
 /* Returns -1 if something other than a folder has the name. */
@@ -128,13 +124,12 @@ prepare_worktree(const struct spec *spec, enum sandbox_kind kind)
 {
 	char *files = home_path("worktrees/%s/files", spec->id);
 	int worktree = open(files, OPEN_FOLDER);
+	const char *why;
 
-	if (worktree == -1 && errno == ENOENT)
-		fatalx("the worktree's folder %s has gone; remove the worktree "
-		       "with toyonctl rm",
-		    files);
 	if (worktree == -1)
 		fatal("cannot open %s", files);
+	if ((why = relink(spec)) != NULL)
+		fatalx("%s", why);
 
 	make_own(home_path("worktrees/%s/git", spec->id));
 	make_own(home_path("caches/%s", spec->project));

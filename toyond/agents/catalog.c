@@ -133,21 +133,13 @@ inherit_sign_in(struct agent *agent, const struct profile *profile)
 		inherit(agent, names[i]);
 }
 
-static bool
-is_blank(const char *text, size_t len)
-{
-	while (len > 0 && strchr(" \t\r\n", text[len - 1]) != NULL)
-		len--;
-	return len == 0;
-}
-
 char *
 catalog_load(struct catalog *catalog, const char *text, size_t len)
 {
 	char *error = NULL;
 
 	add_built_in(catalog);
-	if (!is_blank(text, len))
+	if (strlen(text) != len || !json_is_blank(text))
 		error = add_file(catalog, text, len);
 	if (error != NULL) {
 		catalog_free(catalog);

@@ -9,8 +9,7 @@
 #include <stdint.h>
 
 #include "lib/json.h"
-
-#define TRANSCRIPT_VERSION 1
+#include "lib/proto.h"
 
 /*
  * Takes a file open for reading and appending, and drops a torn last line.

@@ -67,6 +67,8 @@ static const struct operation operations[] = {
 	{ "GET", "/projects", op_projects },
 	{ "POST", "/projects", op_open, { { "path" }, { "url" }, { "into" },
 	    { "approve", FLAG }, { "again", FLAG } } },
+	{ "DELETE", "/projects", op_close,
+	    { { "path", TEXT, true }, { "cancel", FLAG } } },
 
 	{ "GET", "/worktrees", op_worktrees, { { "all", FLAG } } },
 	{ "POST", "/worktrees", op_create, { NEW } },

@@ -74,8 +74,9 @@ load(const char *id, json_t *record)
 
 	if (json_unpack(record, "{ss ss ss so so sI}", "project", &project,
 		"kind", &kind, "text", &text, "options", &options, "detail",
-		&detail, "created", &created) == -1)
-		return "a field is missing";
+		&detail, "created", &created) == -1 ||
+	    !json_is_object(detail))
+		return "a field is missing or damaged";
 
 	c = xcalloc(1, sizeof(*c));
 	*c = (struct card){ .id = xstrdup(id),

@@ -40,7 +40,8 @@ find_project(struct piece *p)
 		    project->root :
 		    strrchr(project->root, '/') + 1;
 
-		if (strlen(name) != len || strncmp(name, p->project, len) != 0)
+		if (project->closed || strlen(name) != len ||
+		    strncmp(name, p->project, len) != 0)
 			continue;
 		if (found != NULL)
 			return "that name is not enough; give the project's "

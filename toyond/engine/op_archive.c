@@ -132,6 +132,17 @@ step_fn *const op_archive[] = {
 };
 
 static enum step
+stop_sandboxes(struct task *t)
+{
+	task_tolerate(t);
+	return sandboxd_stop(t, t->worktree);
+}
+
+/* With no repository to hold a commit, every file stays where it is. */
+step_fn *const op_archive_in_place[] = { cancel_turns, claim, stop_sandboxes,
+	mark_archived, finish_archive, worktree_reply, NULL };
+
+static enum step
 choose_project(struct task *t)
 {
 	t->project = t->worktree->project;
@@ -161,9 +172,16 @@ unpack(struct task *t)
 static enum step
 require_unpacked(struct task *t)
 {
+	struct project *p = t->worktree->project;
+
 	if (t->error != NULL)
 		return give_up(t, t->error);
 	review_tell(t, 0);
+	if (p->closed) {
+		p->closed = false;
+		p->unsaved = project_save(p) != NULL;
+		events_stale("projects", NULL);
+	}
 	return STEP_NEXT;
 }
 
@@ -187,10 +205,50 @@ mark_restored(struct task *t)
 	return STEP_NEXT;
 }
 
+static enum step
+repair(struct task *t)
+{
+	task_tolerate(t);
+	return sandboxd_job(t, "repair", NULL);
+}
+
+/* Only a folder that was made again needs to be set up again. */
+static enum step
+require_repaired(struct task *t)
+{
+	static step_fn *const set_up[] = { setup_copy, setup_copied,
+		mark_restored, setup_begin, worktree_reply, NULL };
+
+	if (t->error != NULL)
+		return give_up(t, t->error);
+	review_tell(t, 1);
+	if (*task_result(t, 0) != '\0')
+		return task_continue(t, set_up);
+	release(t->worktree);
+	return STEP_NEXT;
+}
+
+/* Unlike claim, this leaves alone what runs: there may be nothing to mend. */
+static enum step
+repair_if_open(struct task *t)
+{
+	static step_fn *const steps[] = { repair, require_repaired,
+		worktree_reply, NULL };
+	struct worktree *w = t->worktree;
+
+	if (w->removing)
+		return task_wait(t, w);
+	if (w->phase != PHASE_READY)
+		return STEP_NEXT;
+	w->removing = true;
+	return task_continue(t, steps);
+}
+
 step_fn *const op_restore[] = {
 	SURVEY,
 	choose_project,
 	SETTINGS_REVIEW,
+	repair_if_open,
 	claim_archived,
 	unpack,
 	require_unpacked,

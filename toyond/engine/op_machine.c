@@ -24,8 +24,8 @@ static enum step
 reply_status(struct task *t)
 {
 	return client_reply(t,
-	    json_pack("{si ss so ss?}", "pid", (int)getppid(), "version",
-		TOYON_VERSION, "url",
+	    json_pack("{so si ss so ss?}", "faults", json_texts(store_faults()),
+		"pid", (int)getppid(), "version", TOYON_VERSION, "url",
 		json_sprintf("http://toyon.localhost:%d", home_port()),
 		"shortUrl", branded_held() ? "http://toyon.localhost" : NULL));
 }
@@ -180,6 +180,50 @@ check_extras(json_t *checks)
 }
 
 static enum step
+take_inventory(struct task *t)
+{
+	struct strv args = { 0 };
+	const struct worktree *w;
+	const struct project *p;
+	enum step next;
+
+	TAILQ_FOREACH(p, &projects, entry)
+		if (!p->closed)
+			strv_extend(&args,
+			    ARGV(p->id, p->root, p->gitdir, "", ""));
+	TAILQ_FOREACH(w, &worktrees, entry)
+		if (w->phase == PHASE_READY && !w->removing)
+			strv_extend(&args,
+			    ARGV(w->project->id, w->project->root,
+				w->project->gitdir, w->id, w->branch));
+	next = sandboxd_errand(t, "inventory", strv_list(&args));
+	strv_free(&args);
+	return next;
+}
+
+static enum step
+note_inventory(struct task *t)
+{
+	json_object_set_new(t->args, "faults", json_texts(&t->results));
+	return STEP_NEXT;
+}
+
+static void
+check_state(json_t *checks, const json_t *found)
+{
+	struct strv faults = { 0 };
+
+	worktree_read_archive();
+	strv_extend(&faults, strv_list(store_faults()));
+	json_to_strv(found, &faults);
+	if (faults.n == 0)
+		add_check(checks, "state", true, "every record was read");
+	STRV_FOREACH(fault, &faults)
+		add_check(checks, "state", false, fault);
+	strv_free(&faults);
+}
+
+static enum step
 reply_checks(struct task *t)
 {
 	json_t *checks = json_array();
@@ -197,13 +241,9 @@ reply_checks(struct task *t)
 	add_check(checks, "agents.json", survey.catalog_fault == NULL,
 	    survey.catalog_fault != NULL ? survey.catalog_fault : "sound");
 
-	worktree_read_archive();
-	if (store_faults()->n == 0)
-		add_check(checks, "state", true, "every record was read");
-	STRV_FOREACH(fault, store_faults())
-		add_check(checks, "state", false, fault);
+	check_state(checks, json_object_get(t->args, "faults"));
 	return client_reply(t, checks);
 }
 
-step_fn *const op_doctor[] = { SURVEY, list_processes, try_walls, reply_checks,
-	NULL };
+step_fn *const op_doctor[] = { SURVEY, take_inventory, note_inventory,
+	list_processes, try_walls, reply_checks, NULL };

@@ -6,69 +6,12 @@
 #include "lib/xmalloc.h"
 #include "toyond/engine/api.h"
 #include "toyond/engine/client.h"
+#include "toyond/engine/helper.h"
 #include "toyond/engine/operations.h"
 #include "toyond/engine/survey.h"
 #include "toyond/engine/worktree.h"
 
 #define VARIANTS_MAX 16
-
-/*
- * Each variant is made, or archived, by a task of its own, for which the
- * request waits.  That leaves the argument "done", a list of ids, or "failure".
- */
-static struct task *
-request_of(const struct task *helper)
-{
-	json_int_t id = json_integer_value(json_object_get(helper->args,
-	    "for"));
-	struct task *t;
-
-	TAILQ_FOREACH(t, &tasks, entry)
-		if (t->id == id)
-			break;
-	return t;
-}
-
-static void
-helper_progress(struct task *helper, const char *line)
-{
-	if (request_of(helper) != NULL)
-		task_progress(request_of(helper), line);
-}
-
-static void
-helper_failed(struct task *helper, unsigned status, const char *why)
-{
-	struct task *t = request_of(helper);
-
-	if (t != NULL)
-		json_object_set_new(t->args, "failure",
-		    json_pack("{si so}", "status", (int)status, "why",
-			json_text(why)));
-}
-
-static void
-helper_ended(struct task *helper)
-{
-	struct task *t = request_of(helper);
-
-	if (t != NULL && json_object_get(t->args, "failure") == NULL)
-		json_array_append_new(json_object_get(t->args, "done"),
-		    json_string(helper->worktree->id));
-	if (t != NULL)
-		task_wake(t);
-}
-
-static struct task *
-helper_new(const struct task *t, step_fn *const *steps)
-{
-	static const struct listener listener = { helper_progress,
-		helper_failed, helper_ended };
-	struct task *helper = task_new(steps, &listener);
-
-	json_object_set_new(helper->args, "for", json_integer(t->id));
-	return helper;
-}
 
 static bool
 is_variant_of(const struct worktree *w, const char *group)

@@ -4,6 +4,7 @@
 #include "toyond/engine/client.h"
 #include "toyond/engine/operations.h"
 #include "toyond/engine/sandboxd.h"
+#include "toyond/engine/store.h"
 #include "toyond/engine/supervisor.h"
 #include "toyond/engine/survey.h"
 #include "toyond/engine/walls.h"
@@ -17,6 +18,8 @@ list(struct task *t)
 
 	if (api_flag(t, "all"))
 		worktree_read_archive();
+	STRV_FOREACH(fault, store_faults())
+		task_progress(t, fault);
 	TAILQ_FOREACH(w, &worktrees, entry)
 		if (w->phase != PHASE_ARCHIVED || api_flag(t, "all"))
 			json_array_append_new(all, worktree_to_json(w));

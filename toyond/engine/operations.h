@@ -34,6 +34,9 @@ step_fn project_clone, project_cloned;
 extern step_fn *const op_projects[];
 extern step_fn *const op_open[];
 
+/* op_close.c */
+extern step_fn *const op_close[];
+
 /* op_worktree.c */
 extern step_fn *const op_worktrees[];
 extern step_fn *const op_show[];
@@ -153,6 +156,7 @@ step_fn variants_archive_rest; /* if "archiveRest"; adds to "reply" */
 
 /* op_archive.c, op_search.c */
 extern step_fn *const op_archive[];
+extern step_fn *const op_archive_in_place[]; /* if its project has gone */
 extern step_fn *const op_restore[];
 extern step_fn *const op_release[];
 extern step_fn *const op_search[];

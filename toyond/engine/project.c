@@ -32,6 +32,11 @@ project_new(const char *id, const char *root, const char *gitdir,
 static const char *
 load(const char *id, json_t *record)
 {
+	static const struct json_shape shapes[] = { { "spare", JSON_STRING },
+		{ "approval", JSON_OBJECT }, { "closed", JSON_TRUE },
+		{ NULL } };
+	static const struct json_shape approval[] = { { "offer", JSON_OBJECT },
+		{ "declined", JSON_TRUE }, { "hooks", JSON_ARRAY }, { NULL } };
 	const char *root, *gitdir, *base;
 	const char *spare = json_get_string(record, "spare");
 	struct rules rules = { 0 };
@@ -41,11 +46,14 @@ load(const char *id, json_t *record)
 	if (json_unpack(record, "{ss ss ss so}", "root", &root, "gitdir",
 		&gitdir, "base", &base, "rules", &rules_json) == -1 ||
 	    !path_is_clean(root) || !path_is_clean(gitdir) ||
+	    !json_has_shape(record, shapes) ||
+	    !json_has_shape(json_object_get(record, "approval"), approval) ||
 	    !spec_is_branch(base) || !rules_from_json(&rules, rules_json))
 		return "a field is missing or damaged";
 
 	p = project_new(id, root, gitdir, base);
 	p->rules = rules;
+	p->closed = json_is_true(json_object_get(record, "closed"));
 	if (spare != NULL && text_is_id(spare))
 		p->spare.id = xstrdup(spare);
 	approval_load(p, json_object_get(record, "approval"));
@@ -65,7 +73,8 @@ project_save(const struct project *p)
 	events_stale_in("walls", p);
 	events_stale_in("servers", p);
 	return store_save(KIND, p->id,
-	    json_pack("{ss ss ss so so* ss*}", "root", p->root, "gitdir",
+	    json_pack("{so* ss ss ss so so* ss*}", "closed",
+		p->closed ? json_true() : NULL, "root", p->root, "gitdir",
 		p->gitdir, "base", p->base, "rules", rules_to_json(&p->rules),
 		"approval", approval_to_json(p), "spare", p->spare.id));
 }
@@ -82,24 +91,47 @@ project_by_id(const char *id)
 }
 
 struct project *
-project_open(const char *root, const char *gitdir, const char *base,
-    const char **why)
+project_by_root(const char *root)
 {
 	struct project *p;
-	char *id;
 
 	TAILQ_FOREACH(p, &projects, entry)
 		if (strcmp(p->root, root) == 0)
 			break;
+	return p;
+}
+
+void
+project_move(struct project *p, const char *root)
+{
+	xstrset(&p->root, root);
+	p->unsaved = true;
+	events_cards();
+}
+
+void
+project_revive(const char *id, const char *root)
+{
+	if (project_by_id(id) == NULL && !store_has(KIND, id))
+		project_new(id, root, "", "");
+}
+
+struct project *
+project_open(const char *root, const char *gitdir, const char *base,
+    const char **why)
+{
+	struct project *p = project_by_root(root);
+	char *id;
 
 	if (p == NULL) {
 		p = project_new(id = store_new_id(KIND), root, gitdir, base);
 		free(id);
-	} else if (!p->unsaved && strcmp(p->gitdir, gitdir) == 0 &&
-	    strcmp(p->base, base) == 0)
+	} else if (!p->unsaved && !p->closed &&
+	    strcmp(p->gitdir, gitdir) == 0 && strcmp(p->base, base) == 0)
 		return p;
 
 	events_stale("projects", NULL);
+	p->closed = false;
 	xstrset(&p->gitdir, gitdir);
 	xstrset(&p->base, base);
 	p->unsaved = (*why = project_save(p)) != NULL;

@@ -19,6 +19,7 @@ struct project {
 	struct settings settings; /* as the user last approved them */
 	struct approval approval;
 	struct spare spare;
+	bool closed; /* so it is not listed */
 	bool unsaved;
 };
 
@@ -28,10 +29,17 @@ extern struct project_list projects;
 void project_load_all(void);
 
 struct project *project_by_id(const char *);
+struct project *project_by_root(const char *);
+
+/* Each of these two is to be followed by project_open. */
+void project_move(struct project *, const char *root);
+
+/* Makes a project again whose record was lost, if that id is free. */
+void project_revive(const char *id, const char *root);
 
 /*
- * Finds the project at root or makes it, and stores what has changed.  If that
- * fails, returns NULL and sets *why as store_save does.
+ * Finds the project at root or makes it, opens it, and stores what has changed.
+ * If that fails, returns NULL and sets *why as store_save does.
  */
 struct project *project_open(const char *root, const char *gitdir,
     const char *base, const char **why);

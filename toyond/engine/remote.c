@@ -35,10 +35,15 @@ static const char *const forms[REMOTE_FORMS] = { NULL, "subdomains", "ports" };
 static const char *
 load(const char *id, json_t *record)
 {
+	static const struct json_shape shapes[] = { { "name", JSON_STRING },
+		{ "ports", JSON_TRUE }, { "tailscale", JSON_STRING },
+		{ "loans", JSON_ARRAY }, { NULL } };
 	const char *name = json_get_string(record, "name"), *worktree;
-	char *clean = name != NULL ? remote_clean_name(name) : NULL;
+	char *clean = NULL;
 
-	if (name != NULL && clean == NULL)
+	if (!json_has_shape(record, shapes))
+		return "a field is damaged";
+	if (name != NULL && (clean = remote_clean_name(name)) == NULL)
 		return "its name is not one that can be remote";
 	if (clean != NULL) {
 		strlcpy(chosen.name, clean, sizeof(chosen.name));

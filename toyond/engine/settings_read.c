@@ -437,7 +437,7 @@ settings_read(json_t *plain, const struct settings_file *file,
 	json_t *written, *read;
 	const char *preview;
 
-	if (file->text[strspn(file->text, "\xef\xbb\xbf \t\r\n")] == '\0')
+	if (json_is_blank(file->text))
 		return NULL;
 	written = json_load_written(file->text, strlen(file->text), file->name,
 	    &r.mistake);

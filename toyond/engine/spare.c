@@ -55,7 +55,7 @@ spare_sweep(void)
 static bool
 has_id(const struct project *p)
 {
-	return p->spare.id != NULL && worktree_by_id(p->spare.id) == NULL;
+	return p->spare.id != NULL && !store_has("worktrees", p->spare.id);
 }
 
 static enum step
@@ -180,6 +180,21 @@ spare_await(struct task *t)
 	if (spare->dependencies.n > 0)
 		task_progress(t, "Copying dependencies");
 	return task_wait(t, spare);
+}
+
+enum step
+spare_drop(struct task *t)
+{
+	struct project *p = t->project;
+	enum step next;
+
+	if (!has_id(p))
+		return STEP_NEXT;
+	task_tolerate(t);
+	next = ask(t, "remove", ARGV("force"));
+	if (t->calling)
+		xstrset(&p->spare.id, NULL);
+	return next;
 }
 
 char *

@@ -26,6 +26,9 @@ step_fn spare_want;
 /* A step: a spare that is being made is doing the very work that is needed. */
 step_fn spare_await;
 
+/* A step, after that one: removes the spare. */
+step_fn spare_drop;
+
 /* The id for the project's next worktree.  The caller frees. */
 char *spare_take(struct project *);
 

@@ -1,5 +1,7 @@
 /* The engine's records. */
 
+#include <sys/stat.h>
+
 #include <dirent.h>
 #include <errno.h>
 #include <stdlib.h>
@@ -10,12 +12,15 @@
 #include "lib/file.h"
 #include "lib/home.h"
 #include "lib/log.h"
+#include "lib/path.h"
 #include "lib/text.h"
 #include "lib/xmalloc.h"
 #include "toyond/engine/store.h"
 
 #define STORE_VERSION 1
+#define RECORD_MAX (64 * MB)
 
+/* Each starts with a path and a colon. */
 static struct strv faults;
 
 static char *
@@ -24,32 +29,66 @@ record_path(const char *kind, const char *id)
 	return home_path("state/%s/%s.json", kind, id);
 }
 
+const char *
+store_fault(const char *kind, const char *prefix)
+{
+	char *start = home_path("state/%s/%s", kind, prefix);
+	const char *found = NULL;
+
+	STRV_FOREACH(fault, &faults)
+		if (found == NULL && text_starts(fault, start))
+			found = fault;
+	free(start);
+	return found;
+}
+
+static const char *
+fault_of(const char *kind, const char *id)
+{
+	char *name = xasprintf("%s.json:", id);
+	const char *fault = store_fault(kind, name);
+
+	free(name);
+	return fault;
+}
+
+static void
+add_fault(const char *path, const char *what, const char *advice)
+{
+	strv_addf(&faults,
+	    "%s: %s.  It is left as it is; %s, and run toyonctl restart", path,
+	    what, advice);
+	log_warnx("%s", faults.v[faults.n - 1]);
+}
+
 void
 store_load_one(const char *kind, const char *id, store_load_fn *load)
 {
+	const char *advice = "mend it or move it away", *fault;
 	char *path = record_path(kind, id);
 	struct buf text = { 0 };
-	const char *fault;
 	json_t *record = NULL;
 	json_error_t error;
 	json_int_t version;
 
-	if (file_read(path, &text, 4 * MB) == -1)
+	if ((fault = fault_of(kind, id)) != NULL)
+		strv_remove(&faults, fault);
+
+	if (file_read(path, &text, RECORD_MAX) == -1)
 		fault = strerror(errno);
-	else if ((record = json_loadb(buf_str(&text), text.len, 0, &error)) ==
-	    NULL)
+	else if (text.len == 0)
+		fault = "it is empty";
+	else if ((record = json_loadb(text.data, text.len, 0, &error)) == NULL)
 		fault = error.text;
 	else if ((version = json_integer_value(json_object_get(record,
-		      "version"))) != STORE_VERSION)
-		fault = version > STORE_VERSION ? "a newer Toyon wrote it" :
-						  "it has no version";
-	else
-		fault = load(id, record);
+		      "version"))) > STORE_VERSION) {
+		fault = "a newer Toyon wrote it";
+		advice = "upgrade Toyon";
+	} else
+		fault = version > 0 ? load(id, record) : "it has no version";
 
-	if (fault != NULL) {
-		strv_addf(&faults, "%s: %s", path, fault);
-		log_warnx("passing over %s: %s", path, fault);
-	}
+	if (fault != NULL)
+		add_fault(path, fault, advice);
 	json_decref(record);
 	buf_free(&text);
 	free(path);
@@ -59,13 +98,13 @@ void
 store_list(const char *kind, struct strv *ids)
 {
 	char *folder = home_path("state/%s", kind);
+	DIR *dir = opendir(folder);
 	struct dirent *entry;
-	DIR *dir;
 
-	if (file_mkdirs(folder) == -1 || (dir = opendir(folder)) == NULL)
-		fatal("cannot open %s", folder);
+	if (dir == NULL && errno != ENOENT)
+		add_fault(folder, strerror(errno), "mend it");
 
-	while ((entry = readdir(dir)) != NULL) {
+	while (dir != NULL && (entry = readdir(dir)) != NULL) {
 		char *id = xstrndup(entry->d_name, strcspn(entry->d_name, "."));
 
 		if (text_is_id(id) &&
@@ -73,8 +112,20 @@ store_list(const char *kind, struct strv *ids)
 			strv_add(ids, id);
 		free(id);
 	}
-	closedir(dir);
+	if (dir != NULL)
+		closedir(dir);
 	free(folder);
+}
+
+bool
+store_has(const char *kind, const char *id)
+{
+	char *path = record_path(kind, id);
+	struct stat st;
+	bool found = lstat(path, &st) == 0;
+
+	free(path);
+	return found;
 }
 
 void
@@ -109,18 +160,12 @@ store_new_id(const char *kind)
 	/* Nothing here is easily read as something else, and no word forms. */
 	static const char alphabet[] = "23456789bcdfghjkmnpqrstvwxz";
 	char *id = xcalloc(STORE_ID_LEN + 1, 1);
-	bool taken = true;
 
-	while (taken) {
-		char *path;
-
+	do {
 		for (size_t i = 0; i < STORE_ID_LEN; i++)
 			id[i] =
 			    alphabet[arc4random_uniform(sizeof(alphabet) - 1)];
-		path = record_path(kind, id);
-		taken = access(path, F_OK) == 0;
-		free(path);
-	}
+	} while (store_has(kind, id));
 	return id;
 }
 
@@ -128,19 +173,33 @@ static const char *
 failure(const char *verb, const char *path)
 {
 	static char *message;
-	const char *why = strerror(errno);
+	char *fresh = xasprintf("cannot %s %s: %s", verb, path,
+	    strerror(errno));
 
+	if (message == NULL || strcmp(message, fresh) != 0)
+		log_warnx("%s", fresh);
 	free(message);
-	message = xasprintf("cannot %s %s: %s", verb, path, why);
-	log_warnx("%s", message);
-	return message;
+	return message = fresh;
+}
+
+/* The fault that keeps a record as it is, unless the user has moved it away. */
+static const char *
+objection(const char *kind, const char *id)
+{
+	const char *fault = fault_of(kind, id);
+
+	if (fault == NULL || store_has(kind, id))
+		return fault;
+	strv_remove(&faults, fault);
+	return NULL;
 }
 
 const char *
 store_save(const char *kind, const char *id, json_t *record)
 {
 	char *path = record_path(kind, id), *json;
-	const char *why = NULL;
+	char *folder = path_parent(path);
+	const char *why = objection(kind, id);
 	struct buf text = { 0 };
 
 	json_object_set_new(record, "version", json_integer(STORE_VERSION));
@@ -148,11 +207,14 @@ store_save(const char *kind, const char *id, json_t *record)
 		fatalx("cannot make the record %s", path);
 
 	buf_addf(&text, "%s\n", json);
-	if (file_replace(path, text.data, text.len, 0600) == -1)
+	if (why == NULL &&
+	    (file_mkdirs(folder) == -1 ||
+		file_replace(path, text.data, text.len, 0600) == -1))
 		why = failure("write", path);
 
 	buf_free(&text);
 	free(json);
+	free(folder);
 	json_decref(record);
 	free(path);
 	return why;
@@ -162,9 +224,9 @@ const char *
 store_remove(const char *kind, const char *id)
 {
 	char *path = record_path(kind, id);
-	const char *why = NULL;
+	const char *why = objection(kind, id);
 
-	if (unlink(path) == -1 && errno != ENOENT)
+	if (why == NULL && unlink(path) == -1 && errno != ENOENT)
 		why = failure("remove", path);
 	free(path);
 	return why;

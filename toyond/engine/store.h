@@ -12,9 +12,18 @@
 /* Returns NULL if it has taken the record in, or else what is wrong with it. */
 typedef const char *store_load_fn(const char *id, json_t *record);
 
-/* A record that cannot be loaded is left as it is, and listed in the faults. */
+/*
+ * A record that cannot be loaded has a fault, a message for the user.  For as
+ * long as that file is there, it is neither written nor removed.
+ */
 void store_load(const char *kind, store_load_fn *);
 const struct strv *store_faults(void);
+
+/* Of the first record whose id starts so, or NULL. */
+const char *store_fault(const char *kind, const char *prefix);
+
+/* Whether there is such a file, sound or not. */
+bool store_has(const char *kind, const char *id);
 
 /* store_load in two parts.  The first adds the ids that have a record. */
 void store_list(const char *kind, struct strv *ids);

@@ -5,6 +5,7 @@
 #include <unistd.h>
 
 #include "lib/home.h"
+#include "lib/loop.h"
 #include "lib/mode.h"
 #include "lib/spec.h"
 #include "lib/text.h"
@@ -22,9 +23,12 @@
 /* An empty record of this kind says that a start need not read the other. */
 #define MARK "archived"
 
+#define RETRY_MS 5000
+
 struct worktree_list worktrees = TAILQ_HEAD_INITIALIZER(worktrees);
 
 static struct strv unread;
+static struct strv orphans; /* ID=PROJECT */
 
 /* What has been read, but is not in the list yet. */
 static struct {
@@ -78,6 +82,29 @@ insert(struct worktree *w)
 		TAILQ_INSERT_HEAD(&worktrees, w, entry);
 }
 
+/* What is passed over at a load would be lost at the next save. */
+static bool
+extras_are_sound(json_t *record)
+{
+	static const struct json_shape shapes[] = { { "piece", JSON_STRING },
+		{ "plan", JSON_STRING }, { "effort", JSON_STRING },
+		{ "secret", JSON_STRING }, { "updated", JSON_INTEGER },
+		{ "setup", JSON_INTEGER }, { "review", JSON_OBJECT },
+		{ "check", JSON_OBJECT }, { "landing", JSON_OBJECT },
+		{ NULL } };
+	json_t *comments = json_object_get(json_object_get(record, "review"),
+		   "comments"),
+	       *comment;
+	size_t i;
+
+	json_array_foreach(comments, i, comment)
+		if (json_get_string(comment, "path") == NULL ||
+		    json_get_string(comment, "text") == NULL)
+			return false;
+	return json_has_shape(record, shapes) &&
+	    (comments == NULL || json_is_array(comments));
+}
+
 static const char *
 load(const char *id, json_t *record)
 {
@@ -93,9 +120,14 @@ load(const char *id, json_t *record)
 		"session", &w.session, "mode", &mode, "created", &created,
 		"phase", &phase, "busy", &busy, "error", &w.error, "rules",
 		&rules) == -1)
-		return "a field is missing";
-	if ((w.project = project_by_id(project)) == NULL)
-		return "its project's record is missing";
+		return "a field is missing or damaged";
+	if ((w.project = project_by_id(project)) == NULL) {
+		if (text_is_id(project))
+			strv_setenv(&orphans, id, project);
+		return "its project's record is damaged or missing (if "
+		       "missing, "
+		       "opening the project makes it again)";
+	}
 
 	w.piece = (char *)json_get_string(record, "piece");
 	w.plan = (char *)json_get_string(record, "plan");
@@ -106,8 +138,9 @@ load(const char *id, json_t *record)
 	w.updated = json_integer_value(json_object_get(record, "updated"));
 	w.busy = busy;
 	if (w.mode == MODE_COUNT || w.phase == PHASE_COUNT ||
-	    !text_is_id(w.agent) || !spec_is_branch(w.branch) ||
-	    !spec_is_branch(w.base) || !rules_from_json(&w.rules, rules))
+	    !extras_are_sound(record) || !text_is_id(w.agent) ||
+	    !spec_is_branch(w.branch) || !spec_is_branch(w.base) ||
+	    !rules_from_json(&w.rules, rules))
 		return "a field is damaged";
 
 	review_load(&w.review, json_object_get(record, "review"));
@@ -181,6 +214,24 @@ worktree_read_archive(void)
 	load_these(&unread, true);
 }
 
+void
+worktree_revive_project(const char *id, const char *root)
+{
+	if (worktree_by_id(id) == NULL && strv_getenv(&orphans, id) != NULL)
+		project_revive(strv_getenv(&orphans, id), root);
+}
+
+void
+worktree_load_again(const char *id)
+{
+	struct strv ids = { 0 };
+
+	if (worktree_by_id(id) != NULL || strv_getenv(&orphans, id) == NULL)
+		return;
+	strv_add(&ids, id);
+	load_these(&ids, store_has(MARK, id));
+}
+
 static const char *
 unmark(struct worktree *w)
 {
@@ -212,6 +263,30 @@ save_record(const struct worktree *w)
 		rules_to_json(&w->rules)));
 }
 
+static void
+save_again(int fd, short what, void *arg)
+{
+	struct worktree *w;
+
+	TAILQ_FOREACH(w, &worktrees, entry)
+		if (w->unsaved && worktree_save(w) != NULL)
+			break;
+}
+
+/* Nothing tells when a disk has room again. */
+static const char *
+note_outcome(struct worktree *w, const char *why)
+{
+	static struct event *retry;
+
+	if ((w->unsaved = why != NULL)) {
+		if (retry == NULL)
+			retry = loop_timer(save_again, NULL);
+		loop_after(retry, RETRY_MS);
+	}
+	return why;
+}
+
 /* The mark goes first and comes last, so that it never hides one that is live.
  */
 const char *
@@ -223,7 +298,7 @@ worktree_save(struct worktree *w)
 	events_stored(w);
 	if (w->phase != PHASE_ARCHIVED && (why = unmark(w)) != NULL)
 		return why;
-	if ((why = save_record(w)) != NULL)
+	if ((why = note_outcome(w, save_record(w))) != NULL)
 		return why;
 	if (w->phase == PHASE_ARCHIVED && !w->marked)
 		w->marked = store_save(MARK, w->id, json_object()) == NULL;
@@ -286,7 +361,11 @@ worktree_find(const char *prefix, char **why)
 		}
 		found = w;
 	}
-	if (found == NULL)
+	if (found == NULL && store_fault(KIND, prefix) != NULL)
+		*why = xasprintf("%s.  The worktree's files are under "
+				 "%s/worktrees",
+		    store_fault(KIND, prefix), home_dir());
+	else if (found == NULL)
 		*why = xasprintf("there is no worktree \"%s\"; "
 				 "toyonctl ls lists them",
 		    prefix);

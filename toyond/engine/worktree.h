@@ -66,6 +66,7 @@ struct worktree {
 	struct landing landing;
 	char secret[SECRET_LEN + 1]; /* in the names of its previews */
 
+	bool unsaved;	     /* so saving is tried again */
 	bool marked;	     /* as archived, in the store */
 	bool awake;	     /* as far as the engine knows */
 	bool removing;	     /* or being archived or restored */
@@ -89,6 +90,10 @@ extern struct worktree_list worktrees;
 
 void worktree_load_all(void);
 void worktree_read_archive(void);
+
+/* For one that was passed over as its project's record was missing. */
+void worktree_revive_project(const char *id, const char *root);
+void worktree_load_again(const char *id);
 
 /* One that is preparing, and not yet stored.  title and model may be NULL. */
 struct worktree *worktree_new(struct project *, const char *title,

@@ -1,0 +1,71 @@
+/* The open projects: projects and close. */
+
+#include <stdio.h>
+
+#include "toyonctl/api.h"
+#include "toyonctl/cmd.h"
+#include "toyonctl/print.h"
+
+static void
+show_projects(json_t *projects)
+{
+	struct table table = { .columns = 3, .headed = true };
+	json_t *p;
+	size_t i;
+
+	if (json_array_size(projects) == 0) {
+		fputs("No project is open.  toyonctl open PATH opens one.\n",
+		    stderr);
+		return;
+	}
+	table_add(&table, ARGV("NAME", "BASE", "PATH"));
+	json_array_foreach(projects, i, p)
+		table_add(&table,
+		    ARGV(print_field(p, "name"), print_field(p, "base"),
+			print_field(p, "path")));
+	table_print(&table);
+}
+
+static int
+run_projects(const struct args *args)
+{
+	api_report(args, (struct request){ "GET", "projects" }, show_projects);
+	return 0;
+}
+
+const struct cmd cmd_projects = {
+	.name = "projects",
+	.summary = "List the open projects",
+	.options = WITH(JSON),
+	.run = run_projects,
+};
+
+static void
+show_closed(json_t *project)
+{
+	print_line("Closed %s.", print_field(project, "path"));
+	if (json_array_size(json_object_get(project, "archived")) > 0)
+		puts("Its worktrees are archived; toyonctl ls --all lists "
+		     "them.");
+}
+
+static int
+run_close(const struct args *args)
+{
+	struct request request = { "DELETE", "projects" };
+
+	api_set_path(&request, "path", args_operand(args, 0));
+	api_report(args, request, show_closed);
+	return 0;
+}
+
+const struct cmd cmd_close = {
+	.name = "close",
+	.operands = "[PATH]",
+	.summary = "Archive a project's worktrees, and take it off the list",
+	.details = "Nothing is lost: open brings it back, and restore each "
+		   "worktree.",
+	.options = WITH(JSON),
+	.max = 1,
+	.run = run_close,
+};
