@@ -45,7 +45,7 @@ function ContextUsed(): VNode | null {
 					stroke-dasharray={`${percent} 100`}
 				/>
 			</svg>
-			<span>{percent}%</span>
+			{percent}%
 		</span>
 	);
 }
