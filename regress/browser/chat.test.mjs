@@ -60,6 +60,8 @@ async function tell(...steps) {
 	await m.api("POST", `/worktrees/${w.id}/messages`, { body });
 }
 
+const work = (count) =>
+	ordinaryTurns(count).filter(({ type }) => /tool|agent/.test(type));
 const atRest = () => m.api("GET", `/worktrees/${w.id}/wait`);
 const release = (name) => fs.writeFile(`${w.path}/${name}`, "");
 const fromEnd = () =>
@@ -433,17 +435,17 @@ test("lost connections lose and double nothing, and the end stays in view", asyn
 
 test("a long chat opens at its end, and reads right across its pages", async () => {
 	const long = await m.worktree(repo, "--agent", "scripted");
-	const events = ordinaryTurns(10_000);
+	const events = ordinaryTurns(4000);
 	const call = { type: "tool", id: "big", title: "Build", kind: "execute" };
 	const code = Array.from({ length: 700 }, (_, i) => `# step${i}`).join("\n");
 	const found = events.findIndex(({ output }) => output === "output of turn 7");
 	const pages = [];
 
-	// The call's output is a page by itself, and the code block is several.
+	// The call began some pages before it ended, and the code block is several.
 	addTurn(events, 1000, "The last", [
 		{ ...call, status: "pending", command: "make everything" },
-		{ ...call, status: "in_progress", output: "o".repeat(60_000) },
-		{ ...call, status: "completed", output: `${"o".repeat(60_000)} built` },
+		...work(6000),
+		{ ...call, status: "completed", output: "It is built" },
 		...pieces(`Here:\n\n\`\`\`\n${code}\n\`\`\`\n\nThat is all.`),
 	]);
 	await writeChat(m, long, events);
@@ -453,23 +455,24 @@ test("a long chat opens at its end, and reads right across its pages", async () 
 	assert.equal(await log().locator("pre").last().textContent(), code);
 	assert.ok(pages.length < 8, `${pages.length} pages`);
 
-	await log().evaluate((e) => e.scrollTo(0, 0));
-	await button("Build").click();
-	await shows("make everything");
-	await shows(/o built$/);
-	assert.equal(await button("Build").count(), 1);
+	// What is being read stays still while an older page comes.
+	const moved = await log().evaluate(async (view) => {
+		const blocks = view.querySelector(".blocks");
+		const first = blocks.firstElementChild;
 
-	// What is being read stays still while older pages come.
-	await log().evaluate(async (e) => {
-		const before = e.querySelector(".blocks").childElementCount;
+		view.scrollTo(0, 0);
+		const { top } = first.getBoundingClientRect();
 
-		while (e.querySelector(".blocks").childElementCount < before + 10) {
-			e.scrollBy(0, -500);
+		for (let i = 0; i < 5; i += blocks.firstElementChild === first ? 0 : 1)
 			await new Promise(requestAnimationFrame);
-		}
+		return first.getBoundingClientRect().top - top;
 	});
-	await frames();
-	assert.ok((await log().evaluate((e) => e.scrollTop)) > 1000);
+	assert.ok(Math.abs(moved) < 2, `it moved by ${moved}`);
+
+	await button("Go to the latest").click();
+	await button("Build").click();
+	await shows("It is built");
+	await shows("make everything");
 
 	await visit(`w/${long.id}/chat?seq=${found + 1}`);
 	const marked = log().locator("[aria-current]");
@@ -494,7 +497,7 @@ test("a message that waits shows at the end, however long ago it was sent", asyn
 	const busy = await m.worktree(repo, "--agent", "scripted");
 	const events = addTurn([], 1, "First", [
 		{ type: "user", text: "And then this" },
-		...ordinaryTurns(2000).filter(({ type }) => /tool|agent/.test(type)),
+		...work(2000),
 	]);
 
 	events.at(-1).queued = 1;
