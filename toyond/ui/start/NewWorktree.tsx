@@ -58,7 +58,7 @@ async function create(args: object, count: number): Promise<void> {
 
 // It has the agent's offers, and much the same files as the new one will.
 function latest(like: (worktree: Worktree) => boolean): string | undefined {
-	const all = listed.value.filter(like);
+	const all = listed.value.filter((w) => w.state !== "preparing" && like(w));
 
 	return (all.find(({ state }) => state === "idle") ?? all[0])?.id;
 }
