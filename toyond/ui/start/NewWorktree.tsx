@@ -56,9 +56,12 @@ async function create(args: object, count: number): Promise<void> {
 	if (made[0] && route.peek() === here) go(linkTo(made[0].id));
 }
 
-// It has the agent's offers, and much the same files as the new one will.
+// It has the agent's offers, and much the same files as the new one will.  One
+// that could not be made is listed as failed for a moment, and then is gone.
 function latest(like: (worktree: Worktree) => boolean): string | undefined {
-	const all = listed.value.filter((w) => w.state !== "preparing" && like(w));
+	const all = listed.value.filter(
+		(w) => w.state !== "preparing" && w.state !== "failed" && like(w),
+	);
 
 	return (all.find(({ state }) => state === "idle") ?? all[0])?.id;
 }
