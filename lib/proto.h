@@ -284,8 +284,9 @@ enum msg_type {
 	MSG_CHAT_MODE,	/* u32 mode */
 	MSG_CHAT_MODEL,	/* str model, str effort */
 	MSG_CHAT_FILE,	/* fd, if it could be opened: the file wanted */
-	MSG_CARD_ANSWER,	/* str ticket, str kind, str the card's text,
-				 * str option, str text; MSG_DONE follows */
+	MSG_CARD_ANSWER,	/* str the card, str ticket, str kind, str its
+				 * text, str option, str text; MSG_DONE follows
+				 * once the chat has stored it */
 	MSG_CARD_REFUSED,	/* str ticket, str why it has no card */
 	MSG_CHECKPOINT_DONE,	/* with the id of MSG_CHECKPOINT_WANTED */
 	MSG_AGENT_STREAM,	/* u32 number; fd */

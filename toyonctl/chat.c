@@ -66,19 +66,37 @@ const struct cmd cmd_send = {
 	.run = run_send,
 };
 
+/* A note stands in for a line that is damaged. */
+static json_t *
+read_event(const char *line, size_t len, bool *sound)
+{
+	json_t *event = json_loadb(line, len, JSON_ALLOW_NUL, NULL);
+
+	if ((*sound = json_get_string(event, "type") != NULL))
+		return event;
+	json_decref(event);
+	return json_pack("{ss ss}", "type", "note", "text",
+	    "A line of the chat's file is damaged here, and cannot be shown.");
+}
+
 static void
 take_json(void *arg, const char *line, size_t len)
 {
-	if (print_to_terminal())
-		print_json_line(json_loadb(line, len, JSON_ALLOW_NUL, NULL));
+	bool sound;
+	json_t *event = read_event(line, len, &sound);
+
+	if (print_to_terminal() || !sound)
+		print_json_line(json_incref(event));
 	else
 		fwrite(line, 1, len, stdout);
+	json_decref(event);
 }
 
 static void
 take_event(void *arg, const char *line, size_t len)
 {
-	json_t *event = json_loadb(line, len, JSON_ALLOW_NUL, NULL);
+	bool sound;
+	json_t *event = read_event(line, len, &sound);
 
 	transcript_show(arg, event);
 	json_decref(event);

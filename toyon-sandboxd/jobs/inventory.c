@@ -25,7 +25,7 @@ check_chat(struct strv *faults, const char *path)
 
 	/* A torn last line is what a crash leaves, and is dropped. */
 	while (file != NULL && (len = getline(&line, &size, file)) > 0 &&
-	    line[len - 1] == '\n') {
+	    (line[len - 1] == '\n' || (*line != '{' && *line != '\0'))) {
 		json_t *event = json_loadb(line, (size_t)len, JSON_ALLOW_NUL,
 		    NULL);
 

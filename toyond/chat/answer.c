@@ -6,6 +6,7 @@
 #include "toyond/chat/answer.h"
 #include "toyond/chat/decode.h"
 #include "toyond/chat/queue.h"
+#include "toyond/chat/report.h"
 #include "toyond/chat/ticket.h"
 
 #define QUOTE_MAX (64 * KB)
@@ -44,6 +45,11 @@ answer_take(const struct answer *a)
 	json_t *quote;
 	bool stored;
 
+	if (report_try_row("answer",
+		json_pack("{so so so*}", "card", json_text(a->card), "option",
+		    json_text(a->option), "text",
+		    *a->text != '\0' ? json_text(a->text) : NULL)) == -1)
+		return false;
 	if (ticket_settle(a->ticket, a->option, a->text))
 		return true;
 
@@ -57,6 +63,8 @@ answer_take(const struct answer *a)
 	stored = queue_add_answer(buf_str(&note),
 	    is(a->kind, "permission") && is(a->option, "allow") ? a->asked :
 								  NULL);
+	if (!stored)
+		ticket_inherit(a->ticket);
 	json_decref(quote);
 	buf_free(&note);
 	return stored;

@@ -6,6 +6,7 @@
 #include <stdbool.h>
 
 struct answer {
+	const char *card; /* its id */
 	const char *ticket, *kind;
 	const char *asked; /* the card's text */
 	const char *option;

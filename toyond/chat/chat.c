@@ -154,6 +154,7 @@ handle_answer(void *arg, struct msg *m)
 {
 	struct answer answer;
 
+	answer.card = msg_get_str(m);
 	answer.ticket = msg_get_str(m);
 	answer.kind = msg_get_str(m);
 	answer.asked = msg_get_str(m);

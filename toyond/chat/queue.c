@@ -155,7 +155,7 @@ queue_failure(void)
 static json_int_t
 store(json_t *list, const char *type, json_t *fields)
 {
-	json_int_t seq = report_durable_row(type, json_incref(fields));
+	json_int_t seq = report_try_row(type, json_incref(fields));
 
 	if (seq != -1) {
 		json_object_set_new(fields, "seq", json_integer(seq));
@@ -302,7 +302,7 @@ queue_start_turn(json_t *blocks)
 	}
 
 	/* Durable, or after a power cut the agent would be sent it again. */
-	if (report_durable_row("turn_start", turn_fields()) == -1)
+	if (report_try_row("turn_start", turn_fields()) == -1)
 		return NULL;
 	return current;
 }

@@ -1,13 +1,22 @@
 /* What a chat makes known: rows in the transcript, and word to the engine. */
 
+#include <errno.h>
 #include <stdlib.h>
+#include <string.h>
 
 #include "lib/child.h"
+#include "lib/home.h"
 #include "lib/log.h"
 #include "lib/loop.h"
 #include "lib/xmalloc.h"
 #include "toyond/chat/report.h"
 #include "toyond/chat/transcript.h"
+
+#define RETRY_MS 1000
+
+static char *trouble;
+static void (*trouble_listener)(void);
+static struct event *retry;
 
 static void
 tell_growth(void)
@@ -30,35 +39,76 @@ pass_ended(int fd, short what, void *arg)
 	tell_growth();
 }
 
-static json_int_t
-add_row(const char *type, json_t *fields, bool durable)
+static void
+grew(void)
 {
 	static struct event *soon;
-	static bool failing;
-	json_int_t seq = transcript_add(type, fields, durable);
-
-	/* Once is enough: the log is on the same full disk. */
-	if (seq == -1 && !failing)
-		log_warn("cannot add to the transcript");
-	if ((failing = seq == -1))
-		return -1;
 
 	if (soon == NULL)
 		soon = loop_timer(pass_ended, NULL);
 	event_active(soon, EV_TIMEOUT, 0);
-	return seq;
 }
 
-json_int_t
+/* Nothing tells when a disk has room again. */
+static void
+try_again(int fd, short what, void *arg)
+{
+	if (transcript_flush() == 0) {
+		xstrset(&trouble, NULL);
+		grew();
+	} else
+		loop_after(retry, RETRY_MS);
+	trouble_listener();
+}
+
+void
+report_on_trouble(void (*listener)(void))
+{
+	trouble_listener = listener;
+	retry = loop_timer(try_again, NULL);
+}
+
+const char *
+report_trouble(void)
+{
+	return trouble;
+}
+
+static void
+keep_row(const char *type, json_t *fields, bool durable)
+{
+	if (transcript_keep(type, fields, durable) == 0)
+		grew();
+	else if (trouble == NULL) {
+		trouble =
+		    xasprintf("cannot add to the chat: %s; make room on "
+			      "the disk that holds %s, and send a message",
+			strerror(errno), home_dir());
+		log_warnx("%s", trouble);
+		loop_after(retry, 0);
+	}
+}
+
+void
 report_row(const char *type, json_t *fields)
 {
-	return add_row(type, fields, false);
+	keep_row(type, fields, false);
+}
+
+void
+report_durable_row(const char *type, json_t *fields)
+{
+	keep_row(type, fields, true);
 }
 
 json_int_t
-report_durable_row(const char *type, json_t *fields)
+report_try_row(const char *type, json_t *fields)
 {
-	return add_row(type, fields, true);
+	json_int_t seq = transcript_add(type, fields);
+
+	if (seq != -1)
+		grew();
+	return seq;
 }
 
 void

@@ -7,11 +7,18 @@
 #include "lib/msg.h"
 
 /*
- * As transcript_add, not durable and durable.  The engine hears of the growth
- * once for each pass of the loop.
+ * As transcript_keep, not durable and durable, and as transcript_add.  The
+ * engine hears of the growth once for each pass of the loop.
  */
-json_int_t report_row(const char *type, json_t *fields);
-json_int_t report_durable_row(const char *type, json_t *fields);
+void report_row(const char *type, json_t *fields);
+void report_durable_row(const char *type, json_t *fields);
+json_int_t report_try_row(const char *type, json_t *fields);
+
+/* Why rows are being held, or NULL. */
+const char *report_trouble(void);
+
+/* Before any row.  It is called from the loop: while that lasts, and after. */
+void report_on_trouble(void (*)(void));
 
 /* A row whose one field is its text. */
 void report_text(const char *type, const char *, ...) PRINTF_LIKE(2, 3);

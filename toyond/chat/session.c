@@ -315,6 +315,13 @@ session_stop(void)
 }
 
 void
+session_fail(const char *why)
+{
+	if (run.state == READY)
+		stop(why, true);
+}
+
+void
 session_expire(void)
 {
 	run.expired = run.state != OFF;

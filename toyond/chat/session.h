@@ -46,6 +46,9 @@ bool session_takes_pictures(void);
 /* Has it stopped between turns, with all that it runs: now, or before the next.
  */
 void session_stop(void);
+
+/* The same, and the turn fails with that reason. */
+void session_fail(const char *why);
 void session_expire(void);
 
 /* What the engine says of the agent.  false means that it is out of order. */

@@ -15,15 +15,19 @@
 
 #define BLOCK (16 * KB)
 
+/* Beyond this, only durable events are held. */
+#define HELD_MAX (16 * MB)
+
 /* How the file begins, so that a few bytes tell its version. */
 #define OPENING "{\"version\":"
 
 static struct {
 	int fd;
 	off_t size;
-	json_int_t seq; /* of the last event */
-	bool torn;	/* there are bytes after size */
-	bool foreign;	/* of a version that this program does not know */
+	json_int_t seq;	 /* of the last event */
+	bool torn;	 /* there are bytes after size */
+	bool foreign;	 /* of a version that this program does not know */
+	struct buf held; /* lines for which there was no room */
 } file = { .fd = -1 };
 
 /* A window on the file, for reading it backwards. */
@@ -95,6 +99,21 @@ is_newer(void)
 	    strtol(head + strlen(OPENING), NULL, 10) > TRANSCRIPT_VERSION;
 }
 
+/* A crash leaves the start of a row, or zeros.  Anything else is not ours. */
+static bool
+ends_in_our_own(void)
+{
+	char head[16] = "";
+	ssize_t len = pread(file.fd, head, sizeof(head) - 1, file.size);
+
+	for (const char *const *start = ARGV(OPENING, "{\"seq\":");
+	     *start != NULL; start++)
+		if (len > 0 &&
+		    (text_starts(head, *start) || text_starts(*start, head)))
+			return true;
+	return false;
+}
+
 /* Returns whether the file now ends with a whole line. */
 static bool
 mend(void)
@@ -120,6 +139,11 @@ transcript_open(int fd)
 	if ((file.foreign = is_newer()))
 		return "a newer Toyon wrote this chat; upgrade to go on with "
 		       "it";
+	if (file.torn && !ends_in_our_own()) {
+		file.torn = false;
+		file.size = st.st_size;
+		buf_adds(&file.held, "\n");
+	}
 	if (!mend())
 		log_warn("cannot drop the transcript's torn last line");
 	transcript_walk_back(take_seq, NULL);
@@ -149,8 +173,10 @@ static void
 format_event(struct buf *line, const char *type, json_t *fields)
 {
 	json_t *event = json_pack("{s:o*, s:I, s:o, s:s}", "version",
-	    file.size == 0 ? json_integer(TRANSCRIPT_VERSION) : NULL, "seq",
-	    file.seq + 1, "time", time_now(), "type", type);
+	    file.size == 0 && file.held.len == 0 ?
+		json_integer(TRANSCRIPT_VERSION) :
+		NULL,
+	    "seq", file.seq + 1, "time", time_now(), "type", type);
 
 	if (json_object_update_new(event, fields) == -1 ||
 	    json_dump_callback(event, add_text, line, JSON_COMPACT) == -1)
@@ -183,15 +209,44 @@ append(const struct buf *line, bool durable)
 	return false;
 }
 
+int
+transcript_flush(void)
+{
+	if (file.held.len > 0 && !append(&file.held, true))
+		return -1;
+	buf_free(&file.held);
+	return 0;
+}
+
+int
+transcript_keep(const char *type, json_t *fields, bool durable)
+{
+	struct buf line = { 0 };
+	int result = 0, saved;
+
+	format_event(&line, type, fields);
+	if (!file.foreign &&
+	    (transcript_flush() == -1 || !append(&line, durable)))
+		result = -1;
+
+	saved = errno;
+	if (result == -1 && (durable || file.held.len < HELD_MAX))
+		buf_add(&file.held, line.data, line.len);
+	file.seq++;
+	buf_free(&line);
+	errno = saved;
+	return result;
+}
+
 json_int_t
-transcript_add(const char *type, json_t *fields, bool durable)
+transcript_add(const char *type, json_t *fields)
 {
 	struct buf line = { 0 };
 	bool added;
 	int saved;
 
 	format_event(&line, type, fields);
-	added = append(&line, durable);
+	added = transcript_flush() == 0 && append(&line, true);
 	saved = errno;
 	buf_free(&line);
 	errno = saved;

@@ -24,11 +24,21 @@ const char *transcript_open(int fd);
 void transcript_walk_back(bool (*visit)(const json_t *, void *), void *arg);
 
 /*
- * Adds an event with these fields, which it frees.  A durable one is on the
- * disk, with all before it, when this returns.  Returns the event's seq, or -1
+ * Adds an event with these fields, which it frees.  It is on the disk, with
+ * all before it, when this returns.  Returns the event's seq, or -1
  * with errno set and the file as it was.
  */
-json_int_t transcript_add(const char *type, json_t *fields, bool durable);
+json_int_t transcript_add(const char *type, json_t *fields);
+
+/*
+ * The same for what has happened, and cannot be refused; only a durable one is
+ * synced.  If that fails, the event is held, and goes before any other. Returns
+ * 0, or -1 with errno set.
+ */
+int transcript_keep(const char *type, json_t *fields, bool durable);
+
+/* Tries again to write what is held.  Returns as transcript_keep does. */
+int transcript_flush(void);
 
 /* Bytes of whole lines. */
 uint64_t transcript_size(void);

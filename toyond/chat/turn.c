@@ -51,17 +51,20 @@ static bool checkpoint_taken;
 static bool
 can_start(void)
 {
-	return queue_has_work() && !ticket_any_orphan();
+	return queue_has_work() && !ticket_any_orphan() &&
+	    report_trouble() == NULL;
 }
 
 static void
 tell_state(void)
 {
 	bool busy = queue_in_turn() || can_start();
+	const char *failure = report_trouble() != NULL ? report_trouble() :
+							 queue_failure();
 	struct msg m = msg_new(MSG_CHAT_STATE, 0);
 
 	msg_put_bool(&m, busy);
-	msg_put_str(&m, busy ? "" : queue_failure());
+	msg_put_str(&m, busy ? "" : failure);
 	report_send(&m);
 }
 
@@ -268,10 +271,23 @@ static const struct session_listener listener = {
 	.ended = agent_ended,
 };
 
+/*
+ * No agent works on unseen.  Telling the state keeps the engine from ending
+ * this process as idle, and the held rows with it.
+ */
+static void
+trouble_changed(void)
+{
+	if (report_trouble() != NULL && queue_in_turn())
+		session_fail(report_trouble());
+	turn_proceed();
+}
+
 void
 turn_init(struct conversation *c)
 {
 	conversation = c;
+	report_on_trouble(trouble_changed);
 	session_init(c, &listener);
 	steer_init(turn_proceed);
 	queue_recover();

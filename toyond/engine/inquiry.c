@@ -153,19 +153,26 @@ deliver(struct task *t)
 	const struct card *c = card_of(t);
 	struct msg m = msg_new(MSG_CARD_ANSWER, 0);
 
+	msg_put_str(&m, c->id);
 	msg_put_str(&m, ticket_of(c));
 	msg_put_str(&m, c->kind->name);
 	msg_put_str(&m, c->text);
 	msg_put_str(&m, api_text(t, "option"));
 	msg_put_str(&m, api_text(t, "text"));
-
-	if (card_settle(t) == STEP_NEXT)
-		return chat_call(t, &m);
-	msg_free(&m);
-	return STEP_END;
+	return chat_call(t, &m);
 }
 
-/* No step waits before the last but one, so the card is there for them all. */
+/* Only now, so that a card whose answer found no room stays open. */
+static enum step
+put_away(struct task *t)
+{
+	if (card_of(t) != NULL)
+		card_withdraw(card_of(t), NULL);
+	return STEP_NEXT;
+}
+
+/* No step waits before deliver, so the card is there until then. */
 step_fn *const inquiry_plan_answer[] = { inquiry_check, approve, deliver,
+	put_away, card_reply, NULL };
+step_fn *const inquiry_answer[] = { inquiry_check, deliver, put_away,
 	card_reply, NULL };
-step_fn *const inquiry_answer[] = { inquiry_check, deliver, card_reply, NULL };

@@ -17,6 +17,24 @@ export interface Block {
 	rows: Signal<Row[]>;
 }
 
+// Below every seq that a file can have, and each its own.
+let damagedSeq = 0;
+
+// A note stands in for a line that is damaged.
+function readEvent(line: string): ChatEvent {
+	try {
+		const event = JSON.parse(line);
+
+		if (typeof event.type === "string" && event.seq > 0) return event;
+	} catch {}
+	return {
+		seq: --damagedSeq,
+		time: "",
+		type: "note",
+		text: "A line of the chat’s file is damaged here, and cannot be shown.",
+	};
+}
+
 // Returns the block, if it had to make one.
 function append(last: Block | undefined, row: Row): Block | undefined {
 	if (!last || last.rows.peek().length >= BLOCK_ROWS)
@@ -57,9 +75,9 @@ export class Log extends Ledger {
 		const before = this.#start;
 		const reply = await request("GET", address(this.#path, { tail, before }));
 		const bytes = new Uint8Array(await reply.arrayBuffer());
-		const [head, ...fresh] = new Lines<unknown>().take(bytes);
-		const { offset } = head as { offset: number };
-		const events = (fresh as ChatEvent[]).concat(this.#held);
+		const [head = "", ...fresh] = new Lines(0, String).take(bytes);
+		const { offset } = JSON.parse(head) as { offset: number };
+		const events = fresh.map(readEvent).concat(this.#held);
 		const clean = offset === 0 ? 0 : cleanStart(events);
 
 		if (before === undefined)
@@ -81,7 +99,7 @@ export class Log extends Ledger {
 			if (event === last) fold.calls = this.#early;
 		}
 		this.#early = early;
-		this.#oldest = events[0]?.seq ?? this.#oldest;
+		this.#oldest = events.find(({ seq }) => seq > 0)?.seq ?? this.#oldest;
 		this.more.value = this.#start !== 0;
 	}
 
@@ -144,7 +162,7 @@ export class Log extends Ledger {
 
 		this.#stream = openStream(this.#path, {
 			opening: () => {
-				lines = new Lines(this.#end);
+				lines = new Lines(this.#end, readEvent);
 				return { offset: this.#end };
 			},
 			data: (bytes) =>

@@ -7,8 +7,11 @@ export class Lines<T> {
 	#partial = "";
 	#partialBytes = 0;
 
-	// Where the last whole line ended.
-	constructor(public offset = 0) {}
+	// offset is where the last whole line ended.
+	constructor(
+		public offset = 0,
+		private parse: (line: string) => T = JSON.parse,
+	) {}
 
 	// The lines that these bytes complete.
 	take(bytes: Uint8Array): T[] {
@@ -25,6 +28,6 @@ export class Lines<T> {
 		this.#partial = lines.pop() ?? "";
 		this.offset += this.#partialBytes + end;
 		this.#partialBytes = bytes.length - end;
-		return lines.map((line) => JSON.parse(line));
+		return lines.map((line) => this.parse(line));
 	}
 }

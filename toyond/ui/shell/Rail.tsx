@@ -7,8 +7,12 @@ import { go, linkTo, route } from "../core/route";
 import { agentName, cardsOf, listed, projects } from "../core/store";
 import type { Project, Worktree } from "../core/types";
 import { Button, Keys } from "../kit/Button";
+import { showDialog } from "../kit/Dialog";
 import { Icon } from "../kit/Icon";
+import { Menu } from "../kit/Menu";
 import { Tally } from "../kit/Status";
+import { copy } from "../kit/Toasts";
+import { CloseProject } from "./CloseProject";
 import { showPalette } from "./dialogs";
 import { RailFoot } from "./RailFoot";
 import { StateMark, standing } from "./StateMark";
@@ -73,6 +77,22 @@ function Group({ project }: { project: Project }): VNode {
 					<bdi class="clip">{name}</bdi>
 					<Icon name={open ? "down" : "right"} />
 				</button>
+				<Menu
+					label={`More for ${name}`}
+					icon="more"
+					items={[
+						{
+							label: "Copy the folder’s path",
+							icon: "copy",
+							run: () => copy(path),
+						},
+						{
+							label: "Close project…",
+							icon: "close",
+							run: () => showDialog(<CloseProject project={project} />),
+						},
+					]}
+				/>
 				<Button
 					icon="plus"
 					label={`New worktree in ${name}`}

@@ -1,6 +1,7 @@
 // Below the rail: the archive, a newer version, and this browser's settings.
 
 import type { VNode } from "preact";
+import { useQuery } from "../core/query";
 import { route } from "../core/route";
 import { theme } from "../core/screen";
 import { update } from "../core/store";
@@ -18,8 +19,16 @@ export const THEMES = [
 ] as const;
 
 export function RailFoot(): VNode {
+	const faults = useQuery<{ faults: string[] }>("/status").data?.faults ?? [];
+
 	return (
 		<div class="foot">
+			{faults.length > 0 && (
+				<Notice tone="amber">
+					Some of Toyon’s records cannot be read, so a project or a worktree may
+					be missing here. <code>toyonctl doctor</code> names them.
+				</Notice>
+			)}
 			{update.value?.advice && (
 				<Notice tone="blue">{update.value.advice}</Notice>
 			)}
