@@ -170,5 +170,5 @@ test("terminals are opened, switched, seen to exit and closed", async () => {
 	await button("Shell 2 exited").waitFor({ state: "hidden" });
 	await button("Close shell 1").click();
 	await page.getByText("No terminal is open").waitFor();
-	assert.deepEqual(await terminals(), []);
+	await until(async () => (await terminals()).length === 0);
 });

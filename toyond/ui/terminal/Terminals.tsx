@@ -10,6 +10,7 @@ import type { Worktree } from "../core/types";
 import { Button, Keys } from "../kit/Button";
 import { Icon } from "../kit/Icon";
 import { Empty, Loading, Notice, Pending } from "../kit/Status";
+import { report } from "../kit/Toasts";
 import { Screen } from "./Screen";
 
 const NEW_KEYS = "alt+t";
@@ -108,7 +109,8 @@ function ShellTab(props: {
 export function Terminals({ worktree }: { worktree: Worktree }): VNode {
 	const path = `/worktrees/${worktree.id}/terminals`;
 	const answer = useQuery<Shell[]>(path, {}, version("terminals", worktree.id));
-	const shells = answer.data;
+	const [closing, setClosing] = useState<Shell>();
+	const shells = answer.data?.filter((shell) => shell !== closing);
 	const action = useAction();
 	const [focus, setFocus] = useState(0);
 	const [opened, setOpened] = useState<number>();
@@ -129,8 +131,9 @@ export function Terminals({ worktree }: { worktree: Worktree }): VNode {
 		});
 	}
 
-	function close({ id }: Shell): void {
-		action.run(() => api.delete(`${path}/${id}`));
+	function close(shell: Shell): void {
+		setClosing(shell);
+		api.delete(`${path}/${shell.id}`).catch(report).finally(answer.retry);
 	}
 
 	// Whoever comes here and finds none wants one.
