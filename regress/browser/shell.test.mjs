@@ -133,8 +133,8 @@ test("the palette and the keys reach worktrees, views and commands", async () =>
 	await page.keyboard.press("Alt+ArrowUp");
 	await shows("Move checkout to Stripe");
 
-	await runCommand("theme dark");
-	await page.locator("html[data-theme=dark]").waitFor();
+	await runCommand("theme light");
+	await page.locator("html[data-theme=light]").waitFor();
 	await runCommand("follow the system");
 
 	await runCommand("keyboard");

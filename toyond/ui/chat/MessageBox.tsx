@@ -44,14 +44,6 @@ function useFocus(field: Field): void {
 		if (wanted !== first || (!phone.peek() && !elsewhere))
 			field.current?.focus();
 	}, [wanted]);
-	useCommands([
-		{
-			title: "Write a message",
-			group: "Chat",
-			keys: "alt+m",
-			run: () => field.current?.focus(),
-		},
-	]);
 }
 
 function Prompt(props: {

@@ -164,7 +164,9 @@ function PastCard({ row }: { row: Plain<E.Asked> }): VNode {
 				title={
 					<>
 						{CARDS[kind]}{" "}
-						<bdi class="glimpse">{glimpse(relative(text, path))}</bdi>
+						<bdi class="glimpse">
+							<Exposed text={glimpse(relative(text, path))} />
+						</bdi>
 					</>
 				}
 				aside={

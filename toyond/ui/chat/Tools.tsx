@@ -4,6 +4,7 @@ import type { VNode } from "preact";
 import { useEffect } from "preact/hooks";
 import { Code } from "../code/Code";
 import { count } from "../core/format";
+import { Exposed } from "../kit/Exposed";
 import type { IconName } from "../kit/Icon";
 import { lazy } from "../kit/lazy";
 import { useChat } from "./context";
@@ -77,7 +78,7 @@ function ToolCall({ use }: { use: Use }): VNode {
 			tone={failed && "red"}
 			title={
 				<bdi class={kind === "execute" ? "mono" : ""}>
-					{relative(title || kind, useChat().path)}
+					<Exposed text={relative(title || kind, useChat().path)} />
 				</bdi>
 			}
 			aside={failed && <span class="badge red">Failed</span>}
