@@ -271,9 +271,9 @@ test("the keyboard gets out of the page, and a page that loads leaves it", async
 	await page.keyboard.press("Alt+l");
 	await focused(address);
 
+	// Playwright's look into the frame would count as the user's gesture.
 	await page.keyboard.type("/autofocus\n");
-	await shows("/autofocus");
-	await post();
+	await addressIs("/focused");
 	await focused(address);
 });
 

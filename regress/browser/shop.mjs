@@ -28,7 +28,10 @@ cart.onclick = (event) => {
 	draw();
 };
 buy.__svelte_meta = { loc: { file: "src/lib/BuyButton.svelte", line: 14 } };
-if (location.pathname === "/autofocus") document.querySelector("input").focus();
+if (location.pathname === "/autofocus") {
+	document.querySelector("input").focus();
+	history.replaceState(null, "", "/focused");
+}
 onpopstate = draw;
 draw();
 </script></body></html>`;
