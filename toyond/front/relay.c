@@ -52,6 +52,7 @@ struct relay {
 	struct event *timer;
 };
 
+/* The one that has been quiet for longest comes first. */
 static TAILQ_HEAD(, relay) relays = TAILQ_HEAD_INITIALIZER(relays);
 static size_t relay_count;
 
@@ -142,6 +143,8 @@ advance(int sock, short what, void *arg)
 		return;
 	}
 
+	TAILQ_REMOVE(&relays, r, entry);
+	TAILQ_INSERT_TAIL(&relays, r, entry);
 	if (x->client.sock != -1)
 		watch(r, &x->client, flow_has_room(&x->request),
 		    flow_has_output(&x->response));
@@ -174,21 +177,38 @@ timed_out(int fd, short what, void *arg)
 	changed(r);
 }
 
-/* Connections that ask for nothing must not keep out one that does. */
 static bool
-make_room(void)
+waits_for_client(const struct relay *r)
+{
+	return r->wait != WAIT_NOTHING ||
+	    flow_has_output(&r->exchange.response);
+}
+
+static bool
+is_preview(const struct relay *r)
+{
+	return r->exchange.route.route == ROUTE_PREVIEW;
+}
+
+static bool
+drop_quietest(bool (*may_go)(const struct relay *))
 {
 	struct relay *r;
 
-	if (relay_count < RELAYS_MAX)
-		return true;
 	TAILQ_FOREACH(r, &relays, entry)
-		if (r->exchange.phase == AWAITING ||
-		    r->exchange.phase == CLOSING) {
+		if (may_go(r)) {
 			relay_free(r);
 			return true;
 		}
 	return false;
+}
+
+/* Neither slow clients nor a dev server that never answers may keep one out. */
+static bool
+make_room(void)
+{
+	return relay_count < RELAYS_MAX || drop_quietest(waits_for_client) ||
+	    drop_quietest(is_preview);
 }
 
 /* Nor may agents keep out the user, or each other. */
