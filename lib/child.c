@@ -58,6 +58,7 @@ child_init(enum role role)
 	signal(SIGHUP, SIG_IGN);
 	signal(SIGPIPE, SIG_IGN);
 	raise_descriptor_limit();
+	process_keep_heap_small();
 	loop_base();
 }
 

@@ -33,3 +33,10 @@ process_exit_code(int status)
 	return WIFSIGNALED(status) ? 128 + WTERMSIG(status) :
 				     WEXITSTATUS(status);
 }
+
+const char *
+process_exit_remark(int code)
+{
+	return code == 128 + SIGKILL ? " (killed, as when memory runs out)" :
+				       "";
+}

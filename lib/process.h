@@ -42,7 +42,16 @@ void process_signal_strays(int signal, pid_t group);
 /* Gives every signal its default action and blocks none. */
 void process_reset_signals(void);
 
+/* Bytes that have been allocated and not yet freed. */
+size_t process_heap(void);
+
+/* Has large blocks go back to the system as soon as they are freed. */
+void process_keep_heap_small(void);
+
 /* What a shell would give as $? for a status from waitpid. */
 int process_exit_code(int status);
+
+/* To follow that number in a message: "", or a remark in parentheses. */
+const char *process_exit_remark(int code);
 
 #endif

@@ -3,6 +3,7 @@
 #include <sys/event.h>
 
 #include <errno.h>
+#include <malloc/malloc.h>
 #include <signal.h>
 #include <stdlib.h>
 #include <unistd.h>
@@ -133,4 +134,16 @@ process_reset_signals(void)
 		signal(number, SIG_DFL);
 	sigemptyset(&none);
 	sigprocmask(SIG_SETMASK, &none, NULL);
+}
+
+size_t
+process_heap(void)
+{
+	return mstats().bytes_used;
+}
+
+/* This allocator has no such setting, and gives them back under pressure. */
+void
+process_keep_heap_small(void)
+{
 }

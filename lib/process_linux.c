@@ -4,6 +4,7 @@
 #include <sys/syscall.h>
 
 #include <limits.h>
+#include <malloc.h>
 #include <signal.h>
 #include <stdlib.h>
 #include <unistd.h>
@@ -97,4 +98,20 @@ process_reset_signals(void)
 		    (size_t)NSIG / CHAR_BIT);
 	sigemptyset(&none);
 	sigprocmask(SIG_SETMASK, &none, NULL);
+}
+
+size_t
+process_heap(void)
+{
+	struct mallinfo2 heap = mallinfo2();
+
+	return heap.uordblks + heap.hblkhd;
+}
+
+/* Left alone, glibc raises both to the largest block yet, and keeps 64 MB. */
+void
+process_keep_heap_small(void)
+{
+	mallopt(M_MMAP_THRESHOLD, (int)MB);
+	mallopt(M_TRIM_THRESHOLD, (int)MB);
 }

@@ -104,6 +104,7 @@ enum preview_state {
 };
 
 /* Bounds that both ends of a channel keep to. */
+#define MESSAGE_MAX (4 * MB)
 #define ATTACHMENT_MAX (32 * MB)
 #define CARD_PLAN_MAX (256 * KB)
 #define QUESTION_CHOICES_MAX 100

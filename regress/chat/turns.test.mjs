@@ -209,7 +209,7 @@ for (const [how, report] of Object.entries({
 	});
 
 for (const [what, step, complaint] of [
-	["a line with no end", { raw: "x", times: 40_000_000 }, /over 32 MB/],
+	["a line with no end", { raw: "x", times: 100_000_000 }, /over 64 MB/],
 	["a torn message", { raw: '{"jsonrpc":"2.0","id":\n' }, /not JSON/],
 ])
 	test(`${what} fails the turn and hangs nothing`, async () => {

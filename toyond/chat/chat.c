@@ -18,6 +18,7 @@
 #include "toyond/chat/permission.h"
 #include "toyond/chat/picture.h"
 #include "toyond/chat/queue.h"
+#include "toyond/chat/quota.h"
 #include "toyond/chat/report.h"
 #include "toyond/chat/session.h"
 #include "toyond/chat/ticket.h"
@@ -180,6 +181,7 @@ handle_no_card(void *arg, struct msg *m)
 
 	if (!is_in_order(m))
 		return false;
+	quota_chore();
 	if (!ticket_settle(ticket, NULL, why))
 		report_text("error", "cannot ask you about the plan: %s", why);
 	turn_proceed();

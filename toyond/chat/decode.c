@@ -68,6 +68,24 @@ decode_line(const char *line, size_t len)
 	return value;
 }
 
+size_t
+decode_count(const char *line, size_t len)
+{
+	bool quoted = false;
+	size_t count = 1;
+
+	for (size_t i = 0; i < len; i++) {
+		if (line[i] == '\\')
+			i++;
+		else if (line[i] == '"')
+			quoted = !quoted;
+		else if (!quoted)
+			count += line[i] == ',' || line[i] == '[' ||
+			    line[i] == '{';
+	}
+	return count;
+}
+
 bool
 decode_is(const json_t *object, const char *key, const char *value)
 {

@@ -20,4 +20,7 @@ json_t *decode_excerpt(const char *text, size_t max);
 /* The same for a text of len bytes, of which max + 1 need have been kept. */
 json_t *decode_head(const char *text, size_t len, size_t max);
 
+/* No fewer than the values that decode_line would make, nor twice as many. */
+size_t decode_count(const char *line, size_t len);
+
 #endif

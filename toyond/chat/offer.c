@@ -5,6 +5,7 @@
 
 #include "toyond/chat/decode.h"
 #include "toyond/chat/offer.h"
+#include "toyond/chat/quota.h"
 #include "toyond/chat/report.h"
 
 #define ITEMS_MAX 500
@@ -46,6 +47,7 @@ offer_commands(const json_t *update)
 				words_of(command, "description"), "hint",
 				words_of(json_object_get(command, "input"),
 				    "hint")));
+	quota_chore();
 	tell("commands", list);
 }
 
@@ -112,6 +114,7 @@ tell_option(const char *what, const json_t *option)
 void
 offer_options(const json_t *object)
 {
+	quota_chore();
 	tell_option("model", offer_find(object, "model"));
 	tell_option("effort", offer_find(object, "thought_level"));
 }

@@ -9,6 +9,7 @@
 #include "lib/log.h"
 #include "lib/loop.h"
 #include "lib/xmalloc.h"
+#include "toyond/chat/quota.h"
 #include "toyond/chat/report.h"
 #include "toyond/chat/transcript.h"
 
@@ -92,7 +93,10 @@ keep_row(const char *type, json_t *fields, bool durable)
 void
 report_row(const char *type, json_t *fields)
 {
+	uint64_t before = transcript_size();
+
 	keep_row(type, fields, false);
+	quota_wrote((size_t)(transcript_size() - before));
 }
 
 void
@@ -134,6 +138,12 @@ report_send(struct msg *m)
 {
 	tell_growth();
 	chan_send(child_parent(), m);
+}
+
+bool
+report_is_behind(void)
+{
+	return child_parent() != NULL && chan_queued(child_parent()) > 0;
 }
 
 void

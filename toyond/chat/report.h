@@ -32,4 +32,7 @@ void report_send(struct msg *);
 void report_done(uint32_t id, const char *result);
 void report_failed(uint32_t id, const char *, ...) PRINTF_LIKE(2, 3);
 
+/* Whether word waits for the engine to read it. */
+bool report_is_behind(void);
+
 #endif

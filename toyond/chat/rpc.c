@@ -12,9 +12,12 @@
 #include "lib/fd.h"
 #include "lib/log.h"
 #include "lib/loop.h"
+#include "lib/proto.h"
 #include "lib/text.h"
 #include "lib/xmalloc.h"
 #include "toyond/chat/decode.h"
+#include "toyond/chat/quota.h"
+#include "toyond/chat/report.h"
 #include "toyond/chat/rpc.h"
 
 #define READ_SIZE (64 * KB)
@@ -41,6 +44,7 @@ static struct rpc {
 	const struct rpc_peer *peer; /* NULL while closed */
 	int fd[STREAMS];
 	struct event *ready[STREAMS];
+	struct event *room; /* while the agent waits for the engine */
 
 	struct evbuffer *unsent;
 	struct buf unread; /* the start of a line */
@@ -197,6 +201,21 @@ take_line(const char *line, size_t len)
 	json_decref(message);
 }
 
+/* What a line would cost is known before it is parsed. */
+static void
+weigh_line(const char *line, size_t len)
+{
+	const char *fault;
+
+	if (len > RPC_VALUES_MAX && decode_count(line, len) > RPC_VALUES_MAX) {
+		blame("sent a message of over a million values");
+		return;
+	}
+	take_line(line, len);
+	if ((fault = quota_exceeded(len)) != NULL)
+		blame(fault);
+}
+
 /* Only the last fresh bytes can hold a newline. */
 static void
 take_lines(size_t fresh)
@@ -207,7 +226,7 @@ take_lines(size_t fresh)
 	while (rpc.fault == NULL &&
 	    (from = memchr(from, '\n', (size_t)(end - from))) != NULL) {
 		from++;
-		take_line(line, (size_t)(from - line));
+		weigh_line(line, (size_t)(from - line));
 		line = from;
 	}
 
@@ -216,7 +235,7 @@ take_lines(size_t fresh)
 	else if (line != rpc.unread.data)
 		buf_drop(&rpc.unread, (size_t)(line - rpc.unread.data));
 	if (rpc.unread.len > RPC_LINE_MAX)
-		blame("sent a message of over 32 MB");
+		blame("sent a message of over 64 MB");
 }
 
 /* Returns whether there may be more to read at once. */
@@ -247,9 +266,25 @@ read_stream(int stream)
 }
 
 static void
+read_on(int fd, short what, void *arg)
+{
+	loop_free(&rpc.room);
+	if (rpc.ready[OUTPUT] != NULL)
+		event_add(rpc.ready[OUTPUT], NULL);
+}
+
+/* The agent is read no faster than the engine takes what comes of it. */
+static void
 readable(int fd, short what, void *arg)
 {
-	read_stream(fd == rpc.fd[OUTPUT] ? OUTPUT : ERRORS);
+	if (fd != rpc.fd[OUTPUT])
+		read_stream(ERRORS);
+	else if (rpc.fault != NULL || !report_is_behind())
+		read_stream(OUTPUT);
+	else {
+		event_del(rpc.ready[OUTPUT]);
+		rpc.room = loop_watch(PROTO_FD, EV_WRITE, read_on, NULL);
+	}
 }
 
 void
@@ -284,6 +319,7 @@ rpc_close(void)
 		loop_free(&rpc.ready[i]);
 		fd_close(&rpc.fd[i]);
 	}
+	loop_free(&rpc.room);
 	LIST_FOREACH_SAFE(call, &rpc.calls, entry, next)
 		free(call);
 	buf_trim(&rpc.last_words);

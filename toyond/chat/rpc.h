@@ -5,7 +5,8 @@
 
 #include "lib/json.h"
 
-#define RPC_LINE_MAX (32 * MB)
+#define RPC_LINE_MAX (64 * MB)
+#define RPC_VALUES_MAX 1000000 /* in one message */
 #define RPC_QUEUE_MAX (32 * MB)
 
 /* Handlers borrow what they are given, and never call rpc_close. */

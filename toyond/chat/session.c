@@ -16,6 +16,7 @@
 #include "toyond/chat/prompt.h"
 #include "toyond/chat/question.h"
 #include "toyond/chat/queue.h"
+#include "toyond/chat/quota.h"
 #include "toyond/chat/report.h"
 #include "toyond/chat/rpc.h"
 #include "toyond/chat/session.h"
@@ -148,6 +149,7 @@ handle_withdrawal(json_t *params)
 {
 	const json_t *id = json_object_get(params, "requestId");
 
+	quota_chore();
 	if (id != NULL && run.state == READY)
 		withdraw(id, "the agent no longer asks");
 }
@@ -362,6 +364,7 @@ session_started(int door)
 	run.state = OPENING;
 	run.stream_count = 0;
 
+	quota_renew();
 	rpc_open(run.streams, &agent);
 	permission_open(door, conversation);
 	handshake_begin(conversation, handshake_opened, handshake_failed);

@@ -12,6 +12,7 @@
 #include "toyond/chat/plan.h"
 #include "toyond/chat/prompt.h"
 #include "toyond/chat/queue.h"
+#include "toyond/chat/quota.h"
 #include "toyond/chat/report.h"
 #include "toyond/chat/session.h"
 #include "toyond/chat/steer.h"
@@ -20,7 +21,6 @@
 #include "toyond/chat/turn.h"
 #include "toyond/chat/update.h"
 
-#define MESSAGE_MAX (4 * MB)
 #define WAITING_MAX 100
 
 /* How often an agent that is stopped while it starts is started again. */
@@ -183,6 +183,7 @@ advance(void)
 		char *why;
 
 		plan_forget();
+		quota_renew();
 		if ((turn.start = queue_start_turn(blocks)) != NULL) {
 			session_prompt(blocks, prompt_is_command(turn.start));
 			return;

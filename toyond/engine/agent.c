@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include "lib/door.h"
+#include "lib/process.h"
 #include "lib/xmalloc.h"
 #include "toyond/engine/api.h"
 #include "toyond/engine/briefing.h"
@@ -146,8 +147,9 @@ handle_stream(void *arg, struct msg *m)
 static bool
 handle_exit(void *arg, struct msg *m)
 {
-	char *why = xasprintf("the agent exited with status %u",
-	    msg_get_u32(m));
+	int code = (int)msg_get_below(m, 256);
+	char *why = xasprintf("the agent exited with status %d%s", code,
+	    process_exit_remark(code));
 
 	conclude(arg, why, FAILED);
 	free(why);

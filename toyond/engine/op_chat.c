@@ -12,8 +12,6 @@
 #include "toyond/engine/operations.h"
 #include "toyond/engine/worktree.h"
 
-#define MESSAGE_MAX (4 * MB)
-
 enum step
 message_check(struct task *t)
 {

@@ -6,6 +6,7 @@
 #include "lib/buf.h"
 #include "lib/home.h"
 #include "lib/log.h"
+#include "lib/process.h"
 #include "lib/xmalloc.h"
 #include "toyond/engine/api.h"
 #include "toyond/engine/blame.h"
@@ -104,9 +105,10 @@ describe_failure(const struct task *t, const char *what, const char *command)
 		    t->error);
 	if (strcmp(task_result(t, 0), "0") == 0)
 		return NULL;
-	return xasprintf("%s failed: \"%s\" exited with status %s%s%s", what,
-	    command, task_result(t, 0), *task_result(t, 1) != '\0' ? "\n" : "",
-	    task_result(t, 1));
+	return xasprintf("%s failed: \"%s\" exited with status %s%s%s%s", what,
+	    command, task_result(t, 0),
+	    process_exit_remark((int)strtonum(task_result(t, 0), 0, 255, NULL)),
+	    *task_result(t, 1) != '\0' ? "\n" : "", task_result(t, 1));
 }
 
 /* Names the walls that may be to blame. */

@@ -5,6 +5,7 @@
 
 #include "lib/home.h"
 #include "lib/loop.h"
+#include "lib/process.h"
 #include "lib/xmalloc.h"
 #include "toyond/engine/blame.h"
 #include "toyond/engine/sandboxd.h"
@@ -200,7 +201,8 @@ judge_exit(struct task *t)
 	if (s == NULL || s->state != SERVER_RUNNING)
 		return STEP_END;
 
-	buf_addf(&why, "%s exited with status %s", s->name, code);
+	buf_addf(&why, "%s exited with status %s%s", s->name, code,
+	    process_exit_remark((int)strtonum(code, 0, 255, NULL)));
 	if (strcmp(code, "0") == 0)
 		buf_adds(&why, "; a server must stay in the foreground");
 	if (*output != '\0')
