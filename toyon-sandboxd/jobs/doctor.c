@@ -186,5 +186,6 @@ job_doctor(const struct spec *spec, const struct strv *args)
 	signal(SIGTERM, SIG_IGN);
 	check_walls(&rows, spec);
 	clear_up(spec);
+	doctor_bounds(&rows);
 	job_done(strv_list(&rows), -1);
 }

@@ -12,6 +12,9 @@ void doctor_row(struct strv *rows, const char *name, bool ok, const char *, ...)
 void doctor_process(struct strv *rows, const char *name, const char *pid,
     const char *level);
 
+/* Adds rows that say what bounds a sandbox's processes and memory here. */
+void doctor_bounds(struct strv *rows);
+
 struct wall {
 	const char *name;
 	const char *promise;

@@ -63,3 +63,11 @@ doctor_try_system(struct strv *rows)
 	for (size_t i = 0; i < nitems(limits); i++)
 		doctor_row(rows, limits[i].name, true, "%s", limits[i].detail);
 }
+
+void
+doctor_bounds(struct strv *rows)
+{
+	doctor_row(rows, "bound on processes", true,
+	    "none but the user's own, as macOS counts them by user");
+	doctor_row(rows, "bound on memory", true, "none, as macOS has none");
+}

@@ -1,12 +1,19 @@
 /* What Linux says of the daemon's processes. */
 
+#include <sys/resource.h>
+#include <sys/wait.h>
+
 #include <stdlib.h>
 #include <string.h>
+#include <unistd.h>
 
 #include "lib/child.h"
 #include "lib/file.h"
 #include "lib/xmalloc.h"
 #include "toyon-sandboxd/jobs/doctor.h"
+#include "toyon-sandboxd/walls/bounds.h"
+
+#define FOR_A_CGROUP "toyonctl service install gives Toyon one, under cgroup v2"
 
 /* What a confined process's status holds, and what it means if it does not. */
 static const struct {
@@ -68,4 +75,43 @@ doctor_try_system(struct strv *rows)
 		ARGV("call", "ptrace"),
 		ARGV("call", "TIOCSTI", "call", "keyctl", "call", "bpf", "call",
 		    "io_uring", "call", "vsock") });
+}
+
+/* The machine's root is exempt, but a container's may not be. */
+static bool
+limit_binds_user(void)
+{
+	pid_t pid = fork();
+	int status;
+
+	if (pid == 0)
+		_exit(setrlimit(RLIMIT_NPROC, &(struct rlimit){ 0, 0 }) == -1 ||
+		    fork() != -1);
+	return pid != -1 && waitpid(pid, &status, 0) == pid && status == 0;
+}
+
+void
+doctor_bounds(struct strv *rows)
+{
+	const char *tasks = "bound on processes", *memory = "bound on memory";
+	struct bounds bounds = bounds_choose();
+	bool by_cgroup = bounds_has_controller("pids");
+
+	if (by_cgroup || (bounds_counted_apart() && limit_binds_user()))
+		doctor_row(rows, tasks, true,
+		    "%lld in each sandbox, threads included, by %s",
+		    bounds.tasks, by_cgroup ? "its cgroup" : "RLIMIT_NPROC");
+	else
+		doctor_row(rows, tasks, true,
+		    "none: %s that takes a cgroup; " FOR_A_CGROUP,
+		    bounds_counted_apart() ? "for root" : "before Linux 5.14");
+
+	if (bounds_has_controller("memory"))
+		doctor_row(rows, memory, true,
+		    "%lld MB in each sandbox, by its cgroup", bounds.megabytes);
+	else
+		doctor_row(rows, memory, true,
+		    "none, but sandboxes are ended first if it runs out; a "
+		    "bound "
+		    "takes a cgroup, and " FOR_A_CGROUP);
 }

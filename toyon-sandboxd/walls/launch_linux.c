@@ -10,6 +10,8 @@
 #include "lib/fd.h"
 #include "lib/log.h"
 #include "lib/process.h"
+#include "lib/xmalloc.h"
+#include "toyon-sandboxd/walls/bounds.h"
 #include "toyon-sandboxd/walls/filter.h"
 #include "toyon-sandboxd/walls/guard.h"
 #include "toyon-sandboxd/walls/launch.h"
@@ -40,7 +42,7 @@ filter_file(void)
 }
 
 static int
-arguments_file(void)
+arguments_file(long long tasks)
 {
 	struct strv args = { 0 };
 	struct buf text = { 0 };
@@ -57,6 +59,9 @@ arguments_file(void)
 	if (superuser_owns_system())
 		strv_extend(&args,
 		    ARGV("--info-fd", INFO_FD, "--block-fd", BLOCK_FD));
+	if (bounds_counted_apart())
+		strv_extend(&args,
+		    ARGV("--setenv", PLAN_TASKS, xasprintf("%lld", tasks)));
 
 	STRV_FOREACH(arg, &args)
 		buf_add(&text, arg, strlen(arg) + 1);
@@ -88,13 +93,13 @@ build_root(const struct boundary *b)
 }
 
 static _Noreturn void
-become_bwrap(const char *bwrap, struct buf plan, int rules)
+become_bwrap(const char *bwrap, struct buf plan, int rules, long long tasks)
 {
 	const struct procfs_ties ties = superuser_owns_system() ?
 	    procfs_guard(&plan) :
 	    (struct procfs_ties){ -1, -1, launch_memory_file(&plan) };
 	const int fds[] = { -1, -1, STDERR_FILENO, PROTO_FD, ties.plan, rules,
-		arguments_file(), filter_file(), ties.info, ties.block };
+		arguments_file(tasks), filter_file(), ties.info, ties.block };
 	const char *const *argv = ARGV("bwrap", "--args", ARGS_FD,
 	    (SYSTEM_LIBEXEC "/toyon-worker"));
 
@@ -109,6 +114,7 @@ void
 launch(const struct spec *spec, enum sandbox_kind kind, bool alone)
 {
 	char *bwrap = launch_find(spec, "bwrap");
+	struct bounds bounds = bounds_choose();
 	struct boundary *b;
 	int rules;
 
@@ -125,8 +131,9 @@ launch(const struct spec *spec, enum sandbox_kind kind, bool alone)
 	if ((rules = sockets_ruleset(b)) == -1)
 		sockets_cover(b);
 
+	bounds_enter(&bounds);
 	build_root(b);
 	if (rules != -1)
 		sockets_keep_renames(rules, STAGE_ROOT);
-	become_bwrap(bwrap, launch_plan(b), rules);
+	become_bwrap(bwrap, launch_plan(b), rules, bounds.tasks);
 }

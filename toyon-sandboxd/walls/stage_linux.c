@@ -24,6 +24,12 @@
 #define SEALED_FILE STAGE "/sealed-file"
 #define SEALED_FOLDER STAGE "/sealed-folder"
 
+/* An empty file takes the kernel's memory, and counts toward no size. */
+#define SCRATCH_FILES "500000"
+
+/* All sandboxes and containers draw on the same three thousand. */
+#define TERMINALS "256"
+
 struct stage {
 	const struct boundary *b;
 	int stock; /* a folder in memory, for all that is made up */
@@ -173,7 +179,9 @@ tree_for(struct stage *s, const struct row *row)
 		return copy(AT_FDCWD, row->source, flags);
 	case ROW_SCRATCH:
 		return need(mount_fresh("tmpfs",
-				ARGV("mode", "0755", "size", row->source), 0),
+				ARGV("mode", "0755", "size", row->source,
+				    "nr_inodes", SCRATCH_FILES),
+				0),
 		    row->path);
 	case ROW_TEXT:
 		return from_stock(s, row->source, 0644);
@@ -273,7 +281,8 @@ stage_build(const struct boundary *b)
 	for (size_t i = 1; i < b->count; i++)
 		add_row(&s, &b->rows[i]);
 	attach(&s,
-	    need(mount_fresh("devpts", ARGV("ptmxmode", "0666", "mode", "0620"),
+	    need(mount_fresh("devpts",
+		     ARGV("ptmxmode", "0666", "mode", "0620", "max", TERMINALS),
 		     MOUNT_DEVICES),
 		"/dev/pts"),
 	    "/dev/pts");

@@ -86,7 +86,7 @@ start(struct door *d, const struct door_run *run, uint32_t id)
 	if ((d->pid = spawn(run, streams)) == -1) {
 		char *why =
 		    xasprintf("cannot start a process in the sandbox: %s",
-			strerror(errno));
+			spawn_failure());
 
 		chan_send_str(d->chan, MSG_FAILED, id, why);
 		free(why);

@@ -26,6 +26,12 @@
  */
 #define PLAN_RULES_FD 5
 
+/*
+ * If this variable is set, the most processes and threads.  Set any sooner, the
+ * limit would count those of the worktree's other sandboxes too.
+ */
+#define PLAN_TASKS "TASKS"
+
 struct plan_row {
 	const char *path;
 	enum access access;
@@ -42,7 +48,7 @@ struct plan {
 /* The strings stay in the message.  False if it does not hold a plan. */
 bool plan_get(struct msg *, struct plan *) MUST_CHECK;
 
-/* Applies those rules.  Failure is fatal. */
+/* Applies those rules, and that limit.  Failure is fatal. */
 void plan_restrict(void);
 
 /*

@@ -1,5 +1,6 @@
 /* The part of the plan that only Linux has. */
 
+#include <sys/resource.h>
 #include <sys/statvfs.h>
 #include <sys/syscall.h>
 
@@ -23,6 +24,12 @@ static struct pollfd witness = { .events = POLLPRI };
 void
 plan_restrict(void)
 {
+	const char *tasks = getenv(PLAN_TASKS);
+	rlim_t most = tasks != NULL ? strtoull(tasks, NULL, 10) : 0;
+
+	if (most > 0 &&
+	    setrlimit(RLIMIT_NPROC, &(struct rlimit){ most, most }) == -1)
+		fatal("cannot limit the sandbox's processes");
 	if (fcntl(PLAN_RULES_FD, F_GETFD) != -1 &&
 	    syscall(SYS_landlock_restrict_self, PLAN_RULES_FD, 0) == -1)
 		fatal("cannot apply the sandbox's Landlock rules");

@@ -134,3 +134,13 @@ spawn(const struct door_run *run, int outer[3])
 	}
 	return pid;
 }
+
+const char *
+spawn_failure(void)
+{
+	if (errno == EAGAIN)
+		return "it has as many processes as it may have; toyonctl "
+		       "sleep "
+		       "ends them all";
+	return strerror(errno);
+}

@@ -14,4 +14,7 @@
  */
 pid_t spawn(const struct door_run *run, int outer[3]);
 
+/* Why spawn has just failed. */
+const char *spawn_failure(void);
+
 #endif
