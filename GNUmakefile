@@ -5,6 +5,7 @@
 # make adapters	fetches the real agents that some of them run
 # make lint	checks all code and manuals; make format mends the layout
 # make lint-darwin	the part of that which builds for macOS, with zig
+# make sanitize	runs the tests, or FILES=, under AddressSanitizer and UBSan
 # make bench	measures Toyon against its targets; ROWS= and ROUNDS= narrow it
 # make install	installs under DESTDIR and PREFIX
 # make deb	builds a Debian package in obj/
@@ -185,6 +186,8 @@ bench:
 	@regress/setup.sh test bench
 	@$(MAKE) all $(FIXTURES)
 	@regress/bench/run
+
+include regress/sanitize/sanitize.mk
 
 # Linting.
 

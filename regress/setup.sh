@@ -21,6 +21,9 @@ test='libcmocka-dev libplist-dev
 # What the tests of completions and of units need.
 test="$test fish systemd zsh"
 
+# For the fuzzers and the sanitizers.
+test="$test clang libclang-rt-dev"
+
 deb='binutils dpkg-dev'
 
 roots='debian-archive-keyring debootstrap lintian'

@@ -45,6 +45,7 @@ function start(command, seconds, scratch) {
 				HOME: `${place}/home`,
 				PATH: [...new Set([nodeDir, ...SYSTEM_PATH])].join(":"),
 				REGRESS_ISOLATED: "1",
+				SANITIZED: process.env.SANITIZED,
 				SEED: process.env.SEED,
 				STEPS: process.env.STEPS,
 				TMPDIR: place,

@@ -3,19 +3,20 @@
 
 import fs from "node:fs";
 import path from "node:path";
+import { collected, withSources } from "../sanitize/reports.mjs";
 import { isolated } from "./isolate.mjs";
-import { obj, root } from "./paths.mjs";
+import { build, root, sanitized } from "./paths.mjs";
 import { unprivileged } from "./process.mjs";
 
 const AT_ONCE = 2;
-const LIMIT_SECONDS = 300;
+const LIMIT_SECONDS = sanitized ? 900 : 300;
 
 // How each kind of test is run, and how it reports its counts.
 const KINDS = [
 	{
 		suffix: "_test.c",
 		command: (file) =>
-			unprivileged([path.join(obj, path.relative(root, file).slice(0, -2))]),
+			unprivileged([path.join(build, path.relative(root, file).slice(0, -2))]),
 		passed: /^\[ {2}PASSED {2}\] (\d+) test/gm,
 		failed: /^\[ {2}FAILED {2}\] (?:.*: )?(\d+) test/gm,
 		skipped: /^\[ {2}SKIPPED \] (?:.*: )?(\d+) test/gm,
@@ -70,7 +71,7 @@ function summary({ passed, failed, skipped }) {
 async function runFile(file, total) {
 	const kind = kindOf(file);
 	const started = Date.now();
-	const result = await isolated(kind.command(file), LIMIT_SECONDS);
+	const result = await isolated(collected(kind.command(file)), LIMIT_SECONDS);
 	const seconds = ((Date.now() - started) / 1000).toFixed(1);
 	const output = `${result.stdout}\n${result.stderr}`;
 	const counts = {};
@@ -82,7 +83,10 @@ async function runFile(file, total) {
 
 	const verdict = counts.failed > 0 ? "FAIL" : "ok  ";
 	const note = problem ?? summary(counts);
-	if (counts.failed > 0 || process.env.V) console.log(output.trim());
+	if (counts.failed > 0 || process.env.V)
+		console.log(withSources(output.trim()));
+	else if (sanitized && counts.skipped > 0)
+		console.log(output.match(/^\s*﹣.*/gm)?.join("\n") ?? "");
 	console.log(
 		`${verdict} ${path.relative(root, file)}: ${note} (${seconds} s)`,
 	);

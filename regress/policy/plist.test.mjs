@@ -3,7 +3,7 @@
 import assert from "node:assert/strict";
 import fs from "node:fs";
 import { after, test } from "node:test";
-import { machine, obj, succeeded } from "../lib/machine.mjs";
+import { build, machine, succeeded } from "../lib/machine.mjs";
 
 const m = await machine(null, { root: true });
 after(() => m.close());
@@ -20,7 +20,7 @@ async function plist(name, value, format = "FMT_XML") {
 }
 
 async function read(...files) {
-	const output = await m.run([`${obj}/regress/policy/read`, ...files]);
+	const output = await m.run([`${build}/regress/policy/read`, ...files]);
 	const rows = JSON.parse(succeeded(output, "read"));
 
 	return Object.fromEntries(rows.map(({ key, ...rest }) => [key, rest]));

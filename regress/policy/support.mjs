@@ -4,7 +4,7 @@ import assert from "node:assert/strict";
 import { once } from "node:events";
 import fs from "node:fs";
 import http from "node:http";
-import { bin, libexec, obj, succeeded } from "../lib/machine.mjs";
+import { bin, build, libexec, succeeded } from "../lib/machine.mjs";
 
 export const FILE = "/etc/toyon/policy.json";
 export const PACKAGE = "@example/toyon";
@@ -39,7 +39,7 @@ export async function startNamed(m) {
 		fs.cpSync(`${bin}/toyond`, `${prefix}/bin/toyond`);
 		fs.cpSync(libexec, `${prefix}/libexec/toyon`, { recursive: true });
 		fs.copyFileSync(
-			`${obj}/regress/policy/toyon-roles`,
+			`${build}/regress/policy/toyon-roles`,
 			`${prefix}/libexec/toyon/toyon-roles`,
 		);
 	}

@@ -1,0 +1,76 @@
+/* Linked into each sanitized program: its options, and where reports go. */
+
+#include <sys/prctl.h>
+
+#include <sanitizer/asan_interface.h>
+#include <signal.h>
+#include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
+
+#include "lib/msg.h"
+#include "regress/sanitize/channel.h"
+
+const char *__ubsan_default_options(void);
+void __sanitizer_on_print(const char *);
+void __real_process_reset_signals(void);
+void __wrap_process_reset_signals(void);
+enum msg_io __real_msg_read(int, struct msg *);
+enum msg_io __wrap_msg_read(int, struct msg *);
+
+/*
+ * Finding leaks needs ptrace and /proc, and naming functions needs another
+ * program.  A confined process has none of those.
+ */
+const char *
+__asan_default_options(void)
+{
+	return "detect_leaks=0:symbolize=0:print_legend=0";
+}
+
+const char *
+__ubsan_default_options(void)
+{
+	return "print_stacktrace=1:symbolize=0";
+}
+
+/* It runs inside a report, so it calls nothing that a sanitizer watches. */
+__attribute__((no_sanitize("address", "undefined"))) void
+__sanitizer_on_print(const char *text)
+{
+	while (*text != '\0') {
+		long words[CHANNEL_WORDS];
+
+		for (size_t i = 0; i < sizeof(words); i++)
+			((char *)words)[i] = *text != '\0' ? *text++ : '\0';
+		syscall(CHANNEL_CALL, CHANNEL_MARK, words[0], words[1],
+		    words[2], words[3], words[4]);
+	}
+}
+
+/* A job or a worker would otherwise die of a wild pointer with no report. */
+void
+__wrap_process_reset_signals(void)
+{
+	struct sigaction reporter;
+
+	sigaction(SIGSEGV, NULL, &reporter);
+	__real_process_reset_signals();
+	sigaction(SIGSEGV, &reporter, NULL);
+}
+
+/* For planted.mjs: a message with "fault in NAME" causes one in that process.
+ */
+enum msg_io
+__wrap_msg_read(int sock, struct msg *m)
+{
+	enum msg_io result = __real_msg_read(sock, m);
+	char cue[32] = "fault in ";
+
+	if (result != MSG_IO_DONE || m->body.len == 0 ||
+	    prctl(PR_GET_NAME, cue + strlen(cue)) == -1)
+		return result;
+	if (memmem(m->body.data, m->body.len, cue, strlen(cue)) != NULL)
+		m->body.data[m->body.size] = '!';
+	return result;
+}
