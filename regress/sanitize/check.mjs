@@ -2,7 +2,7 @@
 
 import { isolated } from "../lib/isolate.mjs";
 import { root } from "../lib/paths.mjs";
-import { collected } from "./reports.mjs";
+import { collected, withSources } from "./reports.mjs";
 
 const { code, stderr } = await isolated(
 	collected([process.execPath, `${root}/regress/sanitize/planted.mjs`]),
@@ -14,7 +14,8 @@ const unheard = ["engine", "chat", "front", "worker"].filter(
 );
 
 if (code === 0 || unheard.length > 0) {
-	console.error(`${stderr}\nA planted fault was missed: ${unheard.join(", ")}`);
+	console.error(withSources(stderr));
+	console.error(`A planted fault was missed: ${unheard.join(", ")}`);
 	process.exit(1);
 }
 console.log("Planted faults were heard: engine, chat, front and worker.");

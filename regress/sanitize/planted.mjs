@@ -10,9 +10,10 @@ const { id } = await m.worktree(await m.repo(), "--agent", "scripted");
 await m.ctl(["exec", id, "--", "echo", "fault in toyon-worker"]);
 await m.ctl(["send", id, "fault in toyon-chat"]);
 
-// The front is told a worktree's title only when a client asks it.
-await m.ok("rename", id, "fault in toyon-front");
-await m.api("GET", `/worktrees/${id}`).catch(() => {});
+// The engine's refusal quotes the argument that it does not know.
+await m
+	.api("POST", "/tickets", { body: { "fault in toyon-front": true } })
+	.catch(() => {});
 
 await m.ctl(["send", id, "fault in toyon-engine"]);
 await m.close();

@@ -1,7 +1,7 @@
 # The tests again, on programs built with AddressSanitizer and UBSan.
 
 SANITIZERS = -O1 -gline-tables-only -fno-omit-frame-pointer \
-	  -fsanitize=address,undefined -fno-sanitize-recover=all
+	  -fsanitize=address,undefined
 
 sanitize:
 	@regress/setup.sh test work

@@ -48,8 +48,9 @@ struct boundary {
 	struct strv dead;  /* protected links that lead nowhere */
 };
 
-#define ROWS_FOREACH(r, b) \
-	for (struct row *r = (b)->rows; r < (b)->rows + (b)->count; r++)
+#define ROWS_FOREACH(r, b)              \
+	for (struct row *r = (b)->rows; \
+	     r != NULL && r < (b)->rows + (b)->count; r++)
 
 /*
  * These copy the path and the source, and move the rows.  Where the path has a
