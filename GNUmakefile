@@ -5,6 +5,8 @@
 # make adapters	fetches the real agents that some of them run
 # make lint	checks all code and manuals; make format mends the layout
 # make lint-darwin	the part of that which builds for macOS, with zig
+# make fuzz	runs each fuzzer, or TARGETS=, for SECONDS= from SEED=
+# make fuzz-short	the same for a fixed number of inputs, as CI does
 # make sanitize	runs the tests, or FILES=, under AddressSanitizer and UBSan
 # make bench	measures Toyon against its targets; ROWS= and ROUNDS= narrow it
 # make install	installs under DESTDIR and PREFIX
@@ -187,6 +189,7 @@ bench:
 	@$(MAKE) all $(FIXTURES)
 	@regress/bench/run
 
+include regress/fuzz/fuzz.mk
 include regress/sanitize/sanitize.mk
 
 # Linting.

@@ -1,0 +1,36 @@
+# The fuzzers, which are one program.  Included by GNUmakefile.
+
+# The short runs take less time than the compiler would to make them quicker.
+FUZZ_BUILD = $(MAKE) O=$O/fuzz FUZZING=1 CC=clang HARDEN=-fPIE \
+	  CFLAGS='-O0 -gline-tables-only $(FUZZ_CHECKS)' $O/fuzz/fuzz
+FUZZ_CHECKS = -fsanitize=address,undefined -fno-sanitize-recover=all \
+	  -fsanitize-coverage=inline-8bit-counters,pc-table
+
+fuzz:
+	@regress/setup.sh test fuzz
+	@$(FUZZ_BUILD)
+	@node regress/fuzz/run.mjs --seconds $(or $(SECONDS),60) $(TARGETS)
+
+fuzz-short:
+	@regress/setup.sh test
+	@$(FUZZ_BUILD)
+	@node regress/fuzz/run.mjs $(TARGETS)
+
+ifdef FUZZING
+FUZZ_WRAPPED = command_run confine_files confine_pledge loop_after loop_run
+FUZZ_OBJS = $(filter-out %/main.o,$(call objs,lib regress/fuzz \
+	  toyon-policyd/plist $(addprefix toyond/,agents chat egress engine front) \
+	  $(addprefix toyon-sandboxd/,git jobs))) $(LLHTTP_OBJS)
+
+$O/fuzz: $(FUZZ_OBJS) $O/libproduct.a
+	$(call link,-fsanitize=fuzzer $(FUZZ_WRAPPED:%=-Wl,--wrap=%) \
+	    $(MORE_LIBS) -lplist-2.0)
+endif
+
+# The names of enum msg_type, in its order.
+$O/msg_types.inc: lib/proto.h
+	$(call step,name) sed -n 's/^.MSG_\([A-Z0-9_]*\).*/"\1",/p' $< >$@
+
+$O/regress/fuzz/peers.o lint-c: $O/msg_types.inc
+
+.PHONY: fuzz fuzz-short
