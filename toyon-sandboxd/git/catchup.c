@@ -8,6 +8,7 @@
 #include "toyon-sandboxd/git/history.h"
 #include "toyon-sandboxd/git/modules.h"
 #include "toyon-sandboxd/git/place.h"
+#include "toyon-sandboxd/git/room.h"
 #include "toyon-sandboxd/git/sync.h"
 #include "toyon-sandboxd/jobs/job.h"
 
@@ -23,13 +24,14 @@ stop_at_conflicts(const struct worktree *w, const char *base)
 }
 
 static void
-spare_ignored_files(const struct worktree *w, const char *tip, const char *base)
+require_clear_way(const struct worktree *w, const char *tip, const char *base)
 {
 	const char *merged = *tip != '\0' ?
 	    history_merge(&w->shared, tip, base).tree :
 	    base;
 	const char *path = place_find_ignored(w, tip, merged);
 
+	room_require(w, w->files, tip, merged);
 	if (path != NULL)
 		job_fail("%s would overwrite the ignored file %s; move it "
 			 "away, then sync again",
@@ -72,7 +74,7 @@ job_catch_up(const struct spec *spec, const struct strv *args)
 	tip = commit_bring_out(w);
 	if (git_contains(&w->shared, tip, base))
 		job_done(ARGV("current", base), -1);
-	spare_ignored_files(w, tip, base);
+	require_clear_way(w, tip, base);
 
 	/* Work is committed only if it, or the index, is in the way. */
 	if ((why = merge(w, base)) != NULL &&

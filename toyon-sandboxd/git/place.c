@@ -12,6 +12,7 @@
 #include "toyon-sandboxd/git/linked.h"
 #include "toyon-sandboxd/git/place.h"
 #include "toyon-sandboxd/git/provided.h"
+#include "toyon-sandboxd/git/room.h"
 #include "toyon-sandboxd/git/snapshot.h"
 #include "toyon-sandboxd/jobs/job.h"
 #include "toyon-sandboxd/walls/protected.h"
@@ -248,9 +249,11 @@ place_files(struct worktree *w, const char *from, const char *to)
 {
 	const struct change *changes = sift(w,
 	    changes_between(&w->shared, from, to));
-	struct buf removed = remove_absent(w, changes);
-	struct buf written = choose_writes(w, changes), ignored;
+	struct buf removed, written, ignored;
 
+	room_require(w, w->files, from, to);
+	removed = remove_absent(w, changes);
+	written = choose_writes(w, changes);
 	place_paths(w, to, &written);
 	ignored = find_omitted(w, to, &removed);
 	place_paths(w, from, &ignored);

@@ -15,6 +15,7 @@
 #include "toyon-sandboxd/git/modules.h"
 #include "toyon-sandboxd/git/place.h"
 #include "toyon-sandboxd/git/remote.h"
+#include "toyon-sandboxd/git/room.h"
 #include "toyon-sandboxd/git/sync.h"
 #include "toyon-sandboxd/jobs/job.h"
 
@@ -113,6 +114,7 @@ move_base(const struct worktree *w, char *const *order, bool resumed)
 		base_take_stock(w, from, head);
 	else
 		base_spare_deletions(w, from, head);
+	room_require(w, base_find_checkout(w, w->base), from, head);
 
 	if (strcmp(order[ORDER_ROUTE], "push") == 0)
 		push(w, order);

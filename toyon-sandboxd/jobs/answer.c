@@ -4,19 +4,26 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "lib/fd.h"
 #include "lib/file.h"
 #include "lib/text.h"
 #include "toyon-sandboxd/git/disk.h"
 #include "toyon-sandboxd/jobs/answer.h"
 #include "toyon-sandboxd/jobs/job.h"
 
+/* So that what has been done is not reported as failed for lack of room. */
+#define IN_MEMORY_MAX (8 * MB)
+
 void
 answer_json(const char *folder, const json_t *value, const char *const *results)
 {
 	const char *text = json_dumps(value, JSON_COMPACT);
-	int fd = disk_scratch(folder);
+	int fd = text != NULL && strlen(text) <= IN_MEMORY_MAX ?
+	    fd_memory_file() :
+	    disk_scratch(folder);
 
-	if (text == NULL || file_write_fd(fd, text, strlen(text)) == -1)
+	if (text == NULL || fd == -1 ||
+	    file_write_fd(fd, text, strlen(text)) == -1)
 		job_fail("cannot write in %s: %s", folder, strerror(errno));
 	job_done(results, fd);
 }
