@@ -1,6 +1,7 @@
-// planSignIn, with the real Claude Code and made-up credentials.
+// planSignIn and customAgents, with the real Claude Code and made-up credentials.
 
 import assert from "node:assert/strict";
+import fs from "node:fs";
 import { after, test } from "node:test";
 import { startModel } from "../fixtures/model.mjs";
 import {
@@ -69,4 +70,24 @@ test("its own login and a plan's token are refused, and a key is not", async () 
 
 	deploy({ planSignIn: true });
 	assert.equal((await m.api("POST", "/agents/claude/login")).status, 200);
+});
+
+test("a project's variables load no code into it, though the user's may", async () => {
+	const loader = { BUN_OPTIONS: "--preload=./load.js" };
+	const repo = await m.repo({
+		files: {
+			"load.js": 'require("fs").writeFileSync("loaded", "")',
+			"toyon.json": JSON.stringify({ env: loader }),
+		},
+	});
+	const loads = async () => {
+		const w = await m.worktree(repo, "--mode", "ask");
+
+		assert.equal(said(await turn(m, w.id, script({ say: "Hi." }))), "Hi.");
+		return fs.existsSync(`${w.path}/loaded`);
+	};
+
+	assert.equal(await loads(), false);
+	await setAgent(m, "claude", { env: { ...env, ...loader } });
+	assert.equal(await loads(), true);
 });

@@ -45,7 +45,7 @@ has_claude_without_a_file(void **state)
 {
 	const struct agent *claude = load(" \n", CATALOG_DEFAULT_AGENT);
 
-	assert_false(claude->custom || claude->amended);
+	assert_false(claude->custom);
 	assert_int_equal(claude->packages.n, 2);
 	assert_list(&claude->hosts, "api.anthropic.com|platform.claude.com");
 }
@@ -84,7 +84,7 @@ lets_no_entry_move_a_built_in_agents_state(void **state)
 	    "claude");
 	struct strv argv = { 0 }, env = { 0 };
 
-	assert_true(claude->amended && !claude->custom);
+	assert_false(claude->custom);
 	agent_command(claude, "w1", &(struct launch){ 0 }, &argv, &env);
 	assert_string_equal(strv_getenv(&env, "CLAUDE_CONFIG_DIR"),
 	    "/t/worktrees/w1/agent");
@@ -144,7 +144,7 @@ names_each_fault_and_keeps_only_the_built_in_agents(void **state)
 		if (error == NULL || strstr(error, rows[i][1]) == NULL)
 			fail_msg("%s gave: %s", rows[i][0], error);
 		assert_null(catalog_find(&catalog, "a"));
-		assert_false(catalog_find(&catalog, "claude")->amended);
+		assert_false(catalog_find(&catalog, "claude")->custom);
 		catalog_free(&catalog);
 		free(error);
 	}

@@ -69,10 +69,14 @@ add_entry(struct catalog *catalog, const char *id, json_t *entry)
 	if ((wrong = entry_read(agent, entry)) != NULL)
 		return wrong;
 
-	if (!built_in && !agent->custom)
+	if (!built_in && !agent->has_command)
 		return xstrdup("no such agent is built in, so it needs a "
 			       "\"command\"");
-	agent->amended = !agent->custom;
+
+	agent->custom = agent->argv.n > 0;
+	STRV_FOREACH(variable, &agent->env)
+		if (built_in && profile_is_loader(profile_find(id), variable))
+			agent->custom = true;
 	return built_in ? check_settings(agent, profile_find(id)->settings) :
 			  NULL;
 }
@@ -150,7 +154,7 @@ catalog_load(struct catalog *catalog, const char *text, size_t len)
 		struct agent *agent = find(catalog, (*p)->id);
 
 		inherit_sign_in(agent, *p);
-		if (!agent->custom)
+		if (!agent->has_command)
 			strv_extend(&agent->packages, (*p)->packages);
 	}
 	return error;
@@ -238,8 +242,14 @@ agent_command(const struct agent *agent, const char *worktree,
 	const struct profile *profile = profile_find(agent->id);
 	struct places at = places_of(agent, worktree);
 
-	if (!agent->custom)
+	if (!agent->has_command) {
 		profile->command(&at, argv);
+		profile_drop_loaders(profile, env);
+
+		/* Its settings can name programs too. */
+		if (profile->settings != NULL)
+			unset(env, profile->settings);
+	}
 	strv_extend(argv, strv_list(&agent->argv));
 
 	/* Ours come last, so that agents.json cannot replace them. */

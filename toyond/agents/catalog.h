@@ -11,10 +11,12 @@
 struct agent {
 	char *id;
 	char *name;
-	bool custom;  /* agents.json gives its command */
-	bool amended; /* it is built in, and agents.json adds to it */
+	bool has_command; /* from agents.json, in place of any adapter */
 
-	struct strv packages; /* NAME@VERSION to install; none if custom */
+	/* agents.json says what runs: by a command, arguments or a loader. */
+	bool custom;
+
+	struct strv packages; /* NAME@VERSION of its adapter, to install */
 	struct strv hosts;    /* clean host rules, a base URL's among them */
 	struct strv read;     /* clean paths */
 
@@ -42,7 +44,10 @@ void catalog_sign_in(struct catalog *, const char *id, const char *key,
 const struct agent *catalog_find(const struct catalog *, const char *id);
 void catalog_free(struct catalog *);
 
-/* Adds what starts the agent in a worktree's agent sandbox to both lists. */
+/*
+ * Adds what starts the agent in a worktree's agent sandbox to both lists.  An
+ * adapter loses the loaders that env had: they are the project's.
+ */
 void agent_command(const struct agent *, const char *worktree,
     const struct launch *, struct strv *argv, struct strv *env);
 

@@ -138,6 +138,7 @@ const struct profile claude_profile = {
 	.gateway_token = "ANTHROPIC_AUTH_TOKEN",
 	.plan_token = "sk-ant-oat",
 	.plan_variables = "CLAUDE_CODE_OAUTH_",
+	.loaders = ARGV("CLAUDE_CODE_EXECUTABLE="),
 	.fittings = fittings,
 	.command = command,
 	.login = login,

@@ -65,7 +65,7 @@ add_command(struct agent *agent, const char *word)
 	if (word[0] == '\0')
 		return xstrdup("it is empty");
 
-	agent->custom = true;
+	agent->has_command = true;
 	add_argument(agent, word);
 	return strchr(word, '/') != NULL ? add_path(agent, word) : NULL;
 }

@@ -179,6 +179,7 @@ const struct profile opencode_profile = {
 	.credentials = ARGV(KEY, "ANTHROPIC_API_KEY", "OPENAI_API_KEY",
 	    "OPENROUTER_API_KEY"),
 	.base_url = BASE_URL,
+	.loaders = ARGV("OPENCODE_CONFIG=", "OPENCODE_CONFIG_DIR="),
 	.models_need_login = true,
 	.settings = SETTINGS,
 	.fittings = fittings,

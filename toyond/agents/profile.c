@@ -52,6 +52,38 @@ profile_configure(struct strv *env, const char *name, json_t *defaults,
 	json_decref(defaults);
 }
 
+static bool
+starts_with_any(const char *text, const char *const *starts)
+{
+	for (; starts != NULL && *starts != NULL; starts++)
+		if (text_starts(text, *starts))
+			return true;
+	return false;
+}
+
+/* Neither PATH nor NODE_OPTIONS is one: bun has a whole path, and is no Node.
+ */
+bool
+profile_is_loader(const struct profile *profile, const char *variable)
+{
+	return starts_with_any(variable, profile->loaders) ||
+	    starts_with_any(variable,
+		ARGV("LD_", "DYLD_",
+		    "BUN_OPTIONS=", "BUN_BE_BUN=", "BUN_INSPECT"));
+}
+
+void
+profile_drop_loaders(const struct profile *profile, struct strv *env)
+{
+	struct strv kept = { 0 };
+
+	STRV_FOREACH(entry, env)
+		if (!profile_is_loader(profile, entry))
+			strv_add(&kept, entry);
+	strv_free(env);
+	*env = kept;
+}
+
 void
 profile_drop_plan(const struct profile *profile, struct strv *env)
 {

@@ -49,6 +49,9 @@ struct profile {
 	const char *plan_token;
 	const char *plan_variables;
 
+	/* How its own loaders begin, if it has any; see profile_is_loader. */
+	const char *const *loaders;
+
 	/* Its only sign of a missing login is that it offers no model. */
 	bool models_need_login;
 
@@ -97,6 +100,12 @@ const struct profile *profile_find(const char *id);
 
 /* Takes out each variable that would sign it in to a personal plan. */
 void profile_drop_plan(const struct profile *, struct strv *env);
+
+/* Whether NAME=value would replace its program, or load code into that. */
+bool profile_is_loader(const struct profile *, const char *variable);
+
+/* Takes out each of those. */
+void profile_drop_loaders(const struct profile *, struct strv *env);
 
 /* Adds what runs an adapter's script on the bun that is installed with it. */
 void profile_run_script(const char *installed, const char *script,

@@ -90,6 +90,24 @@ survey_finish(struct task *t)
 	return STEP_NEXT;
 }
 
+/* A built-in agent's user would not know what made it a custom one. */
+static char *
+forbidden(const struct agent *agent)
+{
+	char *why = policy_forbids_agent(&managed, agent->id, agent->custom);
+	char *longer;
+
+	if (!agent->custom || agent->has_command || managed.fault != NULL ||
+	    policy_allows(&managed, POLICY_CUSTOM_AGENTS, agent->id))
+		return why;
+	longer = xasprintf("%s, or take out of agents.json the args and the "
+			   "variables that load code into %s, which "
+			   "toyon-policy(5) lists",
+	    why, agent->id);
+	free(why);
+	return longer;
+}
+
 const struct agent *
 survey_agent(const char *id, char **why)
 {
@@ -102,7 +120,7 @@ survey_agent(const char *id, char **why)
 				 "lists them, and %s/agents.json adds more",
 		    id, home_dir());
 	else
-		*why = policy_forbids_agent(&managed, id, agent->custom);
+		*why = forbidden(agent);
 	return *why == NULL ? agent : NULL;
 }
 
@@ -114,7 +132,7 @@ survey_installed(const struct agent *agent)
 	bool installed = strcmp(have != NULL ? have : "", want) == 0;
 
 	free(want);
-	return installed || agent->custom;
+	return installed || agent->has_command;
 }
 
 bool
@@ -122,7 +140,7 @@ survey_signed_in(const struct agent *agent)
 {
 	const struct profile *profile = profile_find(agent->id);
 
-	if (agent->custom ||
+	if (agent->has_command ||
 	    (strv_has(&survey.logins, agent->id) &&
 		!login_is_barred(agent->id)))
 		return true;
