@@ -42,6 +42,18 @@ check_folder(const char *folder)
 					unreadable(folder);
 }
 
+/* With no file, a folder is at fault only if others could have removed one. */
+static char *
+check_absence(const char *folder)
+{
+	struct stat st;
+
+	if (stat(folder, &st) == -1 || (st.st_mode & S_ISVTX) != 0 ||
+	    (st.st_mode & (S_IWGRP | S_IWOTH)) == 0)
+		return NULL;
+	return check_owner(folder, &st);
+}
+
 static char *
 load_from(int fd, const char *path, struct buf *text)
 {
@@ -74,7 +86,7 @@ add_file(const struct source *s, const char *path, struct policy *p)
 	char *fault;
 
 	if (lstat(path, &st) == -1 && errno == ENOENT)
-		return NULL;
+		return check_absence(s->folder);
 
 	if ((fault = check_folder(s->folder)) == NULL)
 		fault = load(path, &text);

@@ -3,6 +3,7 @@
 import assert from "node:assert/strict";
 import fs from "node:fs";
 import { after, beforeEach, test } from "node:test";
+import { setAgent } from "../lib/agents.mjs";
 import { isRoot, machine, run, succeeded } from "../lib/machine.mjs";
 import { addMuteAgent, start } from "./support.mjs";
 
@@ -71,6 +72,21 @@ test("customAgents turns off a user's own, listed or not", async () => {
 	await allowed("mute");
 });
 
+test("so is a built-in agent whose program agents.json changes", async () => {
+	deploy({ customAgents: false });
+	for (const [id, entry] of [
+		["claude", { args: "--cli" }],
+		["claude", { env: { CLAUDE_CODE_EXECUTABLE: "/bin/mine" } }],
+		["codex", { env: { BUN_OPTIONS: "--preload=mine.js" } }],
+		["opencode", { env: { LD_PRELOAD: "mine.so" } }],
+	]) {
+		await setAgent(m, id, entry);
+		await refused(id, /turns off custom agents.*out of agents.json/);
+		await setAgent(m, id, { env: { ANTHROPIC_MODEL: "another" } });
+	}
+	await allowed("claude");
+});
+
 test("a file that cannot be understood turns all off", async () => {
 	for (const [text, why] of [
 		["", /policy.json:1/],
@@ -100,6 +116,11 @@ test("a file or folder that others can write turns all off", async () => {
 		fs.chmodSync(path, tight);
 	}
 	await allowed("claude");
+
+	// Whoever can write the folder gains nothing by removing the file.
+	fs.chmodSync(FOLDER, 0o777);
+	fs.rmSync(FILE);
+	await refused("claude", /toyon must be writable by root/);
 });
 
 test("a file that is not root's turns all off", async () => {
