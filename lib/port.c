@@ -1,4 +1,4 @@
-/* Finding a port on a loopback that all worktrees share. */
+/* TCP ports: a socket's own, and a free one on a loopback that is shared. */
 
 #include <sys/socket.h>
 
@@ -41,4 +41,17 @@ port_free(unsigned wanted)
 		getsockname(sock, (struct sockaddr *)&v4, &len);
 	fd_close(&sock);
 	return ntohs(v4.sin_port);
+}
+
+/* Both families have the port in the same place. */
+unsigned
+port_of(int sock)
+{
+	struct sockaddr_in6 own = { 0 };
+	socklen_t len = sizeof(own);
+
+	if (getsockname(sock, (struct sockaddr *)&own, &len) == -1 ||
+	    (own.sin6_family != AF_INET && own.sin6_family != AF_INET6))
+		return 0;
+	return ntohs(own.sin6_port);
 }

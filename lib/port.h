@@ -1,4 +1,4 @@
-/* Finding a port on a loopback that all worktrees share. */
+/* TCP ports: a socket's own, and a free one on a loopback that is shared. */
 
 #ifndef LIB_PORT_H
 #define LIB_PORT_H
@@ -8,5 +8,8 @@
  * the kernel has free.  0 means failure, with errno set.
  */
 unsigned port_free(unsigned wanted);
+
+/* The port at our end of the socket, or 0 if it has none. */
+unsigned port_of(int sock);
 
 #endif

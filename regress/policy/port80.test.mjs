@@ -13,6 +13,7 @@ import {
 	toyond,
 } from "../daemon/support.mjs";
 import { isRoot, machine, until } from "../lib/machine.mjs";
+import { connect } from "../lib/socket.mjs";
 import { allow, greeter, hear, reasonFor } from "../network/decoys.mjs";
 import { get, project } from "../preview/support.mjs";
 import { checks, deploy, FILE } from "./support.mjs";
@@ -95,7 +96,9 @@ test("it outlasts a restart of the front", async () => {
 	assert.equal(await statusAt(SHORT, m), 200);
 });
 
-test("the policy closes it and gives it back, and no rule leads there", async () => {
+test("the policy closes it and gives it back, and no rule leads there", async (t) => {
+	const tab = await connect(t, { port: 80, token: () => m.token() });
+	const usualTab = await connect(t, m);
 	const idle = await dial(m, { port: 80 });
 	const refused = await m.ctl([
 		"allow",
@@ -108,6 +111,8 @@ test("the policy closes it and gives it back, and no rule leads there", async ()
 
 	deploy({ brandedListener: false });
 	await idle.closed;
+	await tab.ended();
+	await usualTab.open("/events").line(({ type }) => type === "cards");
 	await until(async () => (await shortUrl(m)) === null);
 	assert.equal(await statusAt(SHORT, m), "ECONNREFUSED");
 	assert.deepEqual(await framers(), [false, `${m.port}`]);

@@ -11,6 +11,7 @@
 #include "toyond/front/api.h"
 #include "toyond/front/listener.h"
 #include "toyond/front/relay.h"
+#include "toyond/front/socket.h"
 
 #define ACCEPT_PAUSE_MS 100
 #define FAMILIES 2
@@ -74,6 +75,7 @@ close_port_80(void)
 		shutdown(branded[i].sock, SHUT_RD);
 	}
 	relay_close_port(80);
+	socket_close_port(80);
 }
 
 /* Both addresses or neither: a browser takes them for one origin. */

@@ -11,6 +11,7 @@
 #include <unistd.h>
 
 #include "lib/loop.h"
+#include "lib/port.h"
 #include "lib/xmalloc.h"
 #include "toyond/front/exchange.h"
 #include "toyond/front/relay.h"
@@ -48,6 +49,7 @@ static const struct {
 struct relay {
 	TAILQ_ENTRY(relay) entry;
 	struct exchange exchange;
+	unsigned port; /* of ours, unless it came from a worktree */
 	enum awaited wait;
 	struct event *timer;
 };
@@ -240,6 +242,7 @@ relay_serve(int sock, const struct gate_config *config, const char *worktree)
 	r = xcalloc(1, sizeof(*r));
 	setsockopt(sock, IPPROTO_TCP, TCP_NODELAY, &on, sizeof(on));
 	exchange_init(&r->exchange, sock, config, worktree);
+	r->port = worktree == NULL ? port_of(sock) : 0;
 	r->exchange.changed = changed;
 	r->exchange.arg = r;
 	r->timer = loop_timer(timed_out, r);
@@ -248,22 +251,14 @@ relay_serve(int sock, const struct gate_config *config, const char *worktree)
 	advance(sock, EV_READ, r);
 }
 
-/* Both families have the port in the same place. */
 void
 relay_close_port(unsigned port)
 {
 	struct relay *r, *next;
 
-	TAILQ_FOREACH_SAFE(r, &relays, entry, next) {
-		struct sockaddr_in6 own = { 0 };
-		socklen_t len = sizeof(own);
-
-		if (r->exchange.worktree == NULL &&
-		    getsockname(r->exchange.client.sock,
-			(struct sockaddr *)&own, &len) == 0 &&
-		    ntohs(own.sin6_port) == port)
+	TAILQ_FOREACH_SAFE(r, &relays, entry, next)
+		if (r->port == port)
 			relay_free(r);
-	}
 }
 
 void

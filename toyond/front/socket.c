@@ -10,6 +10,7 @@
 #include <unistd.h>
 
 #include "lib/loop.h"
+#include "lib/port.h"
 #include "lib/text.h"
 #include "lib/xmalloc.h"
 #include "toyond/front/api.h"
@@ -228,5 +229,15 @@ socket_close_remote(void)
 
 	LIST_FOREACH_SAFE(s, &sockets, entry, next)
 		if (s->remote)
+			socket_free(s);
+}
+
+void
+socket_close_port(unsigned port)
+{
+	struct socket *s, *next;
+
+	LIST_FOREACH_SAFE(s, &sockets, entry, next)
+		if (port_of(s->sock) == port)
 			socket_free(s);
 }

@@ -18,7 +18,8 @@ void socket_serve(int sock, const struct head *, bool remote);
 /* Cuts off every tab at once.  Each must show the token again, and resume. */
 void socket_close_all(enum frames_end, const char *why);
 
-/* Cuts off those that came by the remote name. */
+/* Cut off those that came by the remote name, or by that port. */
 void socket_close_remote(void);
+void socket_close_port(unsigned port);
 
 #endif
