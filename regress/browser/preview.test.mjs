@@ -268,7 +268,7 @@ test("the keyboard gets out of the page, and a page that loads leaves it", async
 	await app.getByLabel("Search").click();
 	await page.keyboard.press("Shift+Escape");
 	await focused(gate);
-	await page.keyboard.press("Alt+l");
+	await page.keyboard.press("Alt+g");
 	await focused(address);
 
 	// Playwright's look into the frame would count as the user's gesture.

@@ -22,7 +22,7 @@ const WIDTHS: Choice<Width>[] = [
 	{ value: "phone", label: "Phone width", icon: "phone" },
 ];
 
-const KEYS = { address: "alt+l", reload: "alt+r", pick: "alt+p" };
+const KEYS = { address: "alt+g", reload: "alt+r", pick: "alt+p" };
 
 export const width = remembered<Width>("preview width", "fit");
 
