@@ -9,6 +9,7 @@
 # make fuzz-short	the same for a fixed number of inputs, as CI does
 # make sanitize	runs the tests, or FILES=, under AddressSanitizer and UBSan
 # make bench	measures Toyon against its targets; ROWS= and ROUNDS= narrow it
+# make scale	checks that costs grow linearly; SIZE= scales and WORKS= narrows it
 # make install	installs under DESTDIR and PREFIX
 # make deb	builds a Debian package in obj/
 # make test-install	tries both, and the container image, in clean roots
@@ -188,6 +189,11 @@ bench:
 	@regress/setup.sh test bench
 	@$(MAKE) all $(FIXTURES)
 	@regress/bench/run
+
+scale: all
+	@node regress/flood/scale.mjs $(or $(SIZE),1) $(WORKS)
+
+.PHONY: scale
 
 include regress/fuzz/fuzz.mk
 include regress/sanitize/sanitize.mk

@@ -14,6 +14,9 @@
 
 #define MARGIN 9
 
+/* An agent need not ever say that a call has ended. */
+#define RUNNING_MAX 256
+
 /* How one type of event is shown. */
 struct voice {
 	const char *type;
@@ -116,6 +119,8 @@ show_tool(struct transcript *t, const struct voice *voice, const json_t *event)
 	if (shown ? failed && !last : tool_is_described(event)) {
 		begin_line(t, voice,
 		    *title != '\0' ? title : print_field(event, "kind"));
+		if (!shown && t->running.n == RUNNING_MAX)
+			strv_remove(&t->running, t->running.v[0]);
 		strv_add_once(&t->running, id);
 		xstrset(&t->last_tool, id);
 	}

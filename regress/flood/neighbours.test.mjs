@@ -154,3 +154,15 @@ test("floods of names, refused connections and /mcp leave little", async () => {
 	assert.ok(fs.statSync(`${m.toyonHome}/daemon.log`).size < 10_000);
 	assertPeaks({ "toyon-front": 48 });
 });
+
+test("an argument of any length gets a short answer", async () => {
+	const open = (length) =>
+		m.api("POST", `${route}/terminals`, { body: { term: "x".repeat(length) } });
+	const allow = (length) =>
+		m.ctl(["allow", "--worktree", noisy.id, "env", "X".repeat(length)]);
+
+	assert.equal((await open(100)).status, 200);
+	assert.equal((await open(MB)).body.error, '"term" holds at most 32 KB');
+	assert.equal((await allow(300)).code, 1);
+	assert.equal((await allow(100)).code, 0);
+});

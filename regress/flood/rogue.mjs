@@ -61,6 +61,8 @@ const ACTS = {
 		repeat(count, (n) =>
 			call(n, { kind: "execute", status: "completed", content: output("ok") }),
 		),
+	unfinished: (count) =>
+		repeat(count, (n) => call(n, { status: "in_progress" })),
 	result(size) {
 		const text = `${"r".repeat(63)}\n`.repeat(size / 64);
 		const content = output(text);

@@ -42,6 +42,7 @@ function start(command, seconds, scratch) {
 			timeout: seconds * 1000,
 			killSignal: "SIGKILL",
 			env: {
+				CGROUP: process.env.CGROUP,
 				HOME: `${place}/home`,
 				PATH: [...new Set([nodeDir, ...SYSTEM_PATH])].join(":"),
 				REGRESS_ISOLATED: "1",

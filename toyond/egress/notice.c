@@ -9,6 +9,11 @@
 #include "toyond/egress/notice.h"
 
 #define QUIET_MS 1000
+
+/* A client may try for days, and only a start sets the log aside. */
+#define LOGGED_FREELY 100
+#define LONG_QUIET_MS (10 * 60 * 1000)
+
 #define QUEUED_MAX (256 * KB)
 
 static struct chan *engine;
@@ -82,7 +87,8 @@ notice_failure(struct notices *notices, const char *host, unsigned port,
 
 	if (now < notices->log_quiet_until)
 		return;
-	notices->log_quiet_until = now + QUIET_MS;
+	notices->log_quiet_until = now +
+	    (++notices->logged < LOGGED_FREELY ? QUIET_MS : LONG_QUIET_MS);
 	log_warnx("worktree %s cannot reach %s:%u: %s", notices->worktree, host,
 	    port, why);
 }

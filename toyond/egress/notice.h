@@ -18,6 +18,7 @@ struct notices {
 		uint64_t quiet_until;
 	} recent[NOTICES_PER_SECOND];
 	uint64_t log_quiet_until;
+	unsigned logged;
 };
 
 /* Takes the socket to the engine, in place of any earlier one. */
@@ -27,7 +28,8 @@ void notice_connect(int sock, const struct msg_rule *from_engine);
 void notice_refusal(struct notices *, const char *host, unsigned port,
     const char *why);
 
-/* Logs that an allowed host was out of reach, at most once a second. */
+/* Logs that an allowed host was out of reach: at most once a second at first,
+ * and then once in ten minutes. */
 void notice_failure(struct notices *, const char *host, unsigned port,
     const char *why);
 

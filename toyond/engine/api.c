@@ -9,6 +9,9 @@
 #include "toyond/engine/operations.h"
 #include "toyond/engine/worktree.h"
 
+/* More than any name or path, and less than a program's argument may be. */
+#define TEXT_MAX (32 * KB)
+
 enum kind {
 	TEXT,
 	FLAG,
@@ -281,6 +284,14 @@ convert(json_t *value, enum kind kind)
 	return wrong == NULL ? json_integer(number) : NULL;
 }
 
+/* What a person writes at length has its bound from the operation. */
+static bool
+is_too_long(const char *name, const json_t *value)
+{
+	return json_string_length(value) > TEXT_MAX &&
+	    strcmp(name, "text") != 0 && strcmp(name, "message") != 0;
+}
+
 /* Moves the parameters from given to the call.  Returns NULL, or the fault. */
 static char *
 take_parameters(struct api_call *call, json_t *given)
@@ -295,7 +306,10 @@ take_parameters(struct api_call *call, json_t *given)
 		if (value == NULL || json_is_null(value)) {
 			if (p->required)
 				return xasprintf("\"%s\" is missing", p->name);
-		} else if ((value = convert(value, p->kind)) == NULL)
+		} else if (is_too_long(p->name, value))
+			return xasprintf("\"%s\" holds at most %zu KB", p->name,
+			    TEXT_MAX / KB);
+		else if ((value = convert(value, p->kind)) == NULL)
 			return xasprintf("\"%s\" must be %s", p->name,
 			    kinds[p->kind]);
 		else if (p->required && json_string_length(value) == 0) {

@@ -30,7 +30,7 @@ mode_check(struct task *t)
 		if (json_string_length(json_object_get(t->args, *key)) >
 		    CHOICE_MAX)
 			return task_fail(t, 400,
-			    "a %s's name has at most %d bytes", *key,
+			    "the %s's name has at most %d bytes", *key,
 			    CHOICE_MAX);
 	return STEP_NEXT;
 }

@@ -9,6 +9,8 @@
 #include "lib/xmalloc.h"
 #include "toyond/engine/rules.h"
 
+#define VARIABLE_MAX 256
+
 static const char *const names[RULE_KINDS] = { "host", "mute", "read", "write",
 	"socket", "env" };
 
@@ -40,7 +42,8 @@ is_variable(const char *name)
 	for (const char *c = name; *c != '\0'; c++)
 		if (!isalnum((unsigned char)*c) && *c != '_')
 			return false;
-	return *name != '\0' && !isdigit((unsigned char)*name);
+	return *name != '\0' && !isdigit((unsigned char)*name) &&
+	    strlen(name) <= VARIABLE_MAX;
 }
 
 char *
