@@ -131,7 +131,7 @@ static const struct msg_rule from_engine[] = {
 	{ MSG_NONE },
 };
 
-/* Nothing may run that no engine knows of.  Jobs that can are let finish. */
+/* Nothing may run that no engine knows of. */
 static void
 lose_engine(void *arg)
 {

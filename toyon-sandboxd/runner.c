@@ -128,6 +128,8 @@ ended(void *arg, int code, const char *said)
 		asker_fail(r->asker, "%s was cut short (status %d)%s%s",
 		    r->job->name, code, *said != '\0' ? ": " : "; try again",
 		    said);
+	if (!r->answered && r->job->run != job_unlock)
+		runner_unlock(r->site);
 
 	LIST_REMOVE(r, entry);
 	r->site->jobs--;
@@ -167,6 +169,13 @@ runner_start(struct site *site, const struct job *job, const struct strv *args,
 }
 
 void
+runner_unlock(struct site *site)
+{
+	runner_start(site, job_find("unlock"), &(struct strv){ 0 },
+	    (struct asker){ 0 });
+}
+
+void
 runner_end(const struct asker *asker)
 {
 	struct runner *r;
@@ -177,4 +186,6 @@ runner_end(const struct asker *asker)
 			(asker->line == r->asker.line &&
 			    asker->id == r->asker.id)))
 			spawn_end_within(r->process, SIGTERM, LASTING_GRACE_MS);
+		else if (asker == NULL && !r->job->spared)
+			spawn_end(r->process, SIGTERM);
 }

@@ -10,7 +10,13 @@
 void runner_start(struct site *, const struct job *, const struct strv *args,
     struct asker);
 
-/* Ends the lasting job that this asker waits for; with NULL, each of them. */
+/* Starts the job that clears the locks of a git that may have been killed. */
+void runner_unlock(struct site *);
+
+/*
+ * Ends the lasting job that this asker waits for.  With NULL it ends every job
+ * that could cross those of the next engine.
+ */
 void runner_end(const struct asker *);
 
 #endif

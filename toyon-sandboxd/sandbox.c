@@ -7,6 +7,7 @@
 
 #include "lib/log.h"
 #include "lib/xmalloc.h"
+#include "toyon-sandboxd/runner.h"
 #include "toyon-sandboxd/site.h"
 #include "toyon-sandboxd/spawn.h"
 #include "toyon-sandboxd/walls/launch.h"
@@ -151,6 +152,12 @@ static const struct msg_rule from_worker[] = {
 	{ MSG_NONE },
 };
 
+static bool
+is_running(const struct sandbox *box)
+{
+	return box->worker != NULL;
+}
+
 static void
 ended(void *arg, int code, const char *said)
 {
@@ -171,6 +178,10 @@ ended(void *arg, int code, const char *said)
 	box->process = NULL;
 	box->ready = box->dismissed = false;
 	box->doors = 0;
+
+	/* If none runs, the next to start clears up. */
+	if (site_any(box->site, is_running))
+		runner_unlock(box->site);
 	site_changed(box->site);
 }
 

@@ -257,14 +257,11 @@ test("kills during an approval start no piece twice, and lose none", async () =>
 	}
 	if ((await cardsOf(w)).length > 0) await m.ok("answer", card.id, "approve");
 
-	// A half-made one that could not be removed stays listed, with no work.
 	for (const title of titles) {
 		const made = await titled(title);
-		const halfMade = ({ error }) => /while it was being made/.test(error);
 
-		assert.equal(made.filter((one) => !halfMade(one)).length, 1);
-		for (const one of made)
-			assert.equal((await received(one)).length, halfMade(one) ? 0 : 1);
+		assert.equal(made.length, 1);
+		assert.equal((await received(made[0])).length, 1);
 	}
 });
 

@@ -212,6 +212,7 @@ base_take_stock(const struct worktree *w, const char *from, const char *to)
 		return;
 	wanted.index = worktree_path(w, "stock");
 	unlink(wanted.index);
+	unlink(xasprintf("%s.lock", wanted.index));
 	changes_stage(&wanted, changes);
 	git_try(&wanted, "update-index", "-q", "--refresh", NULL);
 	differing = git_pipe(&wanted, NULL, "diff-files", "-z", "--name-only",

@@ -3,10 +3,13 @@
 #include <stdarg.h>
 #include <stdlib.h>
 #include <string.h>
+#include <unistd.h>
 
+#include "lib/log.h"
 #include "lib/strv.h"
 #include "lib/xmalloc.h"
 #include "toyon-sandboxd/git/git.h"
+#include "toyon-sandboxd/git/locks.h"
 #include "toyon-sandboxd/jobs/job.h"
 
 static const char *const misleading[] = { "GIT_ALTERNATE_OBJECT_DIRECTORIES",
@@ -17,6 +20,13 @@ static const char *const misleading[] = { "GIT_ALTERNATE_OBJECT_DIRECTORIES",
 	"GIT_NAMESPACE", "GIT_NOGLOB_PATHSPECS", "GIT_OBJECT_DIRECTORY",
 	"GIT_PREFIX", "GIT_QUARANTINE_PATH", "GIT_REPLACE_REF_BASE",
 	"GIT_SHALLOW_FILE", "GIT_WORK_TREE" };
+
+/* What locks files in a repository.  All but the first can take long. */
+static const char *const locking[] = { "update-ref", "fetch", "merge", "push",
+	"read-tree", "update-index", "write-tree" };
+
+/* Git's own codes end here, and a shell's for a signal go on. */
+#define CODE_LAST 129
 
 #define COLLECT(list, last)                                     \
 	do {                                                    \
@@ -47,6 +57,39 @@ git_run_program(const struct git *git, struct command *command)
 	return command_run(command);
 }
 
+static const char *
+verb_of(const char *const *args)
+{
+	while (strcmp(args[0], "-c") == 0)
+		args += 2;
+	return args[0];
+}
+
+/*
+ * Callers take a failure for git's answer, and a killed git has given none.  So
+ * the job ends as if it had been killed itself, and is mended the same way.
+ */
+static int
+run_to_end(const struct git *git, struct command *command, const char *verb)
+{
+	bool locks = false;
+	int code;
+
+	for (size_t i = 0; i < nitems(locking) && !git->inside; i++)
+		locks = locks || strcmp(verb, locking[i]) == 0;
+	if (locks) {
+		locks_begin(git->dir, strcmp(verb, locking[0]) != 0);
+		command->on_pulse = locks_pulse;
+	}
+	if ((code = git_run_program(git, command)) > CODE_LAST) {
+		log_warnx("git %s was killed; try again", verb);
+		_exit(code);
+	}
+	if (locks)
+		locks_end();
+	return code;
+}
+
 int
 git_run(const struct git *git, struct command *command, const char *const *args)
 {
@@ -71,7 +114,7 @@ git_run(const struct git *git, struct command *command, const char *const *args)
 
 	command->argv = strv_list(&argv);
 	command->env = strv_list(&env);
-	code = git_run_program(git, command);
+	code = run_to_end(git, command, verb_of(args));
 
 	command->argv = command->env = NULL;
 	strv_free(&argv);
@@ -87,9 +130,7 @@ git_must(const struct git *git, struct command *command,
 
 	if (code == 0)
 		return;
-	while (strcmp(args[0], "-c") == 0)
-		args += 2;
-	job_fail("git %s failed in %s: %s", args[0],
+	job_fail("git %s failed in %s: %s", verb_of(args),
 	    git->dir != NULL ? git->dir : git->folder,
 	    command->err.len > 0 ? buf_str(&command->err) :
 				   xasprintf("exit code %d", code));

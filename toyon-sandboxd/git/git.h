@@ -33,7 +33,8 @@ void git_clean_environment(void);
 /* Runs any program where this git would run.  Returns the exit code. */
 int git_run_program(const struct git *, struct command *);
 
-/* Runs git with the command's streams.  Returns the exit code. */
+/* Runs git with the command's streams.  Returns the exit code, unless it is
+ * killed. */
 int git_run(const struct git *, struct command *, const char *const *args);
 
 /* The same, but it must succeed. */

@@ -32,6 +32,7 @@ static const struct {
 	{ "server-log", NEED_NOTHING },
 	{ "spare", NEED_PROJECT },
 	{ "stage", NEED_PROJECT },
+	{ "unlock", NEED_NOTHING },
 };
 
 /* Frees the path. */

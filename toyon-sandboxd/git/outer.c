@@ -5,7 +5,6 @@
 #include <errno.h>
 #include <fcntl.h>
 #include <poll.h>
-#include <signal.h>
 #include <stdio.h>
 #include <string.h>
 #include <strings.h>
@@ -18,6 +17,7 @@
 #include "toyon-sandboxd/git/changes.h"
 #include "toyon-sandboxd/git/config.h"
 #include "toyon-sandboxd/git/disk.h"
+#include "toyon-sandboxd/git/locks.h"
 #include "toyon-sandboxd/git/outer.h"
 #include "toyon-sandboxd/jobs/job.h"
 
@@ -99,6 +99,7 @@ outer_create(const struct worktree *w)
 {
 	int lock = worktree_lock_project(w);
 
+	locks_begin(NULL, false);
 	allow_worktree_config(w);
 	mkdir(path_parent(w->outer.dir), 0777);
 	if (mkdir(w->outer.dir, 0777) == -1)
@@ -109,6 +110,7 @@ outer_create(const struct worktree *w)
 
 	write_own(w, "gitdir", xasprintf("%s/.git\n", w->files));
 	disk_remove(xasprintf("%s/locked", w->outer.dir));
+	locks_end();
 	close(lock);
 }
 
@@ -213,7 +215,14 @@ enum attempt {
 	ATTEMPT_REFUSED
 };
 
-/* Under git's own lock on the index, which a signal must not leave behind. */
+/* It holds "FROM TO" while the branch may be ahead of the index. */
+static const char *
+move_record(const struct worktree *w)
+{
+	return xasprintf("%s/toyon-move", w->outer.dir);
+}
+
+/* Under git's own lock on the index. */
 static enum attempt
 commit_move(const struct worktree *w, const char *from, const char *to,
     const char *draft, const char *seen, struct command *command)
@@ -221,13 +230,9 @@ commit_move(const struct worktree *w, const char *from, const char *to,
 	const char *index = xasprintf("%s/index", w->outer.dir);
 	const char *lock = xasprintf("%s.lock", index);
 	enum attempt result = ATTEMPT_BUSY;
-	sigset_t stop, before;
 	int fd;
 
-	sigemptyset(&stop);
-	sigaddset(&stop, SIGTERM);
-	sigprocmask(SIG_BLOCK, &stop, &before);
-
+	locks_begin(NULL, false);
 	fd = open(lock, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0644);
 	if (fd != -1) {
 		if (inode(index) == inode(seen))
@@ -241,15 +246,14 @@ commit_move(const struct worktree *w, const char *from, const char *to,
 	}
 	unlink(draft);
 	unlink(seen);
-
-	sigprocmask(SIG_SETMASK, &before, NULL);
+	locks_end();
 	return result;
 }
 
-bool
-outer_move(const struct worktree *w, const char *from, const char *to)
+static bool
+move(const struct worktree *w, const char *from, const char *to,
+    const struct change *changes)
 {
-	const struct change *changes = changes_between(&w->shared, from, to);
 	const char *index = xasprintf("%s/index", w->outer.dir);
 	const char *seen = xasprintf("%s/toyon-seen", w->outer.dir);
 	enum attempt result = ATTEMPT_BUSY;
@@ -270,5 +274,26 @@ outer_move(const struct worktree *w, const char *from, const char *to)
 	    strcmp(git_commit(&w->shared, w->branch), from) == 0)
 		job_fail("cannot move %s: %s", w->spec->branch,
 		    buf_str(&command.err));
+	unlink(move_record(w));
 	return result == ATTEMPT_MOVED;
+}
+
+bool
+outer_move(const struct worktree *w, const char *from, const char *to)
+{
+	disk_write(move_record(w), xasprintf("%s %s", from, to));
+	return move(w, from, to, changes_between(&w->shared, from, to));
+}
+
+void
+outer_finish_move(const struct worktree *w)
+{
+	const char *from = disk_read(move_record(w)), *to = strchr(from, ' ');
+
+	if (to == NULL)
+		return;
+	from = xstrndup(from, (size_t)(to++ - from));
+	if (strcmp(git_commit(&w->shared, w->branch), to) == 0)
+		move(w, to, to, changes_between(&w->shared, from, to));
+	unlink(move_record(w));
 }

@@ -15,6 +15,10 @@ void outer_create(const struct worktree *);
  */
 bool outer_move(const struct worktree *, const char *from, const char *to);
 
+/* Brings the index along, if a job was killed when only the branch had moved.
+ */
+void outer_finish_move(const struct worktree *);
+
 /*
  * The folder of the only hook that the user's git runs there.  It does the same
  * for a gitlink as soon as it is staged, whether or not Toyon is running.

@@ -162,17 +162,22 @@ static void
 leave_repository(const struct worktree *w)
 {
 	int lock = worktree_lock_project(w);
-	struct buf orders = own_refs(w, &w->shared);
+	struct buf own = own_refs(w, &w->shared), orders = { 0 };
 
-	/* With none of our refs beside it, the branch was there before us. */
-	bool branch_is_ours = strstr(buf_str(&orders), "/last\n") != NULL ||
+	/*
+	 * With none of our refs beside it, the branch was there before us.  So
+	 * that a kill leaves that sign, the branch goes first.
+	 */
+	bool branch_is_ours = strstr(buf_str(&own), "/last\n") != NULL ||
 	    disk_has(w->outer.dir, "HEAD");
 
 	/* Not git worktree remove, which would run git status on the files. */
-	disk_remove(w->outer.dir);
+	disk_remove(xasprintf("%s/gitdir", w->outer.dir));
 	if (branch_is_ours && base_find_checkout(w, w->branch) == NULL)
 		buf_addf(&orders, "delete %s\n", w->branch);
+	buf_adds(&orders, buf_str(&own));
 	git_pipe(&w->shared, &orders, "update-ref", "--stdin", NULL);
+	disk_remove(w->outer.dir);
 	close(lock);
 }
 
@@ -180,7 +185,7 @@ void
 job_remove(const struct spec *spec, const struct strv *args)
 {
 	struct worktree *w = worktree_open(spec);
-	bool force = args->n > 0 && strcmp(args->v[0], "force") == 0;
+	bool force = strcmp(args->v[0], "force") == 0;
 
 	/* Another job may hold the lock while it waits for a command. */
 	if (force)
@@ -197,7 +202,7 @@ job_remove(const struct spec *spec, const struct strv *args)
 		require_all_landed(w);
 	}
 	job_stop_sandboxes();
-	if (args->n > 0 && strcmp(args->v[0], "check") == 0)
+	if (!force)
 		return;
 
 	if (disk_has(spec->gitdir, "HEAD")) {

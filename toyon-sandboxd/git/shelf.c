@@ -1,6 +1,7 @@
 /*
- * The jobs that free an archived worktree's disk, and bring it back.  Restoring
- * mends whatever state either of them was killed in.
+ * The jobs that free an archived worktree's disk, and bring it back.  Each can
+ * be run again after a kill, and restoring mends whatever state either has
+ * left.
  */
 
 #include <sys/stat.h>
@@ -66,8 +67,10 @@ leave_repository(const struct worktree *w, const char *kept)
 	struct buf index = read_bytes(xasprintf("%s/index", w->outer.dir));
 	int lock = worktree_lock_project(w);
 
-	write_bytes(worktree_path(w, "outer-index"), &index);
-	move(w->files, kept);
+	if (!disk_has(w->folder, "kept")) {
+		write_bytes(worktree_path(w, "outer-index"), &index);
+		move(w->files, kept);
+	}
 	disk_remove(w->outer.dir);
 	close(lock);
 }
@@ -150,13 +153,18 @@ job_shelve(const struct spec *spec, const struct strv *args)
 	worktree_confine(w, w->folder);
 	job_stop_sandboxes();
 
-	move(worktree_path(w, "unlanded"), worktree_path(w, "archived"));
+	if (disk_has(w->folder, "unlanded") || !shelf_holds(w))
+		move(worktree_path(w, "unlanded"),
+		    worktree_path(w, "archived"));
 	leave_repository(w, kept);
 
 	/* The commit is about to be the only copy, and git syncs little. */
 	sync();
 	dropped = sort_packed(w, kept);
-	write_bytes(worktree_path(w, "dropped"), &dropped);
+
+	/* After a kill, the first list has the files that have gone already. */
+	if (!disk_has(w->folder, "dropped"))
+		write_bytes(worktree_path(w, "dropped"), &dropped);
 	for (size_t at = 0; (path = git_field(&dropped, &at)) != NULL;)
 		drop(w, kept, path);
 

@@ -57,7 +57,10 @@ place_index(const struct worktree *w)
 	disk_remove(from);
 }
 
-/* All at once.  The pins are those that handin_refs would have made. */
+/*
+ * All at once, but "last" before the branch, which it shows to be ours after a
+ * kill.  The pins are those that handin_refs would have made.
+ */
 static void
 make_refs(const struct worktree *w, const char *start)
 {
@@ -69,8 +72,8 @@ make_refs(const struct worktree *w, const char *start)
 		if (!text_starts(words.v[i], "refs/tags/"))
 			strv_add_once(&pins, words.v[i + 1]);
 
-	buf_addf(&orders, "create %s %s\n", w->branch, start);
 	buf_addf(&orders, "create %s %s\n", worktree_ref(w, "last"), start);
+	buf_addf(&orders, "create %s %s\n", w->branch, start);
 	buf_addf(&orders, "create %s %s\n", worktree_ref(w, "base"), start);
 	STRV_FOREACH(pin, &pins)
 		buf_addf(&orders, "create %s/%s %s\n", worktree_ref(w, "keep"),

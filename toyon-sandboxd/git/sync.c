@@ -228,6 +228,7 @@ sync_worktree(struct worktree *w)
 
 	sync_mark_start(w);
 	settings_refresh(w);
+	outer_finish_move(w);
 	branch_moved = sync_branch(w);
 	refs_moved = handin_refs(w);
 	if (refs_moved || branch_moved)

@@ -10,6 +10,7 @@
 #include "lib/home.h"
 #include "lib/xmalloc.h"
 #include "toyon-sandboxd/git/disk.h"
+#include "toyon-sandboxd/git/locks.h"
 #include "toyon-sandboxd/git/worktree.h"
 #include "toyon-sandboxd/jobs/job.h"
 
@@ -19,6 +20,7 @@ worktree_open(const struct spec *spec)
 	struct worktree *w = xcalloc(1, sizeof(*w));
 
 	git_clean_environment();
+	locks_init(spec->gitdir);
 
 	w->spec = spec;
 	w->folder = home_path("worktrees/%s", spec->id);
@@ -72,6 +74,7 @@ worktree_confine(const struct worktree *w, const char *folder)
 	confine_unveil("/dev/null", "rw");
 	confine_unveil(folder, "rwc");
 	confine_unveil(w->spec->gitdir, "rwc");
+	confine_unveil(locks_folder(), "rwc");
 
 	/* These are often links to a larger disk. */
 	confine_unveil(xasprintf("%s/objects", w->spec->gitdir), "rwc");

@@ -60,9 +60,16 @@ static _Noreturn void
 become(const struct command *c, const int streams[3], pid_t job)
 {
 	const char *folder = c->folder != NULL ? c->folder : "/";
+	sigset_t held;
 
-	process_follow_parent(job, SIGTERM);
-	process_reset_signals();
+	/* A job that holds SIGTERM off does so for its program too. */
+	sigprocmask(SIG_SETMASK, NULL, &held);
+	if (sigismember(&held, SIGTERM))
+		process_follow_parent(job, SIGKILL);
+	else {
+		process_follow_parent(job, SIGTERM);
+		process_reset_signals();
+	}
 	fd_arrange(streams, 3);
 	log_init("toyon", false);
 
@@ -216,7 +223,7 @@ time_left(const struct running *r)
 	time_t left = r->started + c->seconds - now();
 
 	if (c->seconds == 0)
-		return -1;
+		return c->on_pulse != NULL ? 1000 : -1;
 	if (left <= 0)
 		job_fail("%s did not finish in %d seconds, and was stopped",
 		    c->argv[0], c->seconds);
@@ -258,6 +265,8 @@ step(struct running *r)
 	}
 	if (poll(fds, nitems(fds), time_left(r)) == -1 && errno != EINTR)
 		fail(r, "wait for");
+	if (r->command->on_pulse != NULL)
+		r->command->on_pulse();
 
 	if (fds[IN].revents != 0)
 		(fetching ? fetch_input : send_input)(r);

@@ -18,7 +18,7 @@
 
 static const struct job jobs[] = {
 	{ "abandon", job_abandon, 0, 0 },
-	{ "after-land", job_after_land, 2, 2 },
+	{ "after-land", job_after_land, 2, 2, .spared = true },
 	{ "blob", job_blob, 1, 1 },
 	{ "bring", job_bring, 1, 1 },
 	{ "catch-up", job_catch_up, 1, 1 },
@@ -26,7 +26,7 @@ static const struct job jobs[] = {
 	{ "check", job_check, 2, 2, true },
 	{ "checkpoint", job_checkpoint, 1, 1 },
 	{ "checkpoints", job_checkpoints, 0, 0 },
-	{ "clone", job_clone, 2, 2 },
+	{ "clone", job_clone, 2, 2, .spared = true },
 	{ "commit", job_commit, 1, 1 },
 	{ "commits", job_commits, 2, 2 },
 	{ "copy", job_copy, 1, 2 * (size_t)FINDINGS_PATHS_MAX },
@@ -76,6 +76,7 @@ static const struct job jobs[] = {
 	{ "sweep", job_sweep, 0, 0 },
 	{ "sync", job_sync, 0, 0 },
 	{ "teardown", job_teardown, 1, 1 },
+	{ "unlock", job_unlock, 0, 0, .spared = true },
 	{ "walls", job_walls, 0, 0 },
 };
 

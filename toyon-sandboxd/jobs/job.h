@@ -18,6 +18,7 @@ struct job {
 	size_t min_args;
 	size_t max_args;
 	bool lasting; /* it may go on until it is sent SIGTERM */
+	bool spared;  /* it finishes even if the engine has gone */
 };
 
 /* NULL if the table has no such job. */
@@ -92,6 +93,7 @@ job_fn	job_spare;	/*						*/
 job_fn	job_stage;	/* paths for a later copy...			*/
 job_fn	job_copy;	/* paths...		notes for the user, if any */
 job_fn	job_sweep;	/*						*/
+job_fn	job_unlock;	/*						*/
 job_fn	job_serve;	/* a server's name,	its exit code, its last lines
 			 * "sandbox" or "machine",
 			 * a line for sh, its port */
@@ -119,7 +121,7 @@ job_fn	job_follow;	/* the work, the head				*/
 job_fn	job_after_land;	/* command;		exit code, output
 			 * "unsandboxed" or ""				*/
 job_fn	job_pull_request; /*			gh's JSON */
-job_fn	job_remove;	/* "force", "", or "check" to stop short of it	*/
+job_fn	job_remove;	/* "force", or "check" to stop short of it	*/
 
 /*
  * RANGE is as git/range.h has it, PAGE is an offset and a limit, MEASURES are

@@ -10,6 +10,7 @@
 #include "lib/log.h"
 #include "lib/xmalloc.h"
 #include "toyon-sandboxd/git/disk.h"
+#include "toyon-sandboxd/git/locks.h"
 #include "toyon-sandboxd/jobs/job.h"
 #include "toyon-sandboxd/tools/place.h"
 
@@ -38,6 +39,7 @@ job_sweep(const struct spec *spec, const struct strv *args)
 {
 	const char *folder = home_path("worktrees");
 
+	locks_clear_all();
 	setpriority(PRIO_PROCESS, 0, NICENESS);
 	confine_unveil(folder, "rwc");
 	confine_files();

@@ -80,6 +80,8 @@ handle_state(void *arg, struct msg *m)
 	if (!msg_end(m) || strlen(failure) > 64 * KB)
 		return false;
 
+	if (busy)
+		w->chat.turn_due = false;
 	if (!w->busy && busy)
 		signin_withdraw(w);
 	if (w->busy && !busy) {
@@ -170,10 +172,13 @@ static bool
 handle_answer(void *arg, struct msg *m)
 {
 	struct worktree *w = arg;
+	bool fine = task_answer(&w->chat.chan, m);
 
+	if (!task_calls(&w->chat.chan))
+		w->chat.turn_due = false;
 	touch(w);
 	task_wake(w);
-	return task_answer(&w->chat.chan, m);
+	return fine;
 }
 
 static const struct msg_rule from_chat[] = {
@@ -209,7 +214,8 @@ crashed(void *arg)
 	task_peer_lost(&w->chat.chan,
 	    "the chat process ended; see toyonctl logs, and try again");
 
-	if (w->busy && (++w->chat.crashes > CRASHES_MAX || chat_wake(w) == -1))
+	if ((w->busy || w->chat.turn_due) &&
+	    (++w->chat.crashes > CRASHES_MAX || chat_wake(w) == -1))
 		set_state(w, false,
 		    "the chat process cannot run; see toyonctl logs");
 }
@@ -284,9 +290,21 @@ chat_wake(struct worktree *w)
 	return 0;
 }
 
+/* The chat may store what starts a turn, and be killed before it has said so.
+ */
+static void
+expect_turn(struct worktree *w)
+{
+	w->chat.turn_due = true;
+	if (!w->busy)
+		worktree_save(w);
+}
+
 enum step
 chat_call(struct task *t, struct msg *m)
 {
+	if (m->type == MSG_CHAT_SEND || m->type == MSG_CARD_ANSWER)
+		expect_turn(t->worktree);
 	if (chat_wake(t->worktree) == 0)
 		return task_call(t, &t->worktree->chat.chan, m);
 

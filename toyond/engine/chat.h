@@ -13,6 +13,7 @@ struct chat_link {
 	uint32_t spawn;	   /* the parent's name for the process */
 	struct event *idle;
 	unsigned crashes; /* since the last turn that ended */
+	bool turn_due;	  /* it has been sent what may start one */
 };
 
 /* Makes the empty transcript.  Returns 0, or -1 with errno set. */

@@ -34,9 +34,12 @@ resume(int fd, short what, void *arg)
 		spare_sweep();
 	TAILQ_FOREACH(w, &worktrees, entry) {
 		setup_resume(w);
+		unfinished_resume(w);
 		landing_resume(w);
-		if (w->busy)
+		if (w->busy) {
 			chat_wake(w);
+			sync_after_turn(w);
+		}
 	}
 }
 

@@ -395,7 +395,8 @@ static step_fn *const deliver[] = {
 	NULL,
 };
 
-static step_fn *const conclude[] = { card_settle, card_reply, NULL };
+static step_fn *const conclude[] = { card_settle, chat_flush, card_reply,
+	NULL };
 
 static bool
 choose_piece(struct task *t, const struct handoff *h, bool own)

@@ -64,6 +64,13 @@ claim(struct task *t)
 }
 
 static enum step
+begin_archive(struct task *t)
+{
+	unfinished_begin(t, DOING_ARCHIVE);
+	return STEP_NEXT;
+}
+
+static enum step
 pack(struct task *t)
 {
 	task_tolerate(t);
@@ -121,11 +128,13 @@ step_fn *const op_archive[] = {
 	SURVEY,
 	cancel_turns,
 	claim,
+	begin_archive,
 	pack,
 	require_packed,
 	teardown_run,
 	mark_archived,
 	shelve,
+	task_once_more,
 	finish_archive,
 	worktree_reply,
 	NULL,
@@ -159,6 +168,16 @@ claim_archived(struct task *t)
 	if (w->phase != PHASE_ARCHIVED)
 		return task_fail(t, 409, "%s is not archived", w->id);
 	w->removing = true;
+	return STEP_NEXT;
+}
+
+step_fn *const op_archive_rest[] = { SURVEY, claim_archived, shelve,
+	task_once_more, finish_archive, NULL };
+
+static enum step
+begin_restore(struct task *t)
+{
+	unfinished_begin(t, DOING_RESTORE);
 	return STEP_NEXT;
 }
 
@@ -250,7 +269,9 @@ step_fn *const op_restore[] = {
 	SETTINGS_REVIEW,
 	repair_if_open,
 	claim_archived,
+	begin_restore,
 	unpack,
+	task_once_more,
 	require_unpacked,
 	setup_copy,
 	setup_copied,

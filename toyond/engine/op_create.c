@@ -85,7 +85,8 @@ undo_record(struct task *t)
 	return STEP_END;
 }
 
-static step_fn *const undo[] = { spare_want, undo_files, undo_record, NULL };
+static step_fn *const undo[] = { spare_want, undo_files, task_once_more,
+	undo_record, NULL };
 
 static enum step
 mark_ready(struct task *t)
@@ -102,7 +103,7 @@ mark_ready(struct task *t)
 
 	w->phase = PHASE_BROKEN;
 	xstrset(&w->error, why);
-	worktree_save(w);
+	unfinished_begin(t, DOING_REMOVE);
 	return task_continue(t, undo);
 }
 

@@ -243,7 +243,8 @@ close_order(struct task *t)
 		    json_sprintf("The worktree could not move to what landed "
 				 "(%s); run toyonctl sync %s.",
 			t->error, w->id));
-	drop_order(t->worktree);
+	strv_free(&t->worktree->landing.order);
+	unfinished_begin(t, DOING_AFTER_LAND);
 
 	t->mark = 0;
 	if (w->project->settings.after_land.count > 0 &&
@@ -320,9 +321,9 @@ flush_rows(struct task *t)
 static enum step
 announce(struct task *t)
 {
-	static step_fn *const landed[] = { follow, close_order, after_land,
-		review_settings, review_measure, variants_archive_rest,
-		flush_rows, branch_reply, NULL };
+	static step_fn *const landed[] = { follow, task_once_more, close_order,
+		after_land, review_settings, review_measure,
+		variants_archive_rest, flush_rows, branch_reply, NULL };
 	static step_fn *const proposed[] = { variants_archive_rest, flush_rows,
 		branch_reply, NULL };
 	struct worktree *w = t->worktree;
@@ -342,6 +343,7 @@ announce(struct task *t)
 	}
 
 	strv_free(&w->landing.order);
+	w->unfinished.doing = DOING_NOTHING;
 	json_object_set_new(reply, "pr",
 	    landing_note_pull(w, task_result(t, 2)));
 	chat_note(w, "Pushed %.12s for review: %s", task_result(t, 1),
@@ -371,6 +373,7 @@ static enum step
 begin(struct task *t)
 {
 	t->mark = 0; /* attempts so far */
+	unfinished_begin(t, DOING_LAND);
 	if (t->worktree->landing.order.n == 0)
 		return api_flag(t, "resumed") ? STEP_END :
 						task_continue(t, attempt);

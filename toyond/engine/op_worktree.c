@@ -134,7 +134,7 @@ is_forced(const struct task *t)
 	return api_flag(t, "force") || t->worktree->phase == PHASE_BROKEN;
 }
 
-/* A teardown cannot be undone, so any refusal has to come before it. */
+/* What follows cannot be undone, so any refusal has to come before it. */
 static enum step
 begin_removal(struct task *t)
 {
@@ -146,7 +146,7 @@ begin_removal(struct task *t)
 
 	w->removing = true;
 	agent_end(w, "the worktree is being removed");
-	if (!(t->mark = teardown_needed(w)))
+	if (is_forced(t) && !teardown_needed(w))
 		return STEP_NEXT;
 
 	task_tolerate(t);
@@ -172,9 +172,9 @@ require_removable(struct task *t)
 static enum step
 remove_files(struct task *t)
 {
+	unfinished_begin(t, DOING_REMOVE);
 	task_tolerate(t);
-	return sandboxd_job(t, "remove",
-	    ARGV(is_forced(t) || t->mark ? "force" : ""));
+	return sandboxd_job(t, "remove", ARGV("force"));
 }
 
 static enum step
@@ -192,4 +192,5 @@ remove_record(struct task *t)
 }
 
 step_fn *const op_remove[] = { SURVEY, await_made, begin_removal,
-	require_removable, teardown_run, remove_files, remove_record, NULL };
+	require_removable, teardown_run, remove_files, task_once_more,
+	remove_record, NULL };

@@ -156,6 +156,7 @@ step_fn variants_archive_rest; /* if "archiveRest"; adds to "reply" */
 
 /* op_archive.c, op_search.c */
 extern step_fn *const op_archive[];
+extern step_fn *const op_archive_rest[];     /* once the record says archived */
 extern step_fn *const op_archive_in_place[]; /* if its project has gone */
 extern step_fn *const op_restore[];
 extern step_fn *const op_release[];

@@ -67,6 +67,13 @@ closed(void *arg)
 void
 sandboxd_meet(int sock)
 {
+	static bool met;
+
+	/* The jobs of the last one were cut short. */
+	if (met)
+		spare_sweep();
+	met = true;
+
 	closed(NULL);
 	sandboxd = chan_new(sock, "toyon-sandboxd", from_sandboxd, closed,
 	    NULL);

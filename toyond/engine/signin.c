@@ -120,7 +120,7 @@ retry_others(struct task *t)
 }
 
 step_fn *const signin_answer[] = { retry_others, send_again, card_settle,
-	card_reply, NULL };
+	chat_flush, card_reply, NULL };
 
 void
 signin_done(const char *agent)

@@ -66,8 +66,10 @@ ended(struct task *t)
 		return;
 
 	w->sync.running = false;
-	if (w->sync.covers_turn)
+	if (w->sync.covers_turn && w->sync.turn_unsynced) {
 		w->sync.turn_unsynced = false;
+		worktree_save(w);
+	}
 	task_wake(w);
 	if (w->sync.again)
 		loop_after(w->sync.timer, REST_MS);

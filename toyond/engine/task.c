@@ -7,6 +7,7 @@
 #include "lib/xmalloc.h"
 #include "toyond/engine/events.h"
 #include "toyond/engine/task.h"
+#include "toyond/engine/unfinished.h"
 
 struct task_list tasks = TAILQ_HEAD_INITIALIZER(tasks);
 
@@ -62,6 +63,7 @@ task_free(struct task *t)
 {
 	TAILQ_REMOVE(&tasks, t, entry);
 	task_wake(t);
+	unfinished_task_ended(t);
 	if (t->listener->ended != NULL)
 		t->listener->ended(t);
 
@@ -120,6 +122,14 @@ void
 task_tolerate(struct task *t)
 {
 	t->tolerant = true;
+}
+
+enum step
+task_once_more(struct task *t)
+{
+	if ((t->repeated = t->error != NULL && !t->repeated))
+		t->step -= 2;
+	return STEP_NEXT;
 }
 
 void

@@ -59,6 +59,7 @@ struct task {
 	const void *waits_for;
 	bool calling;
 	bool tolerant;
+	bool repeated;
 	struct event *wakeup;
 };
 
@@ -94,6 +95,12 @@ void task_tolerate(struct task *);
 
 /* After a task_call: the answer leads to the same step, and not to the next. */
 void task_repeat(struct task *);
+
+/*
+ * A step to follow one whose call must not be left half done.  If that failed,
+ * as it does when a process is killed, it is made a second time.
+ */
+step_fn task_once_more;
 
 /* A result of the last call, or "" if there is no such. */
 const char *task_result(const struct task *, size_t index);

@@ -138,6 +138,7 @@ load(const char *id, json_t *record)
 	w.updated = json_integer_value(json_object_get(record, "updated"));
 	w.busy = busy;
 	if (w.mode == MODE_COUNT || w.phase == PHASE_COUNT ||
+	    !unfinished_load(&w.unfinished, json_get_string(record, "doing")) ||
 	    !extras_are_sound(record) || !text_is_id(w.agent) ||
 	    !spec_is_branch(w.branch) || !spec_is_branch(w.base) ||
 	    !rules_from_json(&w.rules, rules))
@@ -148,9 +149,14 @@ load(const char *id, json_t *record)
 	landing_load(&w.landing, json_object_get(record, "landing"));
 	where_set_secret(w.secret, json_get_string(record, "secret"));
 	setup_load(&w.setup, json_object_get(record, "setup"));
-	if (w.phase == PHASE_PREPARING) {
+	if (w.phase == PHASE_PREPARING || w.unfinished.doing == DOING_REMOVE) {
+		if (w.phase != PHASE_BROKEN)
+			w.error = w.phase == PHASE_PREPARING ?
+			    "Toyon stopped while it was being made" :
+			    "Toyon stopped while it was being removed";
 		w.phase = PHASE_BROKEN;
-		w.error = "Toyon stopped while it was being made";
+		w.unfinished.doing = DOING_REMOVE;
+		w.busy = false;
 	}
 	batch.v[batch.n++] = adopt(&w);
 	return NULL;
@@ -241,6 +247,15 @@ unmark(struct worktree *w)
 	return why;
 }
 
+/* Whether the next engine must look at its chat and its commits. */
+static bool
+needs_waking(const struct worktree *w)
+{
+	return w->busy ||
+	    (w->phase == PHASE_READY &&
+		(w->chat.turn_due || w->sync.turn_unsynced));
+}
+
 static const char *
 save_record(const struct worktree *w)
 {
@@ -248,7 +263,7 @@ save_record(const struct worktree *w)
 	    json_pack("{sI so* so* ss ss so* so* so so ss so ss ss ss so so ss "
 		      "sI "
 		      "ss "
-		      "sb so so}",
+		      "sb so so ss*}",
 		"updated", (json_int_t)w->updated, "review",
 		review_to_record(&w->review), "landing",
 		landing_to_record(&w->landing), "piece", w->piece, "secret",
@@ -259,8 +274,9 @@ save_record(const struct worktree *w)
 		"agent", w->agent, "model", json_text(w->model), "session",
 		json_text(w->session), "mode", mode_name(w->mode), "created",
 		(json_int_t)w->created, "phase", phases[w->phase], "busy",
-		w->busy, "error", json_text(w->error), "rules",
-		rules_to_json(&w->rules)));
+		needs_waking(w), "error", json_text(w->error), "rules",
+		rules_to_json(&w->rules), "doing",
+		unfinished_name(&w->unfinished)));
 }
 
 static void
@@ -292,15 +308,17 @@ note_outcome(struct worktree *w, const char *why)
 const char *
 worktree_save(struct worktree *w)
 {
+	bool at_rest = w->phase == PHASE_ARCHIVED &&
+	    w->unfinished.doing == DOING_NOTHING;
 	const char *why;
 
 	task_wake(w);
 	events_stored(w);
-	if (w->phase != PHASE_ARCHIVED && (why = unmark(w)) != NULL)
+	if (!at_rest && (why = unmark(w)) != NULL)
 		return why;
 	if ((why = note_outcome(w, save_record(w))) != NULL)
 		return why;
-	if (w->phase == PHASE_ARCHIVED && !w->marked)
+	if (at_rest && !w->marked)
 		w->marked = store_save(MARK, w->id, json_object()) == NULL;
 	return NULL;
 }

@@ -15,6 +15,7 @@
 #include "toyond/engine/services.h"
 #include "toyond/engine/setup.h"
 #include "toyond/engine/sync.h"
+#include "toyond/engine/unfinished.h"
 #include "toyond/engine/where.h"
 
 enum phase {
@@ -64,6 +65,7 @@ struct worktree {
 	struct review review; /* in part */
 	struct check check;   /* in part */
 	struct landing landing;
+	struct unfinished unfinished;
 	char secret[SECRET_LEN + 1]; /* in the names of its previews */
 
 	bool unsaved;	     /* so saving is tried again */
