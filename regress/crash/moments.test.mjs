@@ -1,0 +1,153 @@
+// Kills at moments too brief for chance to find often.  A script stands before
+// git on the daemon's PATH, and acts once in the place of a chosen command.
+
+import assert from "node:assert/strict";
+import { once } from "node:events";
+import fs from "node:fs";
+import { after, before, test } from "node:test";
+import { family } from "../daemon/support.mjs";
+import { said } from "../lib/agents.mjs";
+import { machine, until } from "../lib/machine.mjs";
+import { eventually, kill, processes, rowsOf } from "./support.mjs";
+import { World } from "./world.mjs";
+
+let m, world, w, gitDir;
+
+before(async () => {
+	m = await machine();
+	const git = (await m.run(["sh", "-c", "command -v git"])).stdout.trim();
+
+	// It is the one place that the script can write to from any job.
+	gitDir = `${m.home}/project1/.git`;
+	await m.write(
+		"shim/git",
+		`#!/bin/sh
+		git=${git} trap=${gitDir}/trap
+		if [ -e $trap ]; then
+			read -r pattern <$trap.pattern
+			case "$*" in $pattern) mv $trap $trap.sprung && . $trap.sprung; esac
+		fi
+		exec $git "$@"`,
+		{ mode: 0o755 },
+	);
+	m.env.PATH = `${m.home}/shim:${m.env.PATH}`;
+	world = await World.open(m);
+	w = await world.create();
+});
+after(() => m.close());
+
+// Gives a wait for the script to have run.  With `hold`, the git then stays.
+function trap(pattern, script, { hold } = {}) {
+	const held = `${gitDir}/held`;
+
+	fs.rmSync(held, { force: true });
+	fs.writeFileSync(`${gitDir}/trap.pattern`, `${pattern}\n`);
+	fs.writeFileSync(
+		`${gitDir}/trap`,
+		`${script}\n${hold ? `: >${held}; exec sleep 600` : ""}`,
+	);
+	return () => until(() => fs.existsSync(held));
+}
+
+// Starts the request, kills everything once git is held, and starts again.
+async function killAllIn(held, ...args) {
+	const { pid } = await m.json("status");
+	const client = m.ctl(args);
+
+	await held();
+	kill(family(pid));
+	await client;
+	await until(() => processes().length === 0);
+	await m.ok("start");
+}
+
+const notes = () => said(rowsOf(w), "note");
+
+test("a killed git's locks go, and so does the half-made worktree", async () => {
+	trap(
+		"*update-ref*--stdin",
+		`: >${gitDir}/packed-refs.lock; : >${gitDir}/packed-refs.new; kill -9 $$`,
+	);
+	await assert.rejects(world.create(), /cut short.*update-ref was killed/);
+	await world.check();
+});
+
+test("a killed git is not taken to have said no", async () => {
+	trap("*symbolic-ref --quiet HEAD", "kill -9 $$");
+	assert.match((await m.ctl(["archive", w.id])).stderr, /cut short/);
+	await world.check();
+});
+
+test("a landing is finished, whatever lock its git died with", async () => {
+	const held = trap("* merge *", `: >${gitDir}/index.lock`, { hold: true });
+
+	world.edit(w);
+	await killAllIn(held, "land", w.id);
+	Object.assign(world.landed, w.files);
+	await world.check();
+	assert.match(notes(), /stopped during a landing.*Landed/);
+});
+
+test("a lock from before, or of a git that still runs, is never removed", async () => {
+	const [older, dead] = [`${gitDir}/config.lock`, `${gitDir}/HEAD.lock`];
+	const live = `${gitDir}/refs/heads/mine.lock`;
+
+	fs.writeFileSync(older, "");
+	const held = trap("*update-ref*/shown*", `: >${dead}`, { hold: true });
+	const diff = m.ctl(["diff", w.id]);
+
+	await held();
+	const user = m.start(["git", "-C", world.repo, "update-ref", "--stdin"]);
+
+	user.stdin.write("start\ncreate refs/heads/mine main\nprepare\n");
+	await until(() => fs.existsSync(live));
+	process.kill(processes().find(({ name }) => name === "sleep").pid, "SIGKILL");
+	await diff;
+	await m.ok("diff", w.id);
+	assert.ok(fs.existsSync(live));
+
+	user.stdin.end("commit\n");
+	assert.deepEqual(await once(user, "exit"), [0, null]);
+	await m.ok("diff", w.id);
+	assert.ok(!fs.existsSync(dead));
+	fs.rmSync(older);
+	await m.git(world.repo, "branch", "-D", "mine");
+});
+
+test("the user's index follows a branch that a killed job had moved", async () => {
+	trap("*toyon: sync --stdin", '$git "$@"; kill -9 $PPID; exit');
+	await world.send(w, world.job(w));
+	await until(() => !fs.existsSync(`${gitDir}/trap`));
+	await world.check();
+});
+
+test("a killed agent's locks go while the work sandbox stays", async () => {
+	const lock = `${w.path}/../git/index.lock`;
+
+	await world.send(w, `: job ; : >${lock}; kill -9 $PPID`);
+	await eventually(() => assert.match(said(rowsOf(w), "error"), /status 137/));
+	await world.check();
+});
+
+test("a half-removed worktree goes at the next start", async () => {
+	const doomed = await world.create();
+	const held = trap("*update-ref --stdin", "", { hold: true });
+
+	await killAllIn(held, "rm", doomed.id);
+	world.trees.delete(doomed.id);
+	await world.check();
+});
+
+test("the chat says that an archive was not made, and a restore goes on", async () => {
+	world.edit(w, "ignored");
+	await killAllIn(trap("* write-tree", "", { hold: true }), "archive", w.id);
+	await eventually(() => assert.match(notes(), /before the worktree was arch/));
+
+	await m.ok("archive", w.id);
+	await killAllIn(trap("*config --list*", "", { hold: true }), "restore", w.id);
+	await eventually(async () => {
+		await world.check();
+		assert.equal(w.state, "failed");
+	});
+	assert.match(notes(), /while the worktree was being restored/);
+});
