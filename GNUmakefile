@@ -10,6 +10,8 @@
 # make sanitize	runs the tests, or FILES=, under AddressSanitizer and UBSan
 # make bench	measures Toyon against its targets; ROWS= and ROUNDS= narrow it
 # make scale	checks that costs grow linearly; SIZE= scales and WORKS= narrows it
+# make crash	kills Toyon's processes in ROUNDS= operations, chosen by SEED=
+# make soak	uses Toyon for MINUTES=, and checks that nothing grows
 # make install	installs under DESTDIR and PREFIX
 # make deb	builds a Debian package in obj/
 # make test-install	tries both, and the container image, in clean roots
@@ -197,6 +199,16 @@ scale: all
 
 include regress/fuzz/fuzz.mk
 include regress/sanitize/sanitize.mk
+
+crash soak: all $O/regress/fixtures/handyman
+
+crash:
+	@node regress/crash/run.mjs crash "$(ROUNDS)" "$(SEED)"
+
+soak:
+	@node regress/crash/run.mjs soak "$(MINUTES)"
+
+.PHONY: crash soak
 
 # Linting.
 
