@@ -11,7 +11,7 @@ const copyTree = (to) =>
 		recursive: true,
 		preserveTimestamps: true,
 		filter: (file) =>
-			!/^\/(\.git|regress\/(?!darwin$)[^/]+|obj\/(regress|conda.*|darwin))$/.test(
+			!/^\/(\.git|regress\/node_modules|obj\/(regress|conda.*|darwin))$/.test(
 				file.slice(root.length),
 			),
 	});
@@ -26,6 +26,13 @@ test("make install gives a Toyon that runs with the tree gone", async (t) => {
 	await ok("make", "-C", copy, "install", `PREFIX=${prefix}`);
 	await fs.rm(copy, { recursive: true });
 	await fs.access(`${prefix}/share/man/man1/toyonctl.1`);
+
+	const notices = await fs.readFile(`${prefix}/share/doc/toyon/copyright`);
+	for (const name of ["preact", "@xterm/xterm", "@lezer/common"]) {
+		const licence = `${root}/toyond/ui/node_modules/${name}/LICENSE`;
+
+		assert.ok(notices.includes(await fs.readFile(licence)), name);
+	}
 
 	// The mount is this file's own.  It hides the tree that was copied.
 	succeeded(await run(["mount", "-t", "tmpfs", "gone", root]), "mount");

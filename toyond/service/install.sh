@@ -48,6 +48,8 @@ for page in man/*.[1-8]; do
 done
 second_name toyonctl.1 "$mandir/man1/toyon.1"
 
+copy 644 "$obj/share/doc/toyon/copyright" "$share/doc/toyon/copyright"
+
 image=share/toyon/image
 copy 644 "$obj/$image/Dockerfile" "$prefix/$image/Dockerfile"
 copy 755 "$obj/$image/entry.sh" "$prefix/$image/entry.sh"

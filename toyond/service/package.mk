@@ -4,14 +4,21 @@
 MAINTAINER ?= The Toyon authors <toyon@toyon.invalid>
 SERVICE	= toyond/service
 IMAGE	= $O/share/toyon/image
+NOTICES	= $O/share/doc/toyon/copyright
 
 # An installed Toyon carries its source, from which a deploy builds the image.
 SOURCE	:= $(sort $(MAKEFILE_LIST) LICENSE $(wildcard *.md regress/setup.sh) \
-	  $(shell find lib man toyon* -name node_modules -prune -o -type f -print))
+	  $(shell find lib man toyond toyonctl toyon-*d -name node_modules \
+	  -prune -o -type f -print))
 
 IMAGE_FILES = $(addprefix $(IMAGE)/,Dockerfile entry.sh source.tar.gz)
 
-all: $(IMAGE_FILES)
+all: $(IMAGE_FILES) $(NOTICES)
+
+$(NOTICES): $(SERVICE)/notices.sh LICENSE $(UI_LOCK)
+	$(call step,notices) $< $(UI)/node_modules \
+	    $(if $(LLHTTP_OBJS),$(wildcard /usr/share/doc/node-llhttp/copyright)) \
+	    >$@.new && mv $@.new $@
 
 $(IMAGE)/%: $(SERVICE)/image/%
 	$(call step,copy) cp $< $@

@@ -13,7 +13,7 @@ arch=$(dpkg --print-architecture)
 doc=usr/share/doc/toyon
 
 cd "$stage/debian/toyon"
-mkdir -p $doc DEBIAN
+mkdir DEBIAN
 strip --remove-section=.comment --remove-section=.note \
     usr/bin/toyonctl usr/bin/toyond usr/libexec/toyon/*
 
@@ -26,7 +26,6 @@ libraries=$(cd ../.. && echo 'Source: toyon' >debian/control &&
 rm usr/share/toyon/installed
 install -m 755 "$here/../load-apparmor.sh" usr/libexec/toyon/load-apparmor
 
-install -m 644 "$top/LICENSE" $doc/copyright
 install -m 644 "$top/README.md" "$top/SECURITY.md" $doc
 gzip -9n <"$top/CHANGELOG.md" >$doc/NEWS.gz
 printf 'toyon (%s) unstable; urgency=medium\n\n  * %s\n\n -- %s  %s\n' \
