@@ -1,6 +1,7 @@
 /* Removing Toyon, and none of the work that was done with it: uninstall. */
 
 #include <errno.h>
+#include <fts.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -165,7 +166,45 @@ leave_tailscale(const struct removal *r)
 }
 
 static void
-remove_home(void)
+keep_folder(struct removal *r, const char *transcript)
+{
+	int len = (int)strcspn(transcript, ".");
+	char *from = home_path("worktrees/%.*s", len, transcript);
+	char *kept = home_path("kept");
+	char *to = xasprintf("%s/%.*s", kept, len, transcript);
+
+	if (len > 0 && access(from, F_OK) == 0) {
+		if (file_mkdirs(kept) == -1 || rename(from, to) == -1)
+			fatal("cannot move %s to %s", from, to);
+		say(r, "kept files in ", to);
+		json_array_append_new(r->folders, json_text(to));
+	}
+	free(to);
+	free(kept);
+	free(from);
+}
+
+/* A chat goes with its worktree, so one that is left has lost its record. */
+static void
+keep_unrecorded(struct removal *r)
+{
+	char *chats = home_path("chats");
+	FTS *walk = fts_open((char *const *)ARGV(chats),
+	    FTS_PHYSICAL | FTS_COMFOLLOW | FTS_NOCHDIR, NULL);
+	FTSENT *entry;
+
+	if (walk == NULL)
+		fatal("cannot read %s", chats);
+	while ((entry = fts_read(walk)) != NULL)
+		if (entry->fts_level == 2 &&
+		    text_ends(entry->fts_name, ".jsonl"))
+			keep_folder(r, entry->fts_name);
+	fts_close(walk);
+	free(chats);
+}
+
+static void
+remove_home(struct removal *r)
 {
 	char *path = home_path("state/worktrees");
 
@@ -175,6 +214,7 @@ remove_home(void)
 		       "doctor, "
 		       "then run this again",
 		    home_dir(), path);
+	keep_unrecorded(r);
 	for (size_t i = 0; i < nitems(own); i++) {
 		free(path);
 		path = home_path("%s", own[i]);
@@ -223,7 +263,7 @@ run_uninstall(const struct args *args)
 	autostart_remove();
 	daemon_stop();
 	if (r.has_home)
-		remove_home();
+		remove_home(&r);
 	remove_programs(&r.programs);
 
 	fprintf(r.to, "Done.%s%s\n", r.advice != NULL ? "  " : "",

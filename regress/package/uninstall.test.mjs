@@ -149,6 +149,19 @@ test("a record that the daemon cannot read keeps the folder there", async (t) =>
 	assert.ok(fs.existsSync(file));
 });
 
+test("a worktree whose record has gone keeps its files", async (t) => {
+	const m = await machine(t);
+	const { id, path } = await m.worktree(await m.repo());
+
+	await m.write(`${path}/made`, "work");
+	await m.ok("stop");
+	fs.rmSync(`${m.toyonHome}/state/worktrees/${id}.json`);
+
+	const { folders } = await m.json("uninstall", "-y");
+	assert.deepEqual(folders, [`${m.toyonHome}/kept/${id}`]);
+	assert.ok(fs.existsSync(`${folders[0]}/files/made`));
+});
+
 test("it removes what make install wrote, and nothing beside it", async (t) => {
 	const m = await machine(t);
 	const prefix = `${m.home}/my apps`;
