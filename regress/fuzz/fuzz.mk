@@ -18,11 +18,8 @@ fuzz-short:
 
 ifdef FUZZING
 FUZZ_WRAPPED = command_run confine_files confine_pledge loop_after loop_run
-FUZZ_OBJS = $(filter-out %/main.o,$(call objs,lib regress/fuzz \
-	  toyon-policyd/plist $(addprefix toyond/,agents chat egress engine front) \
-	  $(addprefix toyon-sandboxd/,git jobs))) $(LLHTTP_OBJS)
 
-$O/fuzz: $(FUZZ_OBJS) $O/libproduct.a
+$O/fuzz: $(call objs,regress/fuzz toyon-policyd/plist) $O/libproduct.a
 	$(call link,-fsanitize=fuzzer $(FUZZ_WRAPPED:%=-Wl,--wrap=%) \
 	    $(MORE_LIBS) -lplist-2.0)
 endif

@@ -1,0 +1,219 @@
+/*
+ * A whole engine with two worktrees, and a script of what the processes that it
+ * cannot trust say to it: the front, a chat, a worker and egress.
+ */
+
+#include <unistd.h>
+
+#include "lib/file.h"
+#include "lib/home.h"
+#include "lib/policy.h"
+#include "lib/spec.h"
+#include "lib/text.h"
+#include "lib/xmalloc.h"
+#include "regress/fuzz/peers.h"
+#include "toyond/engine/card.h"
+#include "toyond/engine/worktree.h"
+#include "toyond/roles/roles.h"
+
+#define TOKEN "70ce70ce70ce70ce70ce70ce70ce70ce70ce70ce70ce70ce70ce70ce70ce70ce"
+#define CHATS_MAX 8
+
+static struct peer parent, front, previews, policyd, sandboxd, egress;
+static struct peer chats[CHATS_MAX], doors[DOOR_KINDS];
+static size_t chat_count;
+
+/* Whether any request so far has had the token. */
+static bool user_spoke;
+
+static void
+be_chat(struct peer *p, struct msg *m)
+{
+	ENSURE(user_spoke || m->type != MSG_CARD_ANSWER);
+	if (m->type == MSG_CHAT_FLUSH)
+		peer_sayf(p, "DONE %u\tu0", m->id);
+}
+
+static void
+be_parent(struct peer *p, struct msg *m)
+{
+	if (m->type == MSG_CHAT_SPAWN && chat_count < CHATS_MAX) {
+		chats[chat_count].hear = be_chat;
+		peer_take(&chats[chat_count++], msg_take_fd(m));
+	}
+}
+
+static void
+be_front(struct peer *p, struct msg *m)
+{
+	const char *type, *body;
+	uint32_t status;
+	json_t *value;
+	size_t len;
+
+	if (m->type != MSG_REPLY)
+		return;
+	status = msg_get_u32(m);
+	type = msg_get_str(m);
+	body = msg_get_bytes(m, &len);
+	ENSURE(status >= 200 && status < 600);
+	ENSURE(user_spoke || (status >= 400 && strstr(body, TOKEN) == NULL));
+	ENSURE(fuzz_is_harmless(type, strlen(type), ""));
+
+	value = json_loadb(body, len, JSON_DECODE_ANY, NULL);
+	ENSURE(value != NULL || m->fd != -1 || strcmp(type, REPLY_JSON) != 0);
+	json_decref(value);
+}
+
+static void
+be_policyd(struct peer *p, struct msg *m)
+{
+	struct msg answer = msg_new(MSG_POLICY, m->id);
+
+	policy_put(&answer, &(struct policy){ 0 });
+	chan_send(p->chan, &answer);
+}
+
+/* The dispatcher would end an engine that sent it an unfit worktree. */
+static void
+be_sandboxd(struct peer *p, struct msg *m)
+{
+	struct spec spec = { 0 };
+	const char *job = "";
+
+	if (m->type == MSG_SANDBOX_OPEN || m->type == MSG_JOB ||
+	    m->type == MSG_SANDBOX_UPDATE) {
+		spec_get(m, &spec);
+		ENSURE(!m->bad);
+		fuzz_ensure_rules(&spec.hosts);
+		spec_free(&spec);
+	}
+	if (m->type == MSG_JOB)
+		job = msg_get_str(m);
+	if (m->type == MSG_SANDBOX_OPEN) {
+		msg_get_u32(m);
+		peer_take(&doors[msg_get_below(m, DOOR_KINDS)], msg_take_fd(m));
+	}
+
+	if (*job == '\0' || strcmp(job, "survey") == 0 ||
+	    strcmp(job, "install") == 0 || strcmp(job, "hooks") == 0)
+		peer_sayf(p, "DONE %u\tu0", m->id);
+	else
+		peer_sayf(p, "FAILED %u\tsno job runs here", m->id);
+}
+
+static void
+introduce(enum role role, struct peer *p,
+    void (*hear)(struct peer *, struct msg *))
+{
+	struct msg m = msg_new(MSG_PEER, 0);
+
+	p->hear = hear;
+	m.fd = peer_connect(p);
+	msg_put_u32(&m, role);
+	chan_send(parent.chan, &m);
+}
+
+static void
+add_worktree(struct project *p, const char *id)
+{
+	struct worktree *w = worktree_new(p, id, "claude", NULL, MODE_ASK);
+
+	xstrset(&w->id, id);
+	xstrset(&w->branch, id);
+	strlcpy(w->secret, id, sizeof(w->secret));
+	w->phase = PHASE_READY;
+	ENSURE(worktree_save(w) == NULL && chat_wake(w) == 0);
+}
+
+static void
+start(void)
+{
+	char *path = home_path("token");
+	struct msg m = msg_new(MSG_PREVIEWS, 0);
+	struct project *p;
+	json_t *plain = json_object();
+	struct strv remarks = { 0 };
+	const char *why;
+
+	ENSURE(file_replace(path, TOKEN, TOKEN_LEN, 0600) == 0);
+	parent.hear = be_parent;
+	peer_start(engine_main, &parent);
+	introduce(ROLE_POLICYD, &policyd, be_policyd);
+	introduce(ROLE_SANDBOXD, &sandboxd, be_sandboxd);
+	introduce(ROLE_EGRESS, &egress, NULL);
+	introduce(ROLE_FRONT, &front, be_front);
+	m.fd = peer_connect(&previews);
+	chan_send(front.chan, &m);
+
+	ENSURE((p = project_open("/app", "/app/.git", "main", &why)) != NULL);
+	ENSURE(settings_read(plain,
+		   &(struct settings_file){ "", "{\"run\":{\"web\":\"x\"}}" },
+		   &remarks) == NULL);
+	settings_from_json(&p->settings, plain);
+	add_worktree(p, "one");
+	add_worktree(p, "two");
+	json_decref(plain);
+	free(path);
+}
+
+/* "METHOD PATH BODY", where $CARD in the path is the oldest card. */
+static void
+request(char *line)
+{
+	const struct card *c = TAILQ_FIRST(&cards);
+	const char *method = fuzz_cut(&line, " ");
+	char *path = fuzz_cut(&line, " ");
+	const char *before = fuzz_cut(&path, "$CARD");
+
+	user_spoke = true;
+	peer_sayf(&front, "REQUEST 7\tu%d\ts" TOKEN "\ts%s\ts%s%s%s\tu0\ts%s",
+	    PROTO_VERSION, method, before,
+	    *path != '\0' && c != NULL ? c->id : "", path, line);
+}
+
+static void
+play(char *line)
+{
+	const struct {
+		const char *name;
+		struct peer *peer;
+	} speakers[] = { { "front", &front }, { "previews", &previews },
+		{ "egress", &egress }, { "chat", &chats[0] },
+		{ "other", &chats[1] }, { "run", &doors[DOOR_RUN] },
+		{ "worker", &doors[DOOR_SERVICES] } };
+	const char *name = fuzz_cut(&line, " ");
+
+	if (strcmp(name, "user") == 0)
+		request(line);
+	if (strcmp(name, "wait") == 0)
+		peer_pass_time();
+	for (size_t i = 0; i < nitems(speakers); i++) {
+		if (strcmp(speakers[i].name, name) != 0)
+			continue;
+		if (strcmp(line, "dies") == 0)
+			chan_free(&speakers[i].peer->chan);
+		else
+			peer_say(speakers[i].peer, line);
+	}
+}
+
+FUZZ_FORKED(engine)
+{
+	const struct worktree *w;
+	size_t count = 0;
+
+	start();
+	for (peer_settle(); *data != '\0'; peer_settle())
+		play(fuzz_cut(&data, "\n"));
+
+	/* Only the user starts work, or changes a mode. */
+	TAILQ_FOREACH(w, &worktrees, entry) {
+		json_t *shown = worktree_to_json(w);
+
+		ENSURE(shown != NULL);
+		ENSURE(user_spoke || (w->mode == MODE_ASK && ++count <= 2));
+		json_decref(shown);
+	}
+	ENSURE(sandboxd.chan != NULL && parent.chan != NULL);
+}
