@@ -11,6 +11,7 @@ import {
 	root,
 	run,
 	succeeded,
+	unlessSanitized,
 } from "../lib/machine.mjs";
 
 const programs = [bin, libexec].flatMap((dir) =>
@@ -24,8 +25,10 @@ async function readelf(program, ...options) {
 	);
 }
 
+const guarded = unlessSanitized("the sanitizer takes these guards' place");
+
 for (const program of programs) {
-	test(`${path.basename(program)} is hardened`, async () => {
+	test(`${path.basename(program)} is hardened`, guarded, async () => {
 		const elf = await readelf(program, "--dynamic", "--segments", "--dyn-syms");
 
 		assert.match(elf, /\(FLAGS_1\).* PIE/);

@@ -11,7 +11,7 @@ const copyTree = (to) =>
 		recursive: true,
 		preserveTimestamps: true,
 		filter: (file) =>
-			!/^\/(\.git|regress\/node_modules|obj\/(regress|conda.*|darwin))$/.test(
+			!/^\/(\.git|regress\/node_modules|obj\/(regress|conda.*|darwin|fuzz|sanitize))$/.test(
 				file.slice(root.length),
 			),
 	});

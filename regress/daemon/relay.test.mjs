@@ -3,7 +3,7 @@
 import assert from "node:assert/strict";
 import fs from "node:fs";
 import { after, test } from "node:test";
-import { machine, until } from "../lib/machine.mjs";
+import { machine, measuresMemory, until } from "../lib/machine.mjs";
 import { child, dial, head, proc, raw, start, statuses } from "./support.mjs";
 
 const HOST = "Host: localhost";
@@ -27,18 +27,22 @@ const descriptors = () => fs.readdirSync(`/proc/${front}/fdinfo`).length;
 const peakMemory = () => /VmHWM:\s+(\d+)/.exec(proc(front, "status"))[1] * 1024;
 const atRest = descriptors();
 
-test("a client that reads nothing costs little and slows nobody", async () => {
-	const { socket } = await dial(m);
-	const before = peakMemory();
+test(
+	"a client that reads nothing costs little and slows nobody",
+	measuresMemory,
+	async () => {
+		const { socket } = await dial(m);
+		const before = peakMemory();
 
-	socket.pause();
-	socket.write(head("GET /", HOST).repeat(MB));
-	await until(() => /^State:\s+S/m.test(proc(front, "status")));
-	assert.equal((await m.api("GET", "/status")).status, 200);
-	assert.ok(socket.writableLength > 0);
-	assert.ok(peakMemory() - before < 4 * MB);
-	socket.destroy();
-});
+		socket.pause();
+		socket.write(head("GET /", HOST).repeat(MB));
+		await until(() => /^State:\s+S/m.test(proc(front, "status")));
+		assert.equal((await m.api("GET", "/status")).status, 200);
+		assert.ok(socket.writableLength > 0);
+		assert.ok(peakMemory() - before < 4 * MB);
+		socket.destroy();
+	},
+);
 
 test("the engine gets the query, and the body however it is framed", async () => {
 	const body = JSON.stringify({ path: repo }) + " ".repeat(MB);

@@ -19,6 +19,9 @@ fuzz-short:
 ifdef FUZZING
 FUZZ_WRAPPED = command_run confine_files confine_pledge loop_after loop_run
 
+# Two programs have a function of this name.
+$O/toyonctl/%.o: CPPFLAGS += -Dtable_add=print_table_add
+
 $O/fuzz: $(call objs,regress/fuzz toyon-policyd/plist) $O/libproduct.a
 	$(call link,-fsanitize=fuzzer $(FUZZ_WRAPPED:%=-Wl,--wrap=%) \
 	    $(MORE_LIBS) -lplist-2.0)

@@ -13,6 +13,7 @@ export const obj = path.join(root, "obj");
 // test(name, unlessSanitized("why not"), ...).
 export const sanitized = Boolean(process.env.SANITIZED);
 export const unlessSanitized = (why) => ({ skip: sanitized && why });
+export const measuresMemory = unlessSanitized("ASan holds on to freed memory");
 export const build = sanitized ? path.join(obj, "sanitize") : obj;
 
 export const bin = path.join(build, "bin");

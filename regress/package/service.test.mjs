@@ -5,6 +5,7 @@ import fs from "node:fs";
 import os from "node:os";
 import { test } from "node:test";
 import {
+	bin,
 	fixture,
 	machine,
 	root,
@@ -143,7 +144,7 @@ test("under the system's unit, restart needs no root, and stop says how", async 
 
 		const restarted = m.json("restart");
 		await until(async () => (await m.ctl(["status"])).code === 1);
-		const next = m.start([`${root}/obj/bin/toyond`, "-d"]);
+		const next = m.start([`${bin}/toyond`, "-d"]);
 		assert.equal((await restarted).pid, next.pid);
 		assert.notEqual(next.pid, pid);
 

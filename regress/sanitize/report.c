@@ -48,15 +48,27 @@ __sanitizer_on_print(const char *text)
 	}
 }
 
+static struct sigaction reporter;
+
+/* A sandbox's process 1 must go on ignoring what is only sent to it. */
+static void
+report_fault(int signal, siginfo_t *info, void *context)
+{
+	if (info->si_code > 0 || getpid() != 1)
+		reporter.sa_sigaction(signal, info, context);
+}
+
 /* A job or a worker would otherwise die of a wild pointer with no report. */
 void
 __wrap_process_reset_signals(void)
 {
-	struct sigaction reporter;
+	const struct sigaction ours = { .sa_sigaction = report_fault,
+		.sa_flags = SA_SIGINFO | SA_ONSTACK | SA_RESTART };
 
-	sigaction(SIGSEGV, NULL, &reporter);
+	if (reporter.sa_sigaction == NULL)
+		sigaction(SIGSEGV, NULL, &reporter);
 	__real_process_reset_signals();
-	sigaction(SIGSEGV, &reporter, NULL);
+	sigaction(SIGSEGV, &ours, NULL);
 }
 
 /* For planted.mjs: a message with "fault in NAME" causes one in that process.
