@@ -4,12 +4,14 @@
 
 import assert from "node:assert/strict";
 import fs from "node:fs";
+import { setTimeout } from "node:timers/promises";
 import { only, said } from "../lib/agents.mjs";
 import { callTool } from "../mcp/support.mjs";
 import { bearerOf, eventually, must, rowsOf } from "./support.mjs";
 
 const BYSTANDERS = ["front", "egress", "policyd"];
 const JOBS_MOST = 12;
+const OPEN_MS = 30;
 
 // A worktree lasts some rounds, so that kills follow each other in it.
 async function resident(world, mode = "auto") {
@@ -100,32 +102,53 @@ function assertUndisturbed(w, before, victim) {
 			assert.equal(reason, "end_turn");
 }
 
+async function raise(world, w) {
+	await world.send(w, world.job(w));
+	await wait(world, w);
+	return (await cardsOf(world, w))[0];
+}
+
+// A card that is still open, with or without its agent, must work.
+async function allowWhatIsOpen(world, w, before, victim) {
+	await wait(world, w);
+	const [open] = await cardsOf(world, w);
+
+	if (open) await world.answer(w, open, "allow");
+	await world.check();
+	assertUndisturbed(w, before, victim);
+	if (open) assert.equal(world.done(w).at(-1), w.jobs.at(-1));
+	return open;
+}
+
 async function card(world) {
 	const w = await resident(world, "ask");
 	const before = only(rowsOf(w), "turn_end").length;
+	const asked = await raise(world, w);
 
-	await world.send(w, world.job(w));
-	await wait(world, w);
-	const [asked] = await cardsOf(world, w);
-	let answering = false;
+	return {
+		w,
+		act: () => setTimeout(OPEN_MS),
+		async finish(_, victim) {
+			const open = await allowWhatIsOpen(world, w, before, victim);
+
+			assert.equal(open?.id, asked.id, "the card has gone");
+		},
+	};
+}
+
+// From before the card is raised until the turn is over.
+async function answer(world, random) {
+	const w = await resident(world, "ask");
+	const before = only(rowsOf(w), "turn_end").length;
+	const raised = random() < 0.7 && (await raise(world, w));
 
 	return {
 		w,
 		async act() {
-			await cardsOf(world, w);
-			answering = true;
-			await world.answer(w, asked, "allow");
+			await world.answer(w, raised || (await raise(world, w)), "allow");
 			await wait(world, w);
 		},
-		async finish(_, victim) {
-			const [open] = await cardsOf(world, w);
-
-			if (!answering) assert.equal(open?.id, asked.id, "the card has gone");
-			if (open) await world.answer(w, open, "allow");
-			await world.check();
-			assertUndisturbed(w, before, victim);
-			if (open) assert.equal(world.done(w).at(-1), w.jobs.at(-1));
-		},
+		finish: (_, victim) => allowWhatIsOpen(world, w, before, victim),
 	};
 }
 
@@ -226,6 +249,7 @@ async function handoff(world) {
 async function rm(world, random) {
 	const w = await world.create();
 
+	await wait(world, w);
 	if (random() < 0.3) await world.ask(w, "POST", "/archive");
 	return {
 		w,
@@ -260,6 +284,7 @@ export const OPERATIONS = {
 	create,
 	turn: aTurn,
 	card,
+	answer,
 	land,
 	archive,
 	restore,

@@ -36,6 +36,18 @@ const VICTIMS = {
 // Those in the thick of it come up more often.
 const DRAW = [...Object.keys(VICTIMS), "engine", "job", "git", "git", "all"];
 
+// The project has each in turn, for so many rounds.
+const SETTINGS = [
+	{},
+	{ land: { method: "squash" }, check: "true", afterLand: ["true"] },
+	{
+		land: { route: "push", method: "rebase" },
+		setup: ["true"],
+		teardown: ["true"],
+	},
+];
+const STRETCH = 20;
+
 function generator(seed) {
 	let count = 0;
 
@@ -190,6 +202,10 @@ export async function playRounds(m, count, seed, progress) {
 	const rounds = new Rounds(await World.open(m));
 
 	for (let round = 1; round <= count; round++) {
+		if (round % STRETCH === 0)
+			await rounds.world.configure(
+				SETTINGS[(round / STRETCH) % SETTINGS.length],
+			);
 		try {
 			await rounds.play(`${seed} ${round}`);
 		} catch (error) {

@@ -8,7 +8,7 @@ import { isAlive, proc } from "../daemon/support.mjs";
 import { setAgent } from "../lib/agents.mjs";
 import { fixture } from "../lib/machine.mjs";
 
-const PATIENCE_MS = 40_000;
+const PATIENCE_MS = 30_000;
 
 export const AGENT = "handyman";
 

@@ -3,6 +3,7 @@
 import assert from "node:assert/strict";
 import fs from "node:fs";
 import path from "node:path";
+import { proc } from "../daemon/support.mjs";
 import { only, said } from "../lib/agents.mjs";
 import {
 	AGENT,
@@ -32,15 +33,25 @@ export class World {
 	landed = {}; // the files of the main checkout
 	#serial = 0;
 
-	static async open(m, settings) {
-		const files = { ".gitignore": "ignored*\n" };
+	static async open(m) {
+		const files = { ".gitignore": "ignored*\ntoyon.local.json\n" };
+		const origin = `${m.home}/origin.git`;
 
-		if (settings) files["toyon.json"] = JSON.stringify(settings);
 		await addHandyman(m);
 		const repo = await m.repo({ files });
 
+		await m.git(repo, "clone", "-q", "--bare", ".", origin);
+		await m.git(repo, "remote", "add", "origin", origin);
 		await m.ok("open", "--yes", "--no-browser", repo);
 		return Object.assign(new World(), { m, repo, mounts: mountsOf("self") });
+	}
+
+	async configure(settings) {
+		await this.m.write(
+			`${this.repo}/toyon.local.json`,
+			JSON.stringify(settings),
+		);
+		await this.m.ok("open", "--yes", "--no-browser", this.repo);
 	}
 
 	name(prefix) {
@@ -89,7 +100,7 @@ export class World {
 		const name = this.name("made");
 
 		w?.jobs.push(name);
-		return `: job ${name}; echo ${name} >${name}; git add ${name}; git commit -qm ${name}`;
+		return `: job ${name}; echo ${name} >${name}; git add ${name}; git commit -qm ${name} --allow-empty`;
 	}
 
 	async send(w, text) {
@@ -139,11 +150,15 @@ export class World {
 			[],
 		);
 
-		// Each worktree may have a chat, an agent and two sandboxes.
+		// Each worktree may have a chat, an agent, and sandboxes unless it is archived.
 		const count = (name) => all.filter((p) => p.name === name).length;
 		assert.ok(count("toyon-chat") <= this.trees.size, "a stray chat");
 		assert.ok(count(AGENT) <= count("toyon-chat"), "a stray agent");
-		assert.ok(count("toyon-worker") <= 2 * this.trees.size, "a stray worker");
+		for (const { pid } of all.filter(({ name }) => name === "toyon-worker")) {
+			const [, id] = proc(pid, "mountinfo").match(/\.toyon\/worktrees\/(\w+)/);
+
+			assert.match(this.trees.get(id)?.state ?? "removed", /idle|failed/);
+		}
 		assert.equal(count("bwrap"), count("toyon-worker"));
 		assert.equal(mountsOf("self"), this.mounts);
 	}
@@ -164,6 +179,7 @@ export class World {
 			ids,
 		);
 		assert.deepEqual(stems(list(`${home}/state/worktrees`)), ids);
+		assert.deepEqual(list(`${home}/locking`), []);
 		assert.deepEqual(
 			stems(walk(`${home}/chats`).filter((file) => file.endsWith(".jsonl"))),
 			ids,
@@ -210,7 +226,9 @@ export class World {
 	async #checkRepository(shown) {
 		const git = (...args) => this.m.git(this.repo, ...args);
 		const format = "--format=%(refname)";
-		const refs = (await git("for-each-ref", format)).split("\n");
+		const refs = (
+			await git("for-each-ref", format, "refs/heads", "refs/toyon")
+		).split("\n");
 		const live = shown.filter(({ state }) => state !== "archived");
 
 		assert.deepEqual(

@@ -59,23 +59,27 @@ function start(command, seconds, scratch) {
 export const isolated = (command, seconds, scratch = "") =>
 	finished(start(command, seconds, scratch));
 
-// The same for a long run, which shows its output as it comes.
-export function isolatedAloud(command) {
-	const child = start(command, 0, "");
-
-	child.stdout.pipe(process.stdout);
-	child.stderr.pipe(process.stderr);
-	return finished(child);
-}
-
-// The same on a disk, as a benchmark must be.
-export async function isolatedOnDisk(command, seconds) {
+async function onDisk(use) {
 	const scratch = fs.mkdtempSync(path.join(os.tmpdir(), "toyon-test."));
 
 	fs.chmodSync(scratch, 0o755);
-	const result = await isolated(command, seconds, scratch);
+	const result = await use(scratch);
 
 	await run(["chmod", "-R", "u+rwX", scratch]);
 	await run(["rm", "-rf", scratch]);
 	return result;
 }
+
+// The same on a disk, as a benchmark must be.
+export const isolatedOnDisk = (command, seconds) =>
+	onDisk((scratch) => isolated(command, seconds, scratch));
+
+// And for a long run, which shows its output as it comes.
+export const isolatedAloud = (command) =>
+	onDisk((scratch) => {
+		const child = start(command, 0, scratch);
+
+		child.stdout.pipe(process.stdout);
+		child.stderr.pipe(process.stderr);
+		return finished(child);
+	});

@@ -110,6 +110,11 @@ store_list(const char *kind, struct strv *ids)
 		if (text_is_id(id) &&
 		    strcmp(entry->d_name + strlen(id), ".json") == 0)
 			strv_add(ids, id);
+
+		/* What file_replace was killed before it had put in place. */
+		if (text_is_id(id) &&
+		    strcmp(entry->d_name + strlen(id), ".json.new") == 0)
+			unlinkat(dirfd(dir), entry->d_name, 0);
 		free(id);
 	}
 	if (dir != NULL)

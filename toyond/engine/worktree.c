@@ -390,18 +390,34 @@ worktree_find(const char *prefix, char **why)
 	return found;
 }
 
+static void
+remove_belongings(struct worktree *w)
+{
+	char *transcript = worktree_transcript(w);
+	struct card *card;
+
+	while ((card = card_first(w->project, w, NULL)) != NULL)
+		card_withdraw(card, NULL);
+	attachment_forget(w);
+	unlink(transcript);
+	free(transcript);
+}
+
+/* A record that asks for the removal goes last, so that a kill orphans nothing.
+ */
 const char *
 worktree_destroy(struct worktree *w, struct task *survivor)
 {
 	const char *why = unmark(w);
-	struct card *card;
-	char *transcript;
+	bool doomed = w->unfinished.doing == DOING_REMOVE;
 
+	if (why == NULL && doomed)
+		remove_belongings(w);
 	if (why != NULL || (why = store_remove(KIND, w->id)) != NULL)
 		return why;
+	if (!doomed)
+		remove_belongings(w);
 
-	while ((card = card_first(w->project, w, NULL)) != NULL)
-		card_withdraw(card, NULL);
 	agent_end(w, "the worktree was removed");
 	chat_forget(w);
 	sync_forget(w);
@@ -412,10 +428,6 @@ worktree_destroy(struct worktree *w, struct task *survivor)
 	supervisor_forget(w);
 	task_worktree_lost(w, survivor);
 	survivor->worktree = NULL;
-
-	attachment_forget(w);
-	unlink(transcript = worktree_transcript(w));
-	free(transcript);
 
 	events_removed(w);
 	spare_sweep();
