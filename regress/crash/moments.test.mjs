@@ -5,7 +5,7 @@ import assert from "node:assert/strict";
 import { once } from "node:events";
 import fs from "node:fs";
 import { after, before, test } from "node:test";
-import { family } from "../daemon/support.mjs";
+import { child, family } from "../daemon/support.mjs";
 import { said } from "../lib/agents.mjs";
 import { machine, until } from "../lib/machine.mjs";
 import { eventually, kill, processes, rowsOf } from "./support.mjs";
@@ -150,4 +150,23 @@ test("the chat says that an archive was not made, and a restore goes on", async 
 		assert.equal(w.state, "failed");
 	});
 	assert.match(notes(), /while the worktree was being restored/);
+});
+
+// The script stands for a bubblewrap that has not yet told its child to go on.
+test("a sandbox that is half started goes with the dispatcher", async () => {
+	const waiting = () => processes().filter(({ name }) => name === "sleep");
+
+	await world.ask(w, "POST", "/sleep");
+	const bwrap = await m.write(
+		"shim/bwrap",
+		"#!/bin/sh\n/bin/sleep 600 & exec /bin/sleep 600",
+		{ mode: 0o755 },
+	);
+	const command = m.sh(w.id, "true");
+
+	await until(() => waiting().length === 2);
+	fs.rmSync(bwrap);
+	kill([await child((await m.json("status")).pid, "toyon-sandboxd")]);
+	await command;
+	await world.check();
 });

@@ -2,7 +2,9 @@
 
 #include <sys/stat.h>
 
+#include <poll.h>
 #include <sched.h>
+#include <signal.h>
 #include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
@@ -92,6 +94,29 @@ build_root(const struct boundary *b)
 	stage_build(b);
 }
 
+/*
+ * Bubblewrap's child waits for a word from its parent before it asks to die
+ * with it, and so would wait for ever after a kill at that moment.  This leaves
+ * a process to end it, until the worker closes the descriptor that is returned.
+ */
+static int
+watch_over_start(void)
+{
+	int started[2], self = process_watch(getpid());
+	struct pollfd fds[] = { { 0, POLLIN }, { 1, POLLIN } };
+	pid_t pid;
+
+	if (self == -1 || fd_pipe(started) == -1 || (pid = fork()) == -1)
+		fatal("cannot watch over the sandbox's start");
+	if (pid != 0)
+		return started[1];
+
+	fd_arrange((int[]){ self, started[0] }, nitems(fds));
+	if (poll(fds, nitems(fds), -1) > 0 && fds[0].revents != 0)
+		kill(0, SIGKILL);
+	_exit(0);
+}
+
 static _Noreturn void
 become_bwrap(const char *bwrap, struct buf plan, int rules, long long tasks)
 {
@@ -99,7 +124,8 @@ become_bwrap(const char *bwrap, struct buf plan, int rules, long long tasks)
 	    procfs_guard(&plan) :
 	    (struct procfs_ties){ -1, -1, launch_memory_file(&plan) };
 	const int fds[] = { -1, -1, STDERR_FILENO, PROTO_FD, ties.plan, rules,
-		arguments_file(tasks), filter_file(), ties.info, ties.block };
+		arguments_file(tasks), filter_file(), ties.info, ties.block,
+		watch_over_start() };
 	const char *const *argv = ARGV("bwrap", "--args", ARGS_FD,
 	    (SYSTEM_LIBEXEC "/toyon-worker"));
 
