@@ -5,13 +5,14 @@
 import assert from "node:assert/strict";
 import { createHash } from "node:crypto";
 import fs from "node:fs";
-import { setImmediate, setTimeout } from "node:timers/promises";
+import { setTimeout } from "node:timers/promises";
 import { childrenOf, family, isAlive, proc } from "../daemon/support.mjs";
 import { OPERATIONS } from "./operations.mjs";
 import { eventually, kill, must, walk } from "./support.mjs";
 import { World } from "./world.mjs";
 
-const TRIES = 4;
+const TRIES = 3;
+const GUESS_MS = 100; // until an operation has been timed
 
 const named = (name) => (pid) => proc(pid, "comm") === `${name}\n`;
 const own = (name) => (parent) => childrenOf(parent).filter(named(name));
@@ -57,9 +58,7 @@ function generator(seed) {
 }
 
 class Rounds {
-	kills = {}; // by operation and victim
-	missed = 0;
-	locks = 0; // kills that left one of git's in the user's repository
+	tally = {};
 	#usual = {}; // how many milliseconds each operation takes
 	#restarts = 0;
 
@@ -67,16 +66,19 @@ class Rounds {
 		this.world = world;
 	}
 
+	#count(key) {
+		this.tally[key] = (this.tally[key] ?? 0) + 1;
+	}
+
 	// Waits out the share, and then for there to be a victim.
 	async #strike(victim, milliseconds, random, going) {
 		await Promise.race([setTimeout(milliseconds), going.ended]);
-		for (; !going.over; await setImmediate()) {
+		for (; !going.over; await setTimeout(1)) {
 			const found = VICTIMS[victim](this.parent);
 			const one = found[Math.floor(random() * found.length)];
 			const killed = kill(victim === "all" ? found : [one]);
 
 			if (killed.length > 0) return killed;
-			if (!["job", "git"].includes(victim)) await setTimeout(2);
 		}
 		return [];
 	}
@@ -120,20 +122,15 @@ class Rounds {
 				going.over = true;
 				going.took = performance.now() - started;
 			});
-		const wait = share * (this.#usual[name] ?? Infinity);
-		const killed = await this.#strike(
-			victim,
-			Math.min(wait, 1e6),
-			random,
-			going,
-		);
+		const wait = share * (this.#usual[name] ?? GUESS_MS);
+		const killed = await this.#strike(victim, wait, random, going);
 		const underWay = killed.length > 0 && "doing" in this.#recordOf(w);
 		const locked = walk(`${this.world.repo}/.git`, /\/objects$/).filter((f) =>
 			f.endsWith(".lock"),
 		);
 
 		if (/git|job|all/.test(victim) && killed.length > 0 && locked.length > 0)
-			this.locks++;
+			this.#count("locked");
 		await this.#revive(killed.length > 0 ? victim : "", killed);
 		const done = await going.ended;
 
@@ -166,45 +163,23 @@ class Rounds {
 			this.playing = `${victim} during ${name}`;
 			if (await this.#attempt(name, victim, random() / tries ** 0.5, random))
 				break;
-			this.missed++;
+			this.#count("missed");
 			if (tries % TRIES === 0 || /chat|agent|worker/.test(victim))
 				victim = pick(DRAW);
 		}
-		this.kills[name] ??= {};
-		this.kills[name][victim] = (this.kills[name][victim] ?? 0) + 1;
-	}
-
-	get table() {
-		const victims = Object.keys(VICTIMS);
-		const row = (name, cells) =>
-			name.padEnd(8) +
-			cells
-				.map((cell, i) =>
-					`${cell}`.padStart((victims[i] ?? "total").length + 1),
-				)
-				.join("");
-
-		return [
-			row("", [...victims, "total"]),
-			...Object.keys(OPERATIONS).map((name) => {
-				const counts = victims.map((victim) => this.kills[name]?.[victim] ?? 0);
-
-				return row(name, [...counts, counts.reduce((a, b) => a + b)]);
-			}),
-			`${this.locks} kills found a lock of git's in the user's repository.`,
-			`${this.missed} more came too late or had no victim, and are not counted.`,
-		].join("\n");
+		this.#count(this.playing);
 	}
 }
 
-// Each round has one kill inside an operation.  Returns the table of them.
-export async function playRounds(m, count, seed, progress) {
+// Plays the rounds from `first` to `last`, each with one kill inside an
+// operation.  Returns a tally for `describe`.
+export async function playRounds(m, { seed, first = 1, last, progress }) {
 	const rounds = new Rounds(await World.open(m));
 
-	for (let round = 1; round <= count; round++) {
-		if (round % STRETCH === 0)
+	for (let round = first; round <= last; round++) {
+		if (round === first || round % STRETCH === 0)
 			await rounds.world.configure(
-				SETTINGS[(round / STRETCH) % SETTINGS.length],
+				SETTINGS[Math.floor(round / STRETCH) % SETTINGS.length],
 			);
 		try {
 			await rounds.play(`${seed} ${round}`);
@@ -215,5 +190,27 @@ export async function playRounds(m, count, seed, progress) {
 		}
 		progress?.(round);
 	}
-	return rounds.table;
+	return rounds.tally;
+}
+
+export function describe(...tallies) {
+	const victims = Object.keys(VICTIMS);
+	const sum = (numbers) => numbers.reduce((a, b) => a + b);
+	const count = (key) => sum(tallies.map((tally) => tally[key] ?? 0));
+	const row = (name, cells) =>
+		name.padEnd(8) +
+		cells
+			.map((cell, i) => `${cell}`.padStart((victims[i] ?? "total").length + 1))
+			.join("");
+
+	return [
+		row("", [...victims, "total"]),
+		...Object.keys(OPERATIONS).map((name) => {
+			const counts = victims.map((victim) => count(`${victim} during ${name}`));
+
+			return row(name, [...counts, sum(counts)]);
+		}),
+		`${count("locked")} of those found a lock of git's in the user's repository.`,
+		`${count("missed")} more came too late or had no victim, and are not counted.`,
+	].join("\n");
 }

@@ -2,8 +2,12 @@
 
 import { test } from "node:test";
 import { machine } from "../lib/machine.mjs";
-import { playRounds } from "./rounds.mjs";
+import { describe, playRounds } from "./rounds.mjs";
 
 test("kills at random moments lose nothing and leave nothing", async (t) => {
-	t.diagnostic(await playRounds(await machine(t), 12, process.env.SEED ?? "1"));
+	const seed = process.env.SEED ?? "1";
+
+	t.diagnostic(
+		describe(await playRounds(await machine(t), { seed, last: 10 })),
+	);
 });

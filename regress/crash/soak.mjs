@@ -25,7 +25,7 @@ import {
 	walk,
 } from "./support.mjs";
 
-const MINUTES = Number(process.argv[2] || 30);
+const MINUTES = Number(process.argv[2]);
 const SAMPLES = 15;
 const WARMING = 3; // samples
 const REST_MS = 1500;
@@ -194,7 +194,7 @@ async function soak() {
 			await setTimeout(REST_MS);
 		} while (Date.now() < due);
 		samples.push(await atRest());
-		console.log(`sample ${samples.length} of ${SAMPLES}: ${cycles} cycles`);
+		console.error(`sample ${samples.length} of ${SAMPLES}: ${cycles} cycles`);
 	}
 	assert.deepEqual(judge(samples.slice(WARMING)), [], "these have grown");
 	assert.doesNotMatch(await m.ok("logs", "-n", "1000"), /ended with status/);

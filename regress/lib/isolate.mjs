@@ -74,12 +74,11 @@ async function onDisk(use) {
 export const isolatedOnDisk = (command, seconds) =>
 	onDisk((scratch) => isolated(command, seconds, scratch));
 
-// And for a long run, which shows its output as it comes.
+// And for a long run, which shows its standard error as it comes.
 export const isolatedAloud = (command) =>
 	onDisk((scratch) => {
 		const child = start(command, 0, scratch);
 
-		child.stdout.pipe(process.stdout);
 		child.stderr.pipe(process.stderr);
 		return finished(child);
 	});
