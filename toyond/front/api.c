@@ -330,7 +330,10 @@ request(struct MHD_Connection *c, const char *method, const char *path)
 
 	MHD_get_connection_values(c, MHD_GET_ARGUMENT_KIND, add_parameter,
 	    &query);
-	m = request_new(token_of(c), method, path, &query);
+
+	/* The library leaves out the body. */
+	m = request_new(token_of(c),
+	    strcmp(method, "HEAD") == 0 ? "GET" : method, path, &query);
 	strv_free(&query);
 	return m;
 }

@@ -2,12 +2,14 @@
 
 #include <stdlib.h>
 #include <string.h>
+#include <strings.h>
 
 #include "lib/log.h"
 #include "lib/text.h"
 #include "lib/xmalloc.h"
 #include "toyond/front/assets.h"
 #include "toyond/front/config.h"
+#include "toyond/front/head.h"
 #include "toyond/front/site.h"
 #include "toyond/front/unpack.h"
 
@@ -55,13 +57,45 @@ find(const char *path)
 	return NULL;
 }
 
-static bool
-field_has(struct MHD_Connection *c, const char *name, const char *word)
+static enum MHD_Result
+add_field(void *h, enum MHD_ValueKind kind, const char *name, const char *value)
 {
-	const char *value = MHD_lookup_connection_value(c, MHD_HEADER_KIND,
-	    name);
+	head_add(h, name, value != NULL ? value : "");
+	return MHD_YES;
+}
 
-	return value != NULL && strstr(value, word) != NULL;
+/* Its own entry counts before "*", and a weight of 0 is a refusal. */
+static bool
+takes_gzip(const struct head *h)
+{
+	struct strv codings = { 0 };
+	bool named = false, taken = false;
+
+	head_list(h, "Accept-Encoding", &codings);
+	STRV_FOREACH(coding, &codings) {
+		const char *weight = strchr(coding, '=');
+		bool own = strcspn(coding, "; \t") == strlen("gzip") &&
+		    strncasecmp(coding, "gzip", strlen("gzip")) == 0;
+
+		if (own || (*coding == '*' && !named))
+			taken = weight == NULL || strtod(weight + 1, NULL) > 0;
+		named = named || own;
+	}
+	strv_free(&codings);
+	return taken;
+}
+
+/* Our tags are weak, so If-Match can name none of them. */
+static unsigned
+status_for(const struct head *h, const struct asset *a)
+{
+	if (head_get(h, "If-Match") != NULL && !head_is(h, "If-Match", "*"))
+		return 412;
+	if (head_is(h, "If-None-Match", "*") ||
+	    head_lists(h, "If-None-Match", a->etag) ||
+	    head_lists(h, "If-None-Match", a->etag + strlen("W/")))
+		return 304;
+	return 200;
 }
 
 static struct MHD_Response *
@@ -87,11 +121,11 @@ body(const struct asset *a, bool gzip)
 
 /* The gate lets that field in under the remote name only. */
 static void
-add_policy(struct MHD_Response *response, struct MHD_Connection *c)
+add_policy(struct MHD_Response *response, const struct head *h)
 {
 	char *remote = config_remote_previews();
 	char *whole = xasprintf("%s%s", policy,
-	    field_has(c, "X-Forwarded-Proto", "") ? remote : "");
+	    head_get(h, "X-Forwarded-Proto") != NULL ? remote : "");
 
 	MHD_add_response_header(response, "Content-Security-Policy", whole);
 	free(whole);
@@ -119,12 +153,30 @@ describe(struct MHD_Response *response, const struct asset *a, bool gzip)
 	MHD_add_response_header(response, "Origin-Agent-Cluster", "?1");
 }
 
+static enum MHD_Result
+serve(struct MHD_Connection *c, const struct head *h, const struct asset *a)
+{
+	unsigned status = status_for(h, a);
+	bool gzip = takes_gzip(h);
+	struct MHD_Response *response;
+
+	if (status == 412)
+		return site_respond(c, 412,
+		    site_error("If-Match does not hold"));
+	if ((response = body(a, gzip)) == NULL)
+		return MHD_NO;
+	describe(response, a, gzip);
+	add_policy(response, h);
+	return site_respond(c, status, response);
+}
+
 enum MHD_Result
 assets_serve(struct MHD_Connection *c, const char *method, const char *path)
 {
 	const struct asset *a = find(path);
-	bool gzip = field_has(c, "Accept-Encoding", "gzip");
 	struct MHD_Response *response;
+	struct head h = { 0 };
+	enum MHD_Result result;
 
 	if (a == NULL)
 		return site_respond(c, 404, site_error("no such page"));
@@ -134,10 +186,8 @@ assets_serve(struct MHD_Connection *c, const char *method, const char *path)
 		return site_respond(c, 405, response);
 	}
 
-	if ((response = body(a, gzip)) == NULL)
-		return MHD_NO;
-	describe(response, a, gzip);
-	add_policy(response, c);
-	return site_respond(c,
-	    field_has(c, "If-None-Match", a->etag) ? 304 : 200, response);
+	MHD_get_connection_values(c, MHD_HEADER_KIND, add_field, &h);
+	result = serve(c, &h, a);
+	head_free(&h);
+	return result;
 }

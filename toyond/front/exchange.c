@@ -43,7 +43,7 @@ void
 exchange_refuse(struct exchange *x, unsigned status, const char *why)
 {
 	drop_server(x);
-	own_refusal(&x->response.out, status, why);
+	own_refusal(&x->response.out, &x->request.head, status, why);
 	x->phase = x->answering ? FINISHED : CLOSING;
 }
 
@@ -51,6 +51,26 @@ static bool
 has_body(const struct head *h)
 {
 	return h->framing == FRAMING_CHUNKED || h->length > 0;
+}
+
+static bool
+may_upgrade(const struct head *h)
+{
+	return head_count(h, "Upgrade") == 1 && h->minor == 1 &&
+	    head_lists(h, "Connection", "Upgrade") &&
+	    !head_lists(h, "Upgrade", "h2c") && !has_body(h);
+}
+
+static bool
+is_idempotent(const char *method)
+{
+	static const char *const methods[] = { "GET", "HEAD", "OPTIONS", "PUT",
+		"DELETE", "TRACE", "PROPFIND" };
+
+	for (size_t i = 0; i < nitems(methods); i++)
+		if (strcmp(method, methods[i]) == 0)
+			return true;
+	return false;
 }
 
 static void
@@ -63,8 +83,8 @@ forward(struct exchange *x)
 		head_write(h, false, &x->request.out);
 	else {
 		if (x->route.route == ROUTE_PREVIEW) {
-			h->upgrade = head_count(h, "Upgrade") == 1 &&
-			    !head_is(h, "Upgrade", "h2c") && !has_body(h);
+			h->upgrade = may_upgrade(h);
+			head_remove_options(h);
 			x->rewrite.port_80 = x->config->port_80;
 			x->rewrite.remote = x->route.remote ?
 			    &x->config->remote :
@@ -123,9 +143,7 @@ route_to_preview(struct exchange *x)
 	    time(NULL) - x->connected > UPSTREAM_SECONDS)
 		dial(x);
 	else {
-		x->repeatable = !has_body(h) &&
-		    strcmp(h->method, "POST") != 0 &&
-		    strcmp(h->method, "PATCH") != 0;
+		x->repeatable = !has_body(h) && is_idempotent(h->method);
 		forward(x);
 	}
 }
@@ -204,8 +222,12 @@ await_request(struct exchange *x)
 		drop_server(x);
 
 	flow_pump(&x->request, -1);
-	if (x->request.state == FLOW_AT_HEAD)
+	if (x->request.state == FLOW_AT_HEAD) {
+		head_shorten_target(&x->request.head);
 		route(x);
+	} else if (x->request.head_size > HEAD_MAX &&
+	    x->request.head.target.len > HEAD_MAX / 2)
+		exchange_refuse(x, 414, "the URL is too long");
 	else if (x->request.head_size > HEAD_MAX)
 		exchange_refuse(x, 431, "the request's head is over 32 KB");
 	else if (x->request.state == FLOW_BROKEN)
@@ -250,6 +272,17 @@ begin_answer(struct exchange *x)
 		exchange_refuse(x, 502, "the server changed protocols unasked");
 		return;
 	}
+	if (h->status < 200 && asked->minor == 0) {
+		flow_next(&x->response);
+		return;
+	}
+	if (h->status < 200 || h->status == 204)
+		h->framing = FRAMING_UNSTATED;
+	if (h->status >= 200)
+		head_add_date(h);
+
+	/* Before ours are added, so that it cannot take those away. */
+	head_remove_options(h);
 	if (x->route.route == ROUTE_PREVIEW)
 		x->response.tag = rewrite_response(&x->rewrite, h,
 		    &x->response.unpack);

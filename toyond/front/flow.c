@@ -352,6 +352,17 @@ drained(struct flow *f)
 		f->state = FLOW_BROKEN;
 }
 
+/* Some clients send one after a body.  It begins no request. */
+static bool
+skip_empty_line(struct flow *f)
+{
+	if (f->parser.type != HTTP_REQUEST || f->in_len - f->in_parsed < 2 ||
+	    memcmp(f->in + f->in_parsed, "\r\n", 2) != 0)
+		return false;
+	f->in_parsed += 2;
+	return true;
+}
+
 bool
 flow_pump(struct flow *f, int sock)
 {
@@ -366,6 +377,8 @@ flow_pump(struct flow *f, int sock)
 		if (f->in == NULL || !wants_bytes(f))
 			break;
 
+		if (f->state == FLOW_IDLE && skip_empty_line(f))
+			continue;
 		if (f->state == FLOW_IDLE)
 			f->state = FLOW_IN_HEAD;
 		parse(f);

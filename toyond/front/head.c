@@ -5,10 +5,15 @@
 #include <stdlib.h>
 #include <string.h>
 #include <strings.h>
+#include <time.h>
 
+#include "lib/xmalloc.h"
 #include "toyond/front/head.h"
 
 #define USUAL_SIZE 900
+
+/* Each that Connection names takes a pass over all the fields. */
+#define OPTIONS_MAX 16
 
 /* Each request is searched dozens of times, and the first letter mostly tells.
  */
@@ -47,6 +52,40 @@ head_is(const struct head *h, const char *name, const char *value)
 }
 
 void
+head_list(const struct head *h, const char *name, struct strv *members)
+{
+	struct strv pieces = { 0 };
+
+	for (size_t i = 0; i + 1 < h->fields.n; i += 2)
+		if (is_named(h->fields.v[i], name))
+			strv_split(&pieces, h->fields.v[i + 1], ",");
+
+	STRV_FOREACH(piece, &pieces) {
+		const char *start = piece + strspn(piece, " \t");
+		int len = (int)strlen(start);
+
+		while (len > 0 && isblank((unsigned char)start[len - 1]))
+			len--;
+		if (len > 0)
+			strv_addf(members, "%.*s", len, start);
+	}
+	strv_free(&pieces);
+}
+
+bool
+head_lists(const struct head *h, const char *name, const char *member)
+{
+	struct strv members = { 0 };
+	bool found = false;
+
+	head_list(h, name, &members);
+	STRV_FOREACH(other, &members)
+		found = found || is_named(other, member);
+	strv_free(&members);
+	return found;
+}
+
+void
 head_add(struct head *h, const char *name, const char *value)
 {
 	strv_add(&h->fields, name);
@@ -78,6 +117,51 @@ head_remove_if(struct head *h, bool (*unwanted)(const char *, const char *))
 	for (size_t i = h->fields.n; i >= 2; i -= 2)
 		if (unwanted(h->fields.v[i - 2], h->fields.v[i - 1]))
 			remove_at(h, i - 2);
+}
+
+void
+head_remove_options(struct head *h)
+{
+	struct strv names = { 0 };
+
+	head_list(h, "Connection", &names);
+	for (size_t i = 0; i < names.n && i < OPTIONS_MAX; i++)
+		if (!is_named(names.v[i], "Host") &&
+		    !is_named(names.v[i], "Upgrade"))
+			head_remove(h, names.v[i]);
+	strv_free(&names);
+}
+
+void
+head_add_date(struct head *h)
+{
+	char text[sizeof("Thu, 01 Jan 1970 00:00:00 GMT")];
+	time_t now = time(NULL);
+	struct tm tm;
+
+	if (head_get(h, "Date") == NULL && gmtime_r(&now, &tm) != NULL &&
+	    strftime(text, sizeof(text), "%a, %d %b %Y %T GMT", &tm) > 0)
+		head_add(h, "Date", text);
+}
+
+void
+head_shorten_target(struct head *h)
+{
+	const char *url = buf_str(&h->target), *host = head_get(h, "Host");
+	size_t len = strlen("http://");
+	char *path;
+
+	if (host == NULL || strncasecmp(url, "http://", len) != 0 ||
+	    strncasecmp(url + len, host, strlen(host)) != 0)
+		return;
+	len += strlen(host);
+	if (url[len] != '\0' && url[len] != '/' && url[len] != '?')
+		return;
+
+	path = xasprintf("%s%s", url[len] != '/' ? "/" : "", url + len);
+	buf_free(&h->target);
+	buf_adds(&h->target, path);
+	free(path);
 }
 
 static bool

@@ -41,12 +41,27 @@ const char *head_get(const struct head *, const char *name);
 /* Whether that value is this one, in any case. */
 bool head_is(const struct head *, const char *name, const char *value);
 
+/* Adds the members of the list that all the fields of that name make up. */
+void head_list(const struct head *, const char *name, struct strv *);
+
+/* Whether that list has this member, in any case. */
+bool head_lists(const struct head *, const char *name, const char *member);
+
 void head_add(struct head *, const char *name, const char *value);
 
 /* Removes each field of that name, or each that the function picks. */
 void head_remove(struct head *, const char *name);
 void head_remove_if(struct head *,
     bool (*unwanted)(const char *name, const char *value));
+
+/* Removes the fields that Connection names, but for Host and Upgrade. */
+void head_remove_options(struct head *);
+
+/* Adds a Date, unless it has one. */
+void head_add_date(struct head *);
+
+/* Cuts a target that is a whole URL down to its path, if Host agrees. */
+void head_shorten_target(struct head *);
 
 /* Whether every parser would read its fields and its body's end as we do. */
 bool head_is_plain(const struct head *);

@@ -29,28 +29,45 @@ static const struct {
 	[PREVIEW_UNKNOWN] = { 404, "There is no such preview" },
 };
 
-/* Frees the body.  The fields end in CR LF. */
+/* Frees the body.  The fields are names and values in turn. */
 static void
 respond(struct buf *out, const struct head *request, unsigned status,
-    const char *fields, struct buf *body)
+    const char *const *fields, struct buf *body)
 {
-	buf_addf(out,
-	    "HTTP/1.1 %u %s\r\n%sContent-Length: %zu\r\n"
-	    "X-Content-Type-Options: nosniff\r\nCache-Control: no-store\r\n"
-	    "Connection: close\r\n\r\n",
-	    status, site_reason(status), fields, body->len);
-	if (request == NULL || strcmp(request->method, "HEAD") != 0)
+	struct head h = {
+		.status = status, .framing = FRAMING_LENGTH, .length = body->len
+	};
+
+	buf_adds(&h.target, site_reason(status));
+	for (; *fields != NULL; fields += 2)
+		head_add(&h, fields[0], fields[1]);
+	head_add(&h, "X-Content-Type-Options", "nosniff");
+	head_add(&h, "Cache-Control", "no-store");
+	head_add_date(&h);
+	head_write(&h, true, out);
+	head_free(&h);
+
+	if (request->method == NULL || strcmp(request->method, "HEAD") != 0)
 		buf_add(out, buf_str(body), body->len);
 	buf_free(body);
 }
 
 void
-own_refusal(struct buf *out, unsigned status, const char *why)
+own_refusal(struct buf *out, const struct head *request, unsigned status,
+    const char *why)
 {
+	struct strv fields = { 0 };
 	struct buf body = { 0 };
 
+	strv_extend(&fields, ARGV("Content-Type", REPLY_JSON));
+	if (status == 401)
+		strv_extend(&fields, ARGV("WWW-Authenticate", "Bearer"));
+	if (status == 400 && head_get(request, "Upgrade") != NULL)
+		strv_extend(&fields, ARGV("Sec-WebSocket-Version", "13"));
+
 	buf_addf(&body, "{\"error\":\"%s\"}\n", why);
-	respond(out, NULL, status, "Content-Type: " REPLY_JSON "\r\n", &body);
+	respond(out, request, status, strv_list(&fields), &body);
+	strv_free(&fields);
 }
 
 void
@@ -60,19 +77,21 @@ own_script(struct buf *out, const struct head *request)
 
 	buf_add(&body, script, sizeof(script));
 	respond(out, request, 200,
-	    "Content-Type: text/javascript; charset=utf-8\r\n", &body);
+	    ARGV("Content-Type", "text/javascript; charset=utf-8"), &body);
 }
 
 void
 own_entry(struct buf *out, const struct head *request, const char *cookie)
 {
 	struct buf body = { 0 };
-	char *fields = xasprintf("Location: https://%s%s\r\nSet-Cookie: %s\r\n"
-				 "Clear-Site-Data: \"cache\", \"storage\"\r\n",
-	    head_get(request, "Host"), buf_str(&request->target), cookie);
+	char *url = xasprintf("https://%s%s", head_get(request, "Host"),
+	    buf_str(&request->target));
 
-	respond(out, request, 307, fields, &body);
-	free(fields);
+	respond(out, request, 307,
+	    ARGV("Location", url, "Set-Cookie", cookie, "Clear-Site-Data",
+		"\"cache\", \"storage\""),
+	    &body);
+	free(url);
 }
 
 bool
@@ -104,13 +123,14 @@ void
 own_preview_state(struct buf *out, const struct head *request,
     enum preview_state state, const char *text)
 {
-	const char *fields = "Content-Type: " REPLY_TEXT "\r\n";
+	const char *const *for_page = ARGV("Content-Type",
+	    "text/html; charset=utf-8", "Content-Security-Policy",
+	    "default-src 'none'; style-src 'unsafe-inline'");
+	const char *const *fields = ARGV("Content-Type", REPLY_TEXT);
 	struct buf body = { 0 };
 
 	if (own_is_for_page(request)) {
-		fields = "Content-Type: text/html; charset=utf-8\r\n"
-			 "Content-Security-Policy: default-src 'none'; "
-			 "style-src 'unsafe-inline'\r\n";
+		fields = for_page;
 		write_page(&body, state, text);
 	} else
 		buf_addf(&body, "%s.\n%s\n", states[state].title, text);

@@ -7,7 +7,8 @@
 #include "toyond/front/head.h"
 
 /* why is a constant that needs no escaping in JSON. */
-void own_refusal(struct buf *out, unsigned status, const char *why);
+void own_refusal(struct buf *out, const struct head *request, unsigned status,
+    const char *why);
 
 /* The script that framed pages are given. */
 void own_script(struct buf *out, const struct head *request);

@@ -126,11 +126,10 @@ stirred(void *arg)
 static char *
 token_of(const struct head *h)
 {
-	const char *offered = head_get(h, "Sec-WebSocket-Protocol");
 	struct strv protocols = { 0 };
 	char *token = NULL;
 
-	strv_split(&protocols, offered != NULL ? offered : "", ", \t");
+	head_list(h, "Sec-WebSocket-Protocol", &protocols);
 	STRV_FOREACH(protocol, &protocols)
 		if (text_starts(protocol, BEARER))
 			xstrset(&token, protocol + strlen(BEARER));
@@ -145,9 +144,11 @@ accept_of(const struct head *h)
 {
 	const char *key = head_get(h, "Sec-WebSocket-Key");
 
-	if (key == NULL || strcmp(h->method, "GET") != 0 ||
+	if (head_count(h, "Sec-WebSocket-Key") != 1 ||
+	    strcmp(h->method, "GET") != 0 || h->minor != 1 ||
 	    h->framing == FRAMING_CHUNKED || h->length > 0 ||
-	    !head_is(h, "Upgrade", "websocket") ||
+	    !head_lists(h, "Connection", "Upgrade") ||
+	    !head_lists(h, "Upgrade", "websocket") ||
 	    !head_is(h, "Sec-WebSocket-Version", "13"))
 		return NULL;
 	return frames_accept(key);
