@@ -22,6 +22,7 @@
 
 #define SILENCE (-1)
 #define BAD_FORMAT 1
+#define NOT_IMPLEMENTED 4
 #define NO_SUCH_NAME 3
 
 static int file = -1;
@@ -82,7 +83,10 @@ each_question_gets_its_answer(void **state)
 		{ PACKET(HEAD "\3www"), BAD_FORMAT, "" },
 		{ PACKET(HEAD "\3www\0\0\1\0"), BAD_FORMAT, "" },
 		{ PACKET(HEAD "\300\14" A), BAD_FORMAT, "" },
-		{ PACKET(HEAD "\3www\0\0\1\0\3"), BAD_FORMAT, "" },
+		{ PACKET(HEAD "\3www\0\0\1\0\3"), NOT_IMPLEMENTED, "" },
+		{ PACKET("\x12\x34\20\0\0\0\0\0\0\0\0\0"), NOT_IMPLEMENTED,
+		    "" },
+		{ PACKET(HEAD "\3www\4test\0\0\377\0\1"), 0, "www.test" },
 		{ PACKET("\x12\x34\1\0\0\2\0\0\0\0\0\0\3www" A), BAD_FORMAT,
 		    "" },
 		{ PACKET("\x12\x34\201\0\0\1\0\0\0\0\0\0\3www" A), SILENCE },

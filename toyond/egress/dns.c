@@ -9,6 +9,7 @@
 
 #define HEAD_LEN 12
 #define LABEL_MAX 63
+#define NAME_LEN_MAX 255
 #define TTL_SECONDS 30
 
 enum flag {
@@ -22,13 +23,15 @@ enum flag {
 enum code {
 	CODE_OK = 0,
 	CODE_BAD_FORMAT = 1,
-	CODE_NO_SUCH_NAME = 3
+	CODE_NO_SUCH_NAME = 3,
+	CODE_NOT_IMPLEMENTED = 4
 };
 
 enum {
 	CLASS_INTERNET = 1,
 	TYPE_A = 1,
 	TYPE_AAAA = 28,
+	TYPE_ANY = 255,
 	NAME_OF_QUESTION = 0xc000 | HEAD_LEN
 };
 
@@ -81,13 +84,18 @@ read_question(const uint8_t *packet, size_t len, struct question *question)
 {
 	size_t end = read_name(packet, len, &question->name);
 
-	if ((get16(&packet[2]) & FLAG_OPCODE) != 0 || get16(&packet[4]) != 1 ||
-	    end == 0 || len - end < 4 ||
-	    get16(&packet[end + 2]) != CLASS_INTERNET)
+	if ((get16(&packet[2]) & FLAG_OPCODE) != 0)
+		return CODE_NOT_IMPLEMENTED;
+	if (get16(&packet[4]) != 1 || end == 0 ||
+	    end > HEAD_LEN + NAME_LEN_MAX || len - end < 4)
 		return CODE_BAD_FORMAT;
 
 	question->type = get16(&packet[end]);
 	question->len = end + 4 - HEAD_LEN;
+	if (question->type == TYPE_ANY)
+		question->type = TYPE_A;
+	if (get16(&packet[end + 2]) != CLASS_INTERNET)
+		return CODE_NOT_IMPLEMENTED;
 	return question->name == NULL ? CODE_NO_SUCH_NAME : CODE_OK;
 }
 
