@@ -12,6 +12,7 @@
 #include "toyon-sandboxd/git/shelf.h"
 #include "toyon-sandboxd/git/snapshot.h"
 #include "toyon-sandboxd/git/sync.h"
+#include "toyon-sandboxd/git/verbatim.h"
 #include "toyon-sandboxd/jobs/answer.h"
 #include "toyon-sandboxd/jobs/job.h"
 
@@ -87,7 +88,7 @@ job_checkpoint(const struct spec *spec, const struct strv *args)
 	/* A chat names the turn, and must not rewrite the past. */
 	if (*checkpoint_after(w, args->v[0]) != '\0')
 		job_fail("turn %s is over", args->v[0]);
-	keep_present(w, ref_of(w, "before", args->v[0]));
+	verbatim_keep(w, keep_present(w, ref_of(w, "before", args->v[0])));
 }
 
 void
@@ -195,6 +196,7 @@ job_rewind(const struct spec *spec, const struct strv *args)
 	require_at_rest(w);
 	undo = xasprintf("r%lld", rewinds + 1);
 	present = keep_present(w, ref_of(w, "before", undo));
+	verbatim_keep(w, present);
 
 	place_files(w, present, target);
 	notes = w->notes;

@@ -14,7 +14,8 @@ write_patch(const struct worktree *w, const struct range *range)
 	struct command diff = { .output_fd = disk_scratch(w->folder) };
 
 	git_must(&w->checkout, &diff,
-	    ARGV("-c", "core.quotePath=false", "diff-tree", "-r", "--patch",
+	    ARGV("-c", "core.quotePath=false", "-c",
+		"diff.suppressBlankEmpty=false", "diff-tree", "-r", "--patch",
 		"--find-renames", "--no-ext-diff", "--no-textconv",
 		"--ignore-submodules=none", "--submodule=short", range->from,
 		range->to, "--"));

@@ -100,6 +100,11 @@ git_run(const struct git *git, struct command *command, const char *const *args)
 	    ARGV("git", "--no-replace-objects", "--no-optional-locks", "-c",
 		"core.fsmonitor=false", "-c", "gc.auto=0", "-c",
 		"maintenance.auto=false", "-c", "submodule.recurse=false"));
+
+	/* All of Toyon's text is UTF-8, and a commit says what it is in. */
+	strv_extend(&argv,
+	    ARGV("-c", "i18n.commitEncoding=UTF-8", "-c",
+		"i18n.logOutputEncoding=UTF-8"));
 	if (!git->hooks)
 		strv_extend(&argv, ARGV("-c", "core.hooksPath=/dev/null"));
 	if (git->dir != NULL)

@@ -134,6 +134,7 @@ static bool
 is_vacant(const struct worktree *w, const char *path)
 {
 	return is_absent(w, path) || strcmp(path, OPENCODE_IGNORE) == 0 ||
+	    holds(w, path, PROTECTED_IGNORE, strlen(PROTECTED_IGNORE)) ||
 	    holds(w, path, PROTECTED_EMPTY, strlen(PROTECTED_EMPTY));
 }
 

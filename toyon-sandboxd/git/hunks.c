@@ -69,7 +69,8 @@ open_patch(const struct worktree *w, const struct change *change)
 	git_must(&w->shared, &diff,
 	    ARGV("-c", "diff.suppressBlankEmpty=false", "diff", "--no-color",
 		"--no-ext-diff", "--no-textconv", "--text", "--unified=3",
-		blob_of(w, &change->from), blob_of(w, &change->to), "--"));
+		"-O/dev/null", blob_of(w, &change->from),
+		blob_of(w, &change->to), "--"));
 	if (lseek(diff.output_fd, 0, SEEK_SET) == -1 ||
 	    (patch = fdopen(diff.output_fd, "r")) == NULL)
 		job_fail("cannot read the patch: %s", strerror(errno));

@@ -2,6 +2,7 @@
 
 #include <string.h>
 
+#include "lib/text.h"
 #include "lib/xmalloc.h"
 #include "toyon-sandboxd/git/history.h"
 #include "toyon-sandboxd/git/hooks.h"
@@ -25,6 +26,19 @@ field(const struct worktree *w, const char *commit, const char *format)
 	    xasprintf("--format=%s", format), commit, "--", NULL);
 }
 
+/* For a message that Toyon puts together, and the user commits or publishes. */
+static char *
+quote(const struct worktree *w, const char *commit, const char *format)
+{
+	const char *text = field(w, commit, format);
+	struct buf lines = { 0 };
+
+	for (; *text != '\0'; text++)
+		if (!text_starts(text, "\r\n"))
+			buf_add(&lines, text, 1);
+	return text_visible(buf_str(&lines), lines.len, true);
+}
+
 /* The author is that of the commit model, or the user if that is NULL. */
 static const char *
 make_commit(const struct worktree *w, const char *tree,
@@ -35,8 +49,8 @@ make_commit(const struct worktree *w, const char *tree,
 	struct command commit = { .input = &text };
 
 	if (model != NULL) {
-		strv_setenv(&env, "GIT_AUTHOR_NAME", field(w, model, "%an"));
-		strv_setenv(&env, "GIT_AUTHOR_EMAIL", field(w, model, "%ae"));
+		strv_setenv(&env, "GIT_AUTHOR_NAME", quote(w, model, "%an"));
+		strv_setenv(&env, "GIT_AUTHOR_EMAIL", quote(w, model, "%ae"));
 		strv_addf(&env, "GIT_AUTHOR_DATE=@%s", field(w, model, "%ad"));
 	}
 	strv_extend(&args,
@@ -95,7 +109,7 @@ with_coauthors(const struct worktree *w, const char *message,
 	struct buf text = { 0 };
 
 	for (; *commits != NULL; commits++)
-		strv_add_once(&authors, field(w, *commits, "%an <%ae>"));
+		strv_add_once(&authors, quote(w, *commits, "%an <%ae>"));
 
 	buf_adds(&text, message);
 	buf_trim(&text);
@@ -115,11 +129,11 @@ method_summary(const struct worktree *w, const struct joining *j)
 	if (*j->message != '\0')
 		return j->message;
 	if (commits.n == 1)
-		return field(w, commits.v[0], "%B");
+		return quote(w, commits.v[0], "%B");
 
 	buf_addf(&text, "%s\n\n", j->title);
 	STRV_FOREACH(commit, &commits)
-		buf_addf(&text, "* %s\n", field(w, commit, "%s"));
+		buf_addf(&text, "* %s\n", quote(w, commit, "%s"));
 	return buf_str(&text);
 }
 
@@ -156,7 +170,7 @@ fold(const struct worktree *w, const struct joining *j, const char *head,
 	struct buf text = { 0 };
 
 	for (const char *const *at = commits; *at != NULL; at++)
-		buf_addf(&text, "%s\n", field(w, *at, "%B"));
+		buf_addf(&text, "%s\n", quote(w, *at, "%B"));
 	if (*commits == NULL)
 		buf_addf(&text, "Adapt to %s", w->spec->base);
 	return make_commit(w, j->tree, ARGV(head),

@@ -19,6 +19,7 @@
 #include "toyon-sandboxd/git/shelf.h"
 #include "toyon-sandboxd/git/snapshot.h"
 #include "toyon-sandboxd/git/sync.h"
+#include "toyon-sandboxd/git/verbatim.h"
 #include "toyon-sandboxd/jobs/job.h"
 #include "toyon-sandboxd/walls/look.h"
 #include "toyon-sandboxd/walls/protected.h"
@@ -75,11 +76,24 @@ add_packed(const struct worktree *w, struct buf *list, char kind,
 	buf_add(list, path, strlen(path) + 1);
 }
 
+/* By what git says of a file's line ends: "i/EOL w/EOL attr/...". */
+static bool
+comes_back(const char *ends, bool gains_returns)
+{
+	if (strstr(ends, "crlf") != NULL || strstr(ends, " w/mixed") != NULL)
+		return false;
+	if (strstr(ends, " w/lf") != NULL)
+		return !gains_returns;
+
+	/* What is said to be text is converted, whatever it holds. */
+	return strstr(ends, " attr/text ") == NULL ||
+	    strstr(ends, " w/-text") == NULL;
+}
+
 /*
  * A new index trusts no time and no flag, so git reads each file.  It lists
- * them in order, one that differs twice.  A line is "H i/EOL w/EOL attr/...",
- * a tab and the path; the second has C for H.  Git may not give back a
- * carriage return, so files that have one stay, as do those that it converts.
+ * them in order, one that differs twice.  A line is H, the line ends, a tab and
+ * the path; the second has C for H.  Files that git converts stay.
  */
 static void
 list_files(const struct worktree *w, const struct git *git, struct buf *list)
@@ -87,14 +101,14 @@ list_files(const struct worktree *w, const struct git *git, struct buf *list)
 	struct buf out = git_pipe(git, NULL, WHOLE, "ls-files", "-z", "-t",
 	    "--eol", "--cached", "--modified", "--", UNCONVERTED("!filter"),
 	    UNCONVERTED("filter=lfs"), NULL);
-	const char *line, *tab, *eol;
+	bool gains_returns = verbatim_gains_returns(w);
+	const char *line, *tab;
 
 	for (size_t at = 0; (line = git_field(&out, &at)) != NULL;)
 		if (*line == 'H' && out.data[at] != 'C' &&
 		    (tab = strchr(line, '\t')) != NULL &&
-		    (eol = strstr(line, " w/")) != NULL &&
-		    memmem(line, (size_t)(tab - line), "crlf", 4) == NULL &&
-		    !text_starts(eol, " w/mixed"))
+		    comes_back(xstrndup(line, (size_t)(tab - line)),
+			gains_returns))
 			add_packed(w, list, PACKED_FILE, tab + 1);
 }
 

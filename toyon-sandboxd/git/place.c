@@ -14,6 +14,7 @@
 #include "toyon-sandboxd/git/provided.h"
 #include "toyon-sandboxd/git/room.h"
 #include "toyon-sandboxd/git/snapshot.h"
+#include "toyon-sandboxd/git/verbatim.h"
 #include "toyon-sandboxd/jobs/job.h"
 #include "toyon-sandboxd/walls/protected.h"
 
@@ -47,6 +48,7 @@ place_paths(const struct worktree *w, const char *commit,
 	git_ask(&git, WHOLE, "read-tree", commit, NULL);
 	git_pipe(&git, paths, WHOLE, "checkout-index", "--force", "-z",
 	    "--stdin", NULL);
+	verbatim_put_back(w, commit, paths);
 }
 
 /* A checkout that would overwrite anything in there is refused by git. */

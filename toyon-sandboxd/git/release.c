@@ -54,7 +54,8 @@ is_placeholder(const char *name, const struct buf *text)
 	    strcmp(name, ".opencode/.gitignore") == 0)
 		return true;
 	return protected_path(name) &&
-	    strcmp(buf_str(text), PROTECTED_EMPTY) == 0;
+	    (strcmp(buf_str(text), PROTECTED_EMPTY) == 0 ||
+		strcmp(buf_str(text), PROTECTED_IGNORE) == 0);
 }
 
 /* Whether Toyon put it there, or the main checkout has the very same. */

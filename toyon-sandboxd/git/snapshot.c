@@ -31,14 +31,17 @@ snapshot_scratch_index(const struct worktree *w)
 }
 
 static void
-add_all(const struct git *git, const char *on_errors)
+add_all(const struct git *git, const char *const *command)
 {
 	const char *no_keeps = ":(exclude,glob)**/" PROTECTED_KEEP;
 	struct command add = { 0 };
+	struct strv args = { 0 };
+
+	strv_extend(&args, command);
+	strv_extend(&args, ARGV("--all", "--", no_keeps));
 
 	/* 1 is for a placeholder that a .gitignore reveals: it is left out. */
-	if (git_run(git, &add,
-		ARGV("add", "--all", on_errors, "--", no_keeps)) > 1)
+	if (git_run(git, &add, strv_list(&args)) > 1)
 		job_fail("git cannot add the worktree's files: %s",
 		    buf_str(&add.err));
 }
@@ -46,7 +49,7 @@ add_all(const struct git *git, const char *on_errors)
 void
 snapshot_add_all(const struct git *git)
 {
-	add_all(git, "--no-ignore-errors");
+	add_all(git, ARGV("add", "--no-ignore-errors"));
 }
 
 static const char *
@@ -60,7 +63,10 @@ take(const struct worktree *w, const char *on_errors)
 		run(w,
 		    ARGV("cp", "-p", xasprintf("%s/index", w->private_dir),
 			git.index));
-	add_all(&git, on_errors);
+
+	/* What the user would refuse to commit must still be shown and saved.
+	 */
+	add_all(&git, ARGV("-c", "core.safecrlf=false", "add", on_errors));
 	tree = git_id(git_ask(&git, "write-tree", NULL));
 
 	if (*commit == '\0' || strcmp(tree, git_tree(&w->inner, commit)) != 0)

@@ -76,8 +76,7 @@ place_protected(int worktree)
 			place_exception(top, *inner);
 
 		/* OpenCode will not start if it has to write this itself. */
-		if (strcmp(*name, ".opencode") == 0)
-			place_file(top, ".gitignore", "/.gitignore\n");
+		place_file(top, ".gitignore", PROTECTED_IGNORE);
 		close(top);
 	}
 }

@@ -16,9 +16,12 @@ extern const char *const protected_exceptions[];
  * A mount needs something to stand on, so where a protected path is absent the
  * launcher makes a placeholder.  A file holds PROTECTED_EMPTY.  Each exception
  * holds a file named PROTECTED_KEEP, or git clean would try to remove it.
+ * Each folder gets a .gitignore with PROTECTED_IGNORE, which outranks the
+ * project's own.
  */
 #define PROTECTED_EMPTY "{}\n"
 #define PROTECTED_KEEP ".toyon-keep"
+#define PROTECTED_IGNORE "/.gitignore\n" PROTECTED_KEEP "\n"
 
 /* Whether a path, relative to the top of the worktree, is protected. */
 bool protected_path(const char *);
