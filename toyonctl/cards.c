@@ -14,10 +14,12 @@
 #include "toyonctl/print.h"
 #include "toyonctl/terminal.h"
 
+#define HOW "To answer: "
+
+/* A line each: pasted with bars between, the agent's words would be run. */
 void
-cards_print_how(const char *id, const json_t *card)
+cards_print_how(const char *id, const json_t *card, int columns)
 {
-	struct buf choice = { 0 };
 	json_t *option;
 	size_t i;
 
@@ -25,12 +27,12 @@ cards_print_how(const char *id, const json_t *card)
 		const char *word = json_string_value(option);
 		char *quoted = print_quoted(word != NULL ? word : "");
 
-		buf_addf(&choice, "%s%s%s", i > 0 ? "|" : "", quoted,
+		printf("%*s", i > 0 ? columns : 0, "");
+		print_line("toyonctl answer %s %s%s%s", id,
+		    word != NULL && *word == '-' ? "-- " : "", quoted,
 		    strcmp(quoted, "reply") == 0 ? " TEXT" : "");
 		free(quoted);
 	}
-	print_line("toyonctl answer %s %s", id, buf_str(&choice));
-	buf_free(&choice);
 }
 
 /* Its text is indented, so that no line of it can pass for one of ours. */
@@ -46,8 +48,8 @@ show_card(const json_t *card)
 	    *about != '\0' ? about : print_field(card, "project"));
 	fputs("    ", stdout);
 	print_indented(STYLE_PLAIN, text, 4);
-	fputs("To answer: ", stdout);
-	cards_print_how(id, card);
+	fputs(HOW, stdout);
+	cards_print_how(id, card, strlen(HOW));
 	free(text);
 }
 
@@ -98,8 +100,10 @@ cards_offer_settings(const json_t *card)
 	if (terminal_is_ours() && (option = ask_approval()) != NULL) {
 		api_set(&request, "option", option);
 		json_decref(api_json(request));
-	} else
-		print_line("To answer: toyonctl answer %s approve|decline", id);
+	} else {
+		fputs(HOW, stdout);
+		cards_print_how(id, card, strlen(HOW));
+	}
 	putchar('\n');
 }
 

@@ -5,8 +5,11 @@
 
 #include "lib/json.h"
 
-/* Prints the command that answers the card, or the card row, with that id. */
-void cards_print_how(const char *id, const json_t *card);
+/*
+ * Prints each command that answers the card, or the card row, with that id.
+ * Those after the first are indented by that many columns.
+ */
+void cards_print_how(const char *id, const json_t *card, int columns);
 
 /* With nothing in it hidden. */
 void cards_show_text(const char *);

@@ -202,7 +202,7 @@ show_card(struct transcript *t, const struct voice *voice, const json_t *event)
 	add_text(t, text);
 	end_row(t);
 	print_text(STYLE_YELLOW, "answer   ", MARGIN);
-	cards_print_how(print_field(event, "card"), event);
+	cards_print_how(print_field(event, "card"), event, MARGIN);
 	free(text);
 }
 

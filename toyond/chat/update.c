@@ -1,36 +1,86 @@
 /* Turning the agent's account of its work into rows. */
 
-#include "toyond/chat/update.h"
+#include <string.h>
+
 #include "toyond/chat/decode.h"
 #include "toyond/chat/offer.h"
 #include "toyond/chat/plan.h"
 #include "toyond/chat/report.h"
 #include "toyond/chat/tool.h"
+#include "toyond/chat/update.h"
 
 #define TODO_MAX 200
 #define WORDS_MAX KB
 
 static json_t *usage;
 
+/* The kind and the id of the message that the last row was a piece of. */
+static json_t *speaking;
+
+static void
+end_message(void)
+{
+	json_decref(speaking);
+	speaking = NULL;
+}
+
+/* What is not text is named, so that the user knows that there was something.
+ */
+static json_t *
+words_of(const json_t *block)
+{
+	const json_t *resource = json_object_get(block, "resource");
+	const json_t *holder = resource != NULL ? resource : block;
+	const char *uri = json_get_string(holder, "uri");
+
+	if (json_get_string(holder, "text") != NULL)
+		return json_incref(json_object_get(holder, "text"));
+	if (decode_is(block, "type", "image"))
+		return json_string("[a picture]");
+	if (decode_is(block, "type", "audio"))
+		return json_string("[a sound]");
+	return uri != NULL ? decode_excerpt(uri, WORDS_MAX) : NULL;
+}
+
+/* Readers join the pieces, so one message must not run into the next. */
+static bool
+begins_another(const char *type, const json_t *update)
+{
+	const char *id = json_get_string(update, "messageId");
+	bool another = id != NULL && json_get_string(speaking, type) != NULL &&
+	    !decode_is(speaking, type, id);
+
+	end_message();
+	speaking = json_pack("{s:s*}", type, id);
+	return another;
+}
+
+static void
+write_piece(const char *type, json_t *text)
+{
+	if (strcmp(type, "agent") == 0)
+		plan_hear(json_string_value(text));
+	report_row(type, json_pack("{s:o}", "text", text));
+}
+
 static void
 record_piece(const char *type, const json_t *update)
 {
-	json_t *text = json_object_get(json_object_get(update, "content"),
-	    "text");
+	json_t *text = words_of(json_object_get(update, "content"));
 
-	if (json_string_length(text) > 0)
-		report_row(type, json_pack("{s:O}", "text", text));
+	if (json_string_length(text) == 0) {
+		json_decref(text);
+		return;
+	}
+	if (begins_another(type, update))
+		write_piece(type, json_string("\n\n"));
+	write_piece(type, text);
 }
 
 static void
 record_message(const json_t *update)
 {
-	const char *text = json_get_string(json_object_get(update, "content"),
-	    "text");
-
 	record_piece("agent", update);
-	if (text != NULL)
-		plan_hear(text);
 }
 
 static void
@@ -71,6 +121,7 @@ record_tool(const json_t *update)
 	    "todos");
 	const struct tool *tool = NULL;
 
+	end_message();
 	if (json_get_string(update, "toolCallId") != NULL)
 		tool = tool_update(update);
 
@@ -111,6 +162,7 @@ update_end_turn(void)
 	if (usage != NULL)
 		report_row("usage", usage);
 	usage = NULL;
+	end_message();
 }
 
 static const struct {

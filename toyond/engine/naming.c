@@ -1,22 +1,24 @@
 /* Titles and branch names. */
 
 #include <ctype.h>
+#include <stdlib.h>
 #include <string.h>
 
 #include "lib/buf.h"
+#include "lib/text.h"
+#include "lib/xmalloc.h"
 #include "toyond/engine/naming.h"
 
 #define TITLE_MAX 72 /* bytes; it is also the subject of a commit */
 #define WORDS_MAX 32 /* bytes of a branch's name that come from the title */
 
-char *
-naming_title(const char *text)
+static char *
+shorten(const char *text)
 {
 	struct buf title = { 0 };
 	size_t len, cut;
 
-	text += strspn(text, " \t\r\n");
-	if ((len = strcspn(text, "\r\n")) <= TITLE_MAX) {
+	if ((len = strlen(text)) <= TITLE_MAX) {
 		buf_add(&title, text, len);
 		buf_trim(&title);
 		return buf_take(&title);
@@ -32,6 +34,23 @@ naming_title(const char *text)
 	buf_add(&title, text, text[cut] == ' ' ? cut : len);
 	buf_adds(&title, "...");
 	return buf_take(&title);
+}
+
+/* An agent may have written it, and git log prints a subject as it is. */
+char *
+naming_title(const char *text)
+{
+	char *line, *visible, *title;
+
+	text += strspn(text, " \t\r\n");
+	line = xstrndup(text, strcspn(text, "\r\n"));
+	for (char *tab = line; (tab = strchr(tab, '\t')) != NULL;)
+		*tab = ' ';
+	visible = text_visible(line, strlen(line), false);
+	title = shorten(visible);
+	free(visible);
+	free(line);
+	return title;
 }
 
 static size_t
