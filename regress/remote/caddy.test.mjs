@@ -87,6 +87,9 @@ function openTrustingBrowser() {
 	);
 }
 
+const hasPass = async () =>
+	(await browser.cookies(UI)).some(({ name }) => name.endsWith("-preview"));
+
 async function passPortOn(ui, preview) {
 	const page = await browser.newPage();
 	const stored = () => page.evaluate(() => localStorage.getItem("draft"));
@@ -154,6 +157,7 @@ for (const [form, options, address] of [
 
 			await page.goto((await m.json("pair")).url);
 			await page.locator("main.pane").waitFor();
+			await until(hasPass, "the cookie, with no preview shown");
 			await page.goto(`${UI}/#/w/${w.id}/preview`);
 			await connected;
 

@@ -1,9 +1,10 @@
-// Trading the ticket in toyonctl's link for the token.
+// Trading the ticket in toyonctl's link for the token, and that for the cookie.
 
 import { signal } from "@preact/signals";
 import { api, explain, token } from "./api";
 import { go, linkTo } from "./route";
 
+export const REMOTE = location.protocol === "https:";
 export const ticketError = signal<string | null>(null);
 
 export async function redeemTicket(): Promise<void> {
@@ -26,3 +27,11 @@ export async function redeemTicket(): Promise<void> {
 		ticketError.value = explain(error);
 	}
 }
+
+// Under the remote name, previews open only to a browser that has the cookie.
+export async function renewCookie(): Promise<void> {
+	if (REMOTE && token.peek() !== null) await api.post("/previews/cookie");
+}
+
+// A preview that is shown asks again, and says what went wrong.
+token.subscribe(() => renewCookie().catch(() => {}));

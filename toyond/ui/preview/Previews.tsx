@@ -6,6 +6,7 @@ import { useLayoutEffect, useRef, useState } from "preact/hooks";
 import { api } from "../core/api";
 import { useCommands } from "../core/commands";
 import { phone } from "../core/screen";
+import { REMOTE } from "../core/session";
 import { worktrees } from "../core/store";
 import type { Worktree } from "../core/types";
 import { Menu } from "../kit/Menu";
@@ -16,7 +17,6 @@ import { loadable, standby } from "./Standby";
 import {
 	addressOf,
 	mainServer,
-	REMOTE,
 	type Server,
 	serverPath,
 	useServers,

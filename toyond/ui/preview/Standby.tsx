@@ -6,6 +6,7 @@ import { api } from "../core/api";
 import { useAction } from "../core/query";
 import { go, linkTo } from "../core/route";
 import { phone } from "../core/screen";
+import { REMOTE } from "../core/session";
 import { cardsOf } from "../core/store";
 import type { Card, Worktree } from "../core/types";
 import { Button } from "../kit/Button";
@@ -14,13 +15,7 @@ import { Empty, Pending } from "../kit/Status";
 import { toast } from "../kit/Toasts";
 import { Log, useLog } from "./Log";
 import { ofLog, quote } from "./quotes";
-import {
-	addressOf,
-	REMOTE,
-	type Server,
-	type Servers,
-	serverPath,
-} from "./servers";
+import { addressOf, type Server, type Servers, serverPath } from "./servers";
 import type { Visit } from "./visit";
 
 const EXAMPLE = `{

@@ -4,13 +4,12 @@ import { signal } from "@preact/signals";
 import { useEffect, useState } from "preact/hooks";
 import { api, explain } from "../core/api";
 import { type Answer, useQuery } from "../core/query";
+import { REMOTE, renewCookie } from "../core/session";
 import { epoch, version } from "../core/store";
 import type { Worktree } from "../core/types";
 
 // Servers stop two hours after the last look.
 const LOOK_AGAIN_MS = 30 * 60_000;
-
-export const REMOTE = location.protocol === "https:";
 
 export interface Server {
 	name: string;
@@ -34,10 +33,9 @@ document.addEventListener("visibilitychange", () => {
 	watched.value = !document.hidden;
 });
 
-// Under the remote name, previews open only to a browser that has the cookie.
-// It is asked for each time, since it expires, and a new token voids it.
+// The cookie is asked for each time, since it expires.
 async function look(id: string): Promise<void> {
-	if (REMOTE) await api.post("/previews/cookie");
+	await renewCookie();
 	await api.post(`/worktrees/${id}/open`);
 }
 
