@@ -69,7 +69,9 @@ handle_ask(void *arg, struct msg *m)
 	if (!msg_end(m))
 		return false;
 	read_policy(sources, &policy);
-	if (folders_replaced())
+
+	/* Doctor would take an exit just after the answer for a failure. */
+	if (folders_replaced() || evtimer_pending(settling, NULL))
 		exit(0);
 
 	policy_put(&answer, &policy);

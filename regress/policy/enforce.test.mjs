@@ -145,6 +145,7 @@ test("a tightened allowedHosts cuts a connection, with no request made", async (
 
 	assert.equal(await client.line(), "open");
 	deploy({ allowedHosts: [] });
+	await until(() => client.exitCode !== null);
 	assert.equal(await client.line(), "cut");
 });
 
@@ -288,11 +289,11 @@ test("one wrong value turns every key off", async () => {
 });
 
 test("so does a toyon-policyd that is silent, until it speaks", async () => {
-	// It is restarted for each change, and there has just been one.
+	// It is restarted for a change before it answers, or doctor would miss it.
 	const first = await child(parent, "toyon-policyd");
 	deploy({ deploy: false });
-	await until(() => !isAlive(first));
 	await inForce();
+	assert.ok(!isAlive(first));
 	const policyd = await child(parent, "toyon-policyd");
 
 	process.kill(policyd, "SIGSTOP");

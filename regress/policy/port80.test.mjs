@@ -110,7 +110,7 @@ test("the policy closes it and gives it back, and no rule leads there", async (t
 	assert.match(refused.stderr, /Toyon's own API/);
 
 	deploy({ brandedListener: false });
-	await idle.closed;
+	await until(() => idle.socket.destroyed);
 	await tab.ended();
 	await usualTab.open("/events").line(({ type }) => type === "cards");
 	await until(async () => (await shortUrl(m)) === null);
