@@ -17,6 +17,7 @@
 #include "lib/loop.h"
 #include "lib/text.h"
 #include "toyond/front/api.h"
+#include "toyond/front/config.h"
 #include "toyond/front/site.h"
 
 #define REQUEST(path, token)                                  \
@@ -28,12 +29,14 @@ static int engine;
 static int
 start(void **state)
 {
+	static struct gate_config config;
 	unsigned char hash[crypto_generichash_BYTES];
 	int pair[2];
 
 	assert_int_equal(sodium_init() | fd_socketpair(pair), 0);
 	crypto_generichash(hash, sizeof(hash), (const unsigned char *)"right",
 	    5, NULL, 0);
+	config_init(&config);
 	assert_true(api_set_token_hash(hash, sizeof(hash)));
 	site_init();
 	api_set_engine(pair[0]);

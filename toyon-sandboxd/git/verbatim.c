@@ -41,7 +41,7 @@ verbatim_gains_returns(const struct worktree *w)
 
 /*
  * Only a git directory's own attributes outrank those among the files, so this
- * takes a second directory, which works on the objects of the first.
+ * takes a second directory.  It reads the objects of the user's repository.
  */
 static struct git
 open_plain(const struct worktree *w)
@@ -54,17 +54,6 @@ open_plain(const struct worktree *w)
 	disk_write(xasprintf("%s/info/attributes", git.dir),
 	    "* -text -ident -filter !working-tree-encoding\n");
 	return git;
-}
-
-static void
-run_plain(const struct worktree *w, const struct git *git,
-    const struct buf *input, const char *const *args)
-{
-	git_must(git,
-	    &(struct command){ .input = input,
-		.env = ARGV(xasprintf("GIT_OBJECT_DIRECTORY=%s/objects",
-		    w->private_dir)) },
-	    args);
 }
 
 static struct buf
@@ -117,15 +106,21 @@ void
 verbatim_keep(const struct worktree *w, const char *snapshot)
 {
 	struct buf paths = changed_files(w, snapshot);
+	struct command add = { .input = &paths,
+		.env = ARGV(xasprintf("GIT_OBJECT_DIRECTORY=%s/objects",
+		    w->private_dir)) };
 	const char *commit;
 	struct git git;
 
 	if (paths.len == 0 || (paths = pick_converted(w, &paths)).len == 0)
 		return;
 
+	/* A file that cannot be read is no reason to have no checkpoint. */
 	git = open_plain(w);
-	run_plain(w, &git, &paths,
-	    ARGV("update-index", "--add", "--remove", "-z", "--stdin"));
+	if (git_run(&git, &add,
+		ARGV("update-index", "--add", "--remove", "-z", "--stdin")) !=
+	    0)
+		return;
 
 	git.dir = NULL;
 	commit = history_stand_in(&w->inner,
@@ -157,7 +152,7 @@ verbatim_put_back(const struct worktree *w, const char *snapshot,
 		return;
 
 	git = open_plain(w);
-	run_plain(w, &git, NULL, ARGV("read-tree", commit));
-	run_plain(w, &git, &wanted,
-	    ARGV("checkout-index", "--force", "-z", "--stdin"));
+	git_ask(&git, "read-tree", commit, NULL);
+	git_pipe(&git, &wanted, "checkout-index", "--force", "-z", "--stdin",
+	    NULL);
 }
