@@ -8,6 +8,7 @@
  *	logs/PROJECT/		the output of servers that have no sandbox
  *	agents/A/		installed adapters
  *	logins/A/		credentials
+ *	locking/		a record for each git that may hold locks
  *	kept/ID/		files that outlast a released worktree
  *	worktrees/ID/files/	the working tree
  *	worktrees/ID/git/	its private git directory
