@@ -171,9 +171,14 @@ manager_describe(const struct strv *env)
 	return unit_systemd(home_prefix(), env);
 }
 
+/* enable alone can succeed with no systemd there to start the unit. */
 char *
 manager_enable(void)
 {
+	char *why = program_try(ARGV("systemctl", "--user", "daemon-reload"));
+
+	if (why != NULL)
+		return why;
 	return program_try(ARGV("systemctl", "--user", "enable", UNIT));
 }
 
