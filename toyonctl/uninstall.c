@@ -25,7 +25,7 @@
 /* By name, as TOYON_HOME may be a folder that holds other things too. */
 static const char *const own[] = { "worktrees", "caches", "agents", "logins",
 	"logs", "chats", "agents.json", "token", "control", "daemon.log",
-	"daemon.log.old", "daemon.lock", "state" };
+	"daemon.log.old", "daemon.lock", "locking", "state" };
 
 struct removal {
 	FILE *to;
