@@ -15,6 +15,8 @@
 /* How many messages one peer may deliver before the others get a turn. */
 #define BATCH 64
 
+#define PAUSE_MS 200
+
 struct queued {
 	TAILQ_ENTRY(queued) entry;
 	struct msg msg;
@@ -29,6 +31,7 @@ struct chan {
 
 	struct event *readable;
 	struct event *writable; /* only while something is queued */
+	struct event *pause;	/* only while there is no descriptor for it */
 	struct msg incoming;
 	TAILQ_HEAD(, queued) queue;
 	size_t queued;
@@ -111,15 +114,42 @@ dispatch(struct chan *c, struct msg *m)
 	return rule->handle(c->arg, m);
 }
 
+static void
+resume(int fd, short what, void *arg)
+{
+	event_add(((struct chan *)arg)->readable, NULL);
+}
+
+/* The kernel would drop a descriptor for which there is no room. */
+static bool
+must_wait(struct chan *c)
+{
+	if (c->incoming.moved > 0 || !msg_brings_fd(c->sock) ||
+	    fd_make_room()) {
+		loop_free(&c->pause);
+		return false;
+	}
+
+	if (c->pause == NULL) {
+		log_warnx("%s has to wait: too many open files", c->peer);
+		c->pause = loop_timer(resume, c);
+	}
+	event_del(c->readable);
+	loop_after(c->pause, PAUSE_MS);
+	return true;
+}
+
 /* Handles one message.  Returns whether there may be another. */
 static bool
 receive(struct chan *c)
 {
-	enum msg_io io = msg_read(c->sock, &c->incoming);
-	struct msg m = c->incoming;
+	enum msg_io io;
+	struct msg m;
 
-	if (io == MSG_IO_AGAIN)
+	if (must_wait(c) ||
+	    (io = msg_read(c->sock, &c->incoming)) == MSG_IO_AGAIN)
 		return false;
+	m = c->incoming;
 	c->incoming = msg_new(MSG_NONE, 0);
 
 	if (io == MSG_IO_CLOSED)
@@ -134,6 +164,7 @@ receive(struct chan *c)
 		}
 	}
 	msg_free(&m);
+	fd_keep_spare();
 	return true;
 }
 
@@ -154,6 +185,7 @@ receive_batch(struct chan *c)
 		free(c);
 	else {
 		stop_writing(c);
+		loop_free(&c->pause);
 		loop_free(&c->readable);
 		c->closed(c->arg);
 	}
@@ -172,7 +204,8 @@ chan_drain(struct chan **chan)
 	char byte;
 
 	while (*chan != NULL && recv((*chan)->sock, &byte, 1, MSG_PEEK) > 0)
-		if (!receive_batch(*chan))
+		if (!receive_batch(*chan) ||
+		    (*chan != NULL && (*chan)->pause != NULL))
 			break;
 }
 
@@ -206,6 +239,7 @@ chan_free(struct chan **chan)
 	*chan = NULL;
 
 	stop_writing(c);
+	loop_free(&c->pause);
 	loop_free(&c->readable);
 	msg_free(&c->incoming);
 	fd_close(&c->sock);

@@ -3,6 +3,7 @@
 #ifndef LIB_FD_H
 #define LIB_FD_H
 
+#include <stdbool.h>
 #include <stddef.h>
 
 /* Closes *fd unless it is -1, and sets it to -1.  Leaves errno as it was. */
@@ -21,6 +22,20 @@ size_t fd_waiting(int fd);
 int fd_accept(int listener);
 int fd_memory_file(void);
 int fd_tcp_socket(int family); /* like the first, it does not block */
+
+/*
+ * One descriptor is kept spare, so that a process that has run out can still
+ * take a connection or a message, and say so.  fd_make_room spends it if need
+ * be, and returns whether one more descriptor can be had.
+ */
+void fd_keep_spare(void);
+bool fd_make_room(void);
+
+/*
+ * As fd_accept, but leaves some descriptors for the work that is under way.  A
+ * connection beyond that is given to refuse, closed, and is ECONNREFUSED.
+ */
+int fd_admit(int listener, void (*refuse)(int sock));
 
 /*
  * For a child just forked: makes fds[i] descriptor i, kept across exec, and

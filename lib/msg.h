@@ -85,6 +85,9 @@ int msg_take_fd(struct msg *);
 enum msg_io msg_write(int sock, struct msg *);
 enum msg_io msg_read(int sock, struct msg *);
 
+/* Whether the next message is known to bring a descriptor.  Reads nothing. */
+bool msg_brings_fd(int sock);
+
 /*
  * For programs with no event loop, on a blocking socket.  msg_send frees the
  * message.  After msg_receive has succeeded, the caller does.

@@ -148,6 +148,14 @@ msg_read(int sock, struct msg *m)
 }
 
 bool
+msg_brings_fd(int sock)
+{
+	struct msg_head head;
+
+	return recv(sock, &head, HEAD, MSG_PEEK) == HEAD && head.has_fd;
+}
+
+bool
 msg_send(int sock, struct msg *m)
 {
 	bool sent = msg_write(sock, m) == MSG_IO_DONE;

@@ -11,6 +11,11 @@
  */
 #define PROTO_VERSION 1
 
+/* What a client is told in place of being served. */
+#define PROTO_CROWDED                                                      \
+	"Toyon has too many open files; try again, close what you do not " \
+	"need, or raise ulimit -n and run toyonctl restart"
+
 /* Of a chat's file, whose first line has it. */
 #define TRANSCRIPT_VERSION 1
 

@@ -168,8 +168,9 @@ send_request(const struct request *request)
 	if (m.body.len > MSG_MAX)
 		fatalx("that is too long to send; put it in a file in the "
 		       "worktree instead");
-	if (!msg_send(sock, &m))
-		fatalx(LOST);
+
+	/* A daemon that takes no request may still have said why. */
+	msg_send(sock, &m);
 }
 
 static void

@@ -1,9 +1,12 @@
 /* Serving a worktree's network: its questions, and its new connections. */
 
+#include <errno.h>
 #include <stdlib.h>
 #include <string.h>
+#include <time.h>
 
 #include "lib/fd.h"
+#include "lib/log.h"
 #include "lib/loop.h"
 #include "lib/pump.h"
 #include "lib/xmalloc.h"
@@ -18,6 +21,8 @@
 
 /* How much one socket is given before the others have their turn. */
 #define BATCH 32
+
+#define PAUSE_MS 200
 
 struct service {
 	LIST_ENTRY(service) link;
@@ -138,12 +143,62 @@ take_connection(struct service *service, int sock)
 }
 
 static void
+turn_away(int sock)
+{
+	static time_t said;
+
+	if (time(NULL) - said >= 60) {
+		said = time(NULL);
+		log_warnx("connections are refused: too many open files");
+	}
+}
+
+static void
+watch_listeners(int (*change)(struct event *))
+{
+	struct service *service;
+
+	LIST_FOREACH(service, &services, link)
+		for (size_t i = NET_PART_LISTENER4; i <= NET_PART_LISTENER6;
+		     i++)
+			if (service->events[i] != NULL)
+				change(service->events[i]);
+}
+
+static int
+watch(struct event *event)
+{
+	return event_add(event, NULL);
+}
+
+static void
+listen_again(int fd, short what, void *arg)
+{
+	watch_listeners(watch);
+}
+
+/* A listener that cannot be answered would keep the loop busy. */
+static void
+pause_listeners(void)
+{
+	static struct event *pause;
+
+	if (pause == NULL)
+		pause = loop_timer(listen_again, NULL);
+	watch_listeners(event_del);
+	loop_after(pause, PAUSE_MS);
+}
+
+static void
 on_connection(int listener, short what, void *arg)
 {
-	int sock;
+	int sock = -1;
 
-	for (int i = 0; i < BATCH && (sock = fd_accept(listener)) != -1; i++)
+	for (int i = 0;
+	     i < BATCH && (sock = fd_admit(listener, turn_away)) != -1; i++)
 		take_connection(arg, sock);
+	if (sock == -1 && (errno == EMFILE || errno == ENFILE))
+		pause_listeners();
 }
 
 static void

@@ -454,14 +454,21 @@ accept_again(int fd, short what, void *arg)
 }
 
 static void
+turn_away(int sock)
+{
+	struct msg m = reply_error(503, PROTO_CROWDED);
+
+	msg_send(sock, &m);
+}
+
+static void
 accept_one(int listener, short what, void *arg)
 {
-	int sock = fd_accept(listener);
+	int sock = fd_admit(listener, turn_away);
 
 	if (sock != -1)
 		client_new(sock, true);
 	else if (errno == EMFILE || errno == ENFILE) {
-		log_warn("cannot accept a client");
 		event_del(accepting);
 		loop_after(accept_pause, ACCEPT_PAUSE_MS);
 	}

@@ -3,6 +3,7 @@
 #include <sys/stat.h>
 
 #include <errno.h>
+#include <string.h>
 #include <unistd.h>
 
 #include "lib/fd.h"
@@ -23,13 +24,28 @@ static struct listener {
 
 static struct gate_config *config;
 
+/* What it has sent is read, as closing on that would reset the connection. */
+static void
+turn_away(int sock)
+{
+	static const char reply[] =
+	    "HTTP/1.1 503 Service Unavailable\r\n"
+	    "Content-Type: application/json\r\nConnection: close\r\n\r\n"
+	    "{\"error\":\"" PROTO_CROWDED "\"}";
+	char request[16 * KB];
+
+	send(sock, reply, strlen(reply), MSG_NOSIGNAL);
+	shutdown(sock, SHUT_WR);
+	recv(sock, request, sizeof(request), 0);
+}
+
 static void
 accept_one(int fd, short what, void *arg)
 {
 	struct listener *l = arg;
 	struct sockaddr_storage peer = { 0 };
 	socklen_t len = sizeof(peer);
-	int sock = fd_accept(l->sock);
+	int sock = fd_admit(l->sock, turn_away);
 
 	if (sock == -1) {
 		/* The listener stays ready, and would keep the loop busy. */
