@@ -169,7 +169,7 @@ test("a pane keeps its width over a reload", async () => {
 test("a worktree is archived and restored, and its work is not deleted unasked", async () => {
 	const { id } = made[HOSTILE];
 
-	await page.getByRole("button", { name: "More" }).click();
+	await page.getByRole("button", { name: "More", exact: true }).click();
 	await inspect(page, "menu");
 	await page.getByRole("menuitem", { name: "Archive" }).click();
 	await entry(HOSTILE).waitFor({ state: "detached" });
@@ -179,6 +179,7 @@ test("a worktree is archived and restored, and its work is not deleted unasked",
 	await page.getByRole("button", { name: "Restore" }).click();
 	await shows(HOSTILE);
 
+	await page.getByRole("textbox", { name: "Message" }).fill("Never sent");
 	await runCommand("delete");
 	await page.getByRole("button", { name: "Delete" }).click();
 	await page.getByRole("dialog").getByRole("alert").waitFor();
@@ -189,6 +190,7 @@ test("a worktree is archived and restored, and its work is not deleted unasked",
 	await page.getByRole("button", { name: "Delete" }).click();
 	await entry(HOSTILE).waitFor({ state: "detached" });
 	assert.ok(!(await m.json("ls", "--all")).some((w) => w.id === id));
+	await page.waitForFunction((key) => !(key in localStorage), `draft ${id}`);
 });
 
 test("the machine's dialog tries the walls", async () => {
@@ -255,6 +257,10 @@ test("a stopped daemon is said to be, and the page catches up when it is back", 
 	await m.ok("stop");
 	await page.getByText("Reconnecting to Toyon").waitFor();
 	await inspect(page, "offline");
+	assert.equal(await page.getByText("has been upgraded").count(), 0);
+	await page.route("**/main.js", (route) =>
+		route.fulfill({ headers: { etag: "another" } }),
+	);
 
 	const fresh = await desk.context.newPage();
 	await fresh.goto(desk.origin);
@@ -264,5 +270,6 @@ test("a stopped daemon is said to be, and the page catches up when it is back", 
 	await entry("Made meanwhile").waitFor();
 	await fresh.getByRole("link", { name: /Made meanwhile/ }).waitFor();
 	assert.equal(await page.getByText("Reconnecting to Toyon").count(), 0);
+	await page.getByText("has been upgraded").waitFor();
 	desk.expectErrors(/ERR_CONNECTION|ERR_FAILED|WebSocket|50[23]/);
 });

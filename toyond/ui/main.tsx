@@ -8,6 +8,7 @@ import { render } from "preact";
 import { redeemTicket } from "./core/session";
 import { stayConnected } from "./core/socket";
 import { followEvents } from "./core/store";
+import { watchForUpgrade } from "./core/upgrade";
 import { App } from "./shell/App";
 import { watchForAttention } from "./shell/attention";
 
@@ -16,4 +17,5 @@ addEventListener("hashchange", redeemTicket);
 stayConnected();
 followEvents();
 watchForAttention();
+watchForUpgrade();
 render(<App />, document.body);

@@ -17,10 +17,16 @@ export class ApiError extends Error {
 	}
 }
 
+export const OUTDATED =
+	"Toyon has stopped, or has been upgraded since this page was opened. Reload the page.";
+
 // The daemon's errors are written to follow "toyonctl: ".
 export function explain(error: unknown): string {
 	const text = error instanceof Error ? error.message : String(error);
 
+	// Each browser has its own words for a part of the page that did not load.
+	if (error instanceof TypeError && /import(ed|ing a) module/i.test(text))
+		return OUTDATED;
 	return text.replace(/^(?!toyonctl|git )[a-z]+ /, (word) =>
 		word.replace(/./, (first) => first.toUpperCase()),
 	);

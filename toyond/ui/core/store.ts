@@ -3,6 +3,7 @@
 import { batch, computed, effect, type Signal, signal } from "@preact/signals";
 import { api } from "./api";
 import { Lines } from "./lines";
+import { forget } from "./remember";
 import { openStream, reconnect } from "./socket";
 import type { Agent, Card, PolicySetting, Project, Worktree } from "./types";
 
@@ -69,11 +70,14 @@ function apply(news: News): void {
 			break;
 		case "removed":
 			removed.add(news.id);
+			forget(news.id);
 			worktrees.value = new Map(
 				[...worktrees.value].filter(([id]) => id !== news.id),
 			);
 			break;
 		case "cards":
+			for (const { id } of cards.value)
+				if (!news.cards.some((card) => card.id === id)) forget(id);
 			cards.value = news.cards;
 			break;
 		case "stale":

@@ -11,9 +11,6 @@ export interface Edit {
 	version: string; // of the file that it was made from
 }
 
-// Set once the browser has had no room for an edit.
-let unkept = false;
-
 export function editsOf(id: string): Signal<Edit[]> {
 	return remembered<Edit[]>(`edits ${id}`, []);
 }
@@ -27,17 +24,8 @@ export function setEdit(id: string, path: string, edit?: Edit): void {
 	const edits = editsOf(id);
 	const others = edits.peek().filter((other) => other.path !== path);
 
-	try {
-		edits.value = edit ? [...others, edit] : others;
-		unkept = false;
-	} catch {
-		unkept = true;
-	}
+	edits.value = edit ? [...others, edit] : others;
 }
-
-addEventListener("beforeunload", (event) => {
-	if (unkept) event.preventDefault();
-});
 
 // What the editor does not show, and saving puts back.
 export interface Form {

@@ -5,12 +5,14 @@ import "./shell.css";
 import type { VNode } from "preact";
 import { token } from "../core/api";
 import { useCommands } from "../core/commands";
-import { remembered } from "../core/remember";
+import { remembered, unkept } from "../core/remember";
 import { route } from "../core/route";
 import { phone } from "../core/screen";
 import { ticketError } from "../core/session";
 import { connection } from "../core/socket";
 import { projects, worktrees } from "../core/store";
+import { upgraded } from "../core/upgrade";
+import { Button } from "../kit/Button";
 import { dialog } from "../kit/Dialog";
 import { Spinner } from "../kit/Icon";
 import { Splitter } from "../kit/Splitter";
@@ -53,6 +55,24 @@ function Offline(): VNode {
 	);
 }
 
+function Upgraded(): VNode {
+	return (
+		<div class="row offline amber" role="status">
+			Toyon has been upgraded since this page was opened.
+			<Button onClick={() => location.reload()}>Reload</Button>
+		</div>
+	);
+}
+
+function Full(): VNode {
+	return (
+		<div class="row offline amber" role="status">
+			The browser has no room to keep what you write. Send or save it before you
+			close this tab.
+		</div>
+	);
+}
+
 function SignedIn(): VNode {
 	const { page, id } = route.value;
 	const worktree = page === "w" ? worktrees.value.get(id) : undefined;
@@ -63,6 +83,8 @@ function SignedIn(): VNode {
 	return (
 		<>
 			{connection.value === "lost" && <Offline />}
+			{upgraded.value && <Upgraded />}
+			{unkept.value.length > 0 && <Full />}
 			<div class="panes">
 				{railBeside && (
 					<aside class="side" style={{ width: `${railWidth.value}px` }}>

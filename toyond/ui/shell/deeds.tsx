@@ -3,7 +3,6 @@
 import type { VNode } from "preact";
 import { useState } from "preact/hooks";
 import { api } from "../core/api";
-import { draftOf, NO_DRAFT } from "../core/draft";
 import { go, linkTo } from "../core/route";
 import type { Worktree } from "../core/types";
 import { Confirm } from "../kit/Confirm";
@@ -44,7 +43,6 @@ function Removal({ worktree }: { worktree: Worktree }): VNode {
 
 	async function remove(): Promise<void> {
 		await api.delete(`/worktrees/${worktree.id}`, { force });
-		draftOf(worktree.id).value = NO_DRAFT;
 		go("#/", "replace");
 	}
 
