@@ -284,11 +284,120 @@ test("the mode and the model are picked beside the prompt; a card stays as histo
 	await tell({ run: "echo asked" });
 	await button(/^Permission.*Waiting/).waitFor();
 	const [card] = await m.json("cards");
+	await page.getByPlaceholder("A note for the agent").fill("Left behind");
 	await m.ok("answer", card.id, "deny");
 	await button(/^Permission.*Denied/).waitFor();
+	await page.waitForFunction(
+		(key) => !(key in localStorage),
+		`remark ${card.id}`,
+	);
 	await atRest();
 	await choose("Mode:", "Auto");
 	await button("Mode: Auto").waitFor();
+});
+
+test("no key answers a card that is out of sight, or that it was not pressed for", async () => {
+	const allow = page.locator(".card button:enabled", { hasText: "Allow" });
+	const press = (init) => box().dispatchEvent("keydown", { key: "y", ...init });
+	const answers = [];
+	const note = (request) =>
+		/answer$/.test(request.url()) && answers.push(request);
+
+	page.on("request", note);
+	await m.ok("mode", w.id, "ask");
+	await tell({ run: "true" }, { run: "true" });
+	await allow.waitFor();
+	await press({ altKey: true, repeat: true });
+
+	await page.setViewportSize(PHONE);
+	await visit(`w/${w.id}/walls`);
+	await page.getByText("Inside the walls").first().waitFor();
+	await frames();
+	await page.keyboard.press("Alt+y");
+	await page.setViewportSize(DESKTOP);
+	await visit(`w/${w.id}/chat`);
+	await allow.waitFor();
+	assert.equal(answers.length, 0);
+	await page.keyboard.press("Alt+y");
+	await button(/^Permission.*Allowed/).waitFor();
+
+	const mac = await desk.context.newPage();
+	await mac.addInitScript(() =>
+		Object.defineProperty(navigator, "platform", { value: "MacIntel" }),
+	);
+	await mac.goto(page.url());
+	mac.on("request", note);
+	await mac.getByRole("textbox", { name: "Message" }).focus();
+	await mac.locator(".card button:enabled", { hasText: "Allow" }).waitFor();
+	await mac.keyboard.press("Control+y");
+	await mac.keyboard.press("Control+x");
+	assert.deepEqual(
+		await until(
+			() => answers.length > 1 && answers.map((r) => r.postDataJSON().option),
+		),
+		["allow", "deny"],
+	);
+	await mac.close();
+	page.off("request", note);
+	await m.ok("mode", w.id, "auto");
+	await atRest();
+});
+
+test("a second tab that lags behind takes nothing from what is typed", async () => {
+	const text = "the quick brown fox jumps over the lazy dog";
+	const other = await desk.open(`#/w/${w.id}/chat`);
+	const theirs = other.getByRole("textbox", { name: "Message" });
+
+	await theirs.waitFor();
+	await other.evaluate(() => {
+		window.writes = 0;
+		Storage.prototype.setItem = Storage.prototype.removeItem = () =>
+			window.writes++;
+	});
+	await box().fill("");
+	await page.evaluate(
+		([key, text]) => {
+			for (let end = 1; end <= text.length; end++)
+				localStorage[key] = JSON.stringify({
+					text: text.slice(0, end),
+					quotes: [],
+					attachments: [],
+				});
+		},
+		[`draft ${w.id}`, text],
+	);
+	await until(async () => (await theirs.inputValue()) === text);
+	assert.equal(await other.evaluate(() => window.writes), 0);
+	await other.close();
+	await page.evaluate((key) => localStorage.removeItem(key), `draft ${w.id}`);
+});
+
+test("a draft that the browser has no room for is said to be so", async () => {
+	const warning = page.getByText("no room to keep what you write");
+	const guarded = () =>
+		page.evaluate(
+			() => !dispatchEvent(new Event("beforeunload", { cancelable: true })),
+		);
+
+	await page.evaluate(() => {
+		for (let size = 1 << 22; size >= 1; size >>= 1)
+			try {
+				localStorage[`filler ${size}`] = "x".repeat(size);
+			} catch {}
+	});
+	await box().fill("Too much");
+	await warning.waitFor();
+	assert.ok(await guarded());
+
+	await box().press("Enter");
+	await shows("Heard: Too much");
+	await warning.waitFor({ state: "detached" });
+	assert.ok(!(await guarded()));
+	await page.evaluate(() => {
+		for (const key of Object.keys(localStorage))
+			if (key.startsWith("filler")) localStorage.removeItem(key);
+	});
+	await atRest();
 });
 
 test("files and commands are completed from the keyboard", async () => {

@@ -1,10 +1,10 @@
 // One card: what it asks, and the ways to answer.
 
-import type { ComponentChildren, VNode } from "preact";
+import type { ComponentChildren, RefObject, VNode } from "preact";
 import { useEffect, useRef, useState } from "preact/hooks";
 import { showSignIn } from "../agents/showSignIn";
 import { api } from "../core/api";
-import { useCommands } from "../core/commands";
+import { MAC, useCommands } from "../core/commands";
 import { focusWanted } from "../core/draft";
 import { useAction } from "../core/query";
 import { remembered } from "../core/remember";
@@ -20,17 +20,32 @@ import { KINDS } from "./kinds";
 // A click or a key meant for what was there before must not answer this.
 const SETTLE_MS = 400;
 
-const KEYS = { refuse: "alt+x", agree: "alt+y" };
+// On a Mac, Control+Y pastes into the message.
+const KEYS = { refuse: "alt+x", agree: MAC ? "alt+shift+y" : "alt+y" };
 
-function useSettled(): boolean {
-	const [settled, setSettled] = useState(false);
+type Sight = "hidden" | "new" | "settled";
+
+// The chat stays in the page behind other views, where nobody can read its card.
+function useSight(element: RefObject<HTMLElement | null>): Sight {
+	const [sight, setSight] = useState<Sight>("hidden");
 
 	useEffect(() => {
-		const timer = setTimeout(setSettled, SETTLE_MS, true);
+		let timer: number | undefined;
+		const observer = new IntersectionObserver((entries) => {
+			const shown = entries.at(-1)?.isIntersecting;
 
-		return () => clearTimeout(timer);
+			clearTimeout(timer);
+			setSight(shown ? "new" : "hidden");
+			if (shown) timer = setTimeout(setSight, SETTLE_MS, "settled");
+		});
+
+		observer.observe(element.current as HTMLElement);
+		return () => {
+			clearTimeout(timer);
+			observer.disconnect();
+		};
 	}, []);
-	return settled;
+	return sight;
 }
 
 export function CardForm(props: {
@@ -41,8 +56,9 @@ export function CardForm(props: {
 	const { title, icon, Body, remark, buttons } = KINDS[card.kind];
 	const { busy, error, run } = useAction("inline");
 	const text = remembered(`remark ${card.id}`, "");
-	const ready = useSettled() && !busy;
 	const element = useRef<HTMLElement>(null);
+	const sight = useSight(element);
+	const ready = sight === "settled" && !busy;
 	const noAuto = card.kind === "plan" ? forbiddenBy("autoMode") : undefined;
 	const offered = buttons.filter(
 		([option]) =>
@@ -83,10 +99,11 @@ export function CardForm(props: {
 				: undefined;
 
 	useCommands(
-		offered.map((button) => ({
+		(sight === "hidden" ? [] : offered).map((button) => ({
 			group: "Card",
 			title: button[1],
 			keys: keysOf(button),
+			once: true,
 			run: () => answer(button[0]),
 		})),
 	);

@@ -81,7 +81,8 @@ function Prompt(props: {
 		else if (keys === "escape" && box.turn?.escape) box.turn.stop();
 		else if (keys === "enter" && !phone.value) {
 			event.preventDefault();
-			props.send(false);
+			// It may be held down from answering a card, which leads here.
+			if (!event.repeat) props.send(false);
 		} else if (keys === "mod+enter" && !isEmpty(draft.value)) {
 			event.preventDefault();
 			props.send(!!box.turn);

@@ -10,6 +10,7 @@ export interface Command {
 	// alt is Control, since Option types characters there.  A key with neither
 	// does nothing while the user types.
 	keys?: string;
+	once?: boolean; // a key that is held down does not repeat it
 	run(): void;
 }
 
@@ -18,7 +19,10 @@ export type Commands = (Command | false | null | undefined)[];
 // Takes the focus out of a terminal or a preview, which keep most other keys.
 export const LEAVE_KEYS = "shift+escape";
 
-const MAC = /Mac|iPhone|iPad/.test(navigator.platform);
+export const MAC = /Mac|iPhone|iPad/.test(navigator.platform);
+
+// With these, a Mac's text fields move the caret, cut and paste.
+const MAC_EDITING = /^alt\+[abdefhknoptvy]$/;
 
 const LABELS: Record<string, string> = {
 	mod: MAC ? "⌘" : "Ctrl",
@@ -83,6 +87,7 @@ export function commandFor(event: KeyboardEvent): Command | undefined {
 	const keys = keysOf(event);
 
 	if (!/^(mod|alt)\+/.test(keys) && isTyping(event)) return undefined;
+	if (MAC && MAC_EDITING.test(keys) && isTyping(event)) return undefined;
 	return commands().findLast((command) => command.keys === keys);
 }
 
@@ -92,5 +97,5 @@ addEventListener("keydown", (event) => {
 
 	const command = commandFor(event);
 	if (command) event.preventDefault();
-	command?.run();
+	if (!(event.repeat && command?.once)) command?.run();
 });
