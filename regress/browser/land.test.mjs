@@ -71,6 +71,15 @@ test("work that is newer than the diff on the screen does not land", async () =>
 	await press("Cancel");
 });
 
+test("nor does work that is newer than the diff that the user has left", async () => {
+	await page.keyboard.press("Alt+1");
+	await diffs.waitFor({ state: "detached" });
+	await press("Land", page);
+	await see("The work has changed since it was shown");
+	await press("Review the changes");
+	await see("later", diffs);
+});
+
 test("a failed check shows its output, which can go to the agent", async () => {
 	await put("broken", `Expected 2 items\n${HOSTILE}\n`);
 	await openLand("Expected 2 items");
@@ -184,6 +193,7 @@ test("by the route pr, the work is pushed and its pull request is shown", async 
 	await see(proposed.branch, page);
 	await press("Land", page);
 	await see("squashed into one commit");
+	await see("has not been shown here");
 	await press("Push for review");
 	await see("Sent for review");
 	await press("Keep working here");

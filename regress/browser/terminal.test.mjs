@@ -66,6 +66,14 @@ test("colours and true colour show under the page's policy", async () => {
 	);
 });
 
+test("what a command changes shows in the rail", async () => {
+	await run("rm output; seq 7 >counted");
+	await page
+		.getByRole("navigation", { name: "Projects" })
+		.getByText("+7 −0")
+		.waitFor();
+});
+
 test("the shell keeps its Ctrl keys, and Toyon its own and a way out", async () => {
 	await page.keyboard.type("echo ab_gone");
 	for (let i = 0; i < "_gone".length; i++)

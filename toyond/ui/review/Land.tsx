@@ -7,7 +7,7 @@ import { api } from "../core/api";
 import { count } from "../core/format";
 import { useAction, useQuery } from "../core/query";
 import { remembered } from "../core/remember";
-import { go, linkTo, route } from "../core/route";
+import { go, linkTo } from "../core/route";
 import { listed, worktrees } from "../core/store";
 import type { Check, Worktree } from "../core/types";
 import { Button } from "../kit/Button";
@@ -19,7 +19,7 @@ import { MessageField, Paths, sync } from "./Branch";
 import { CheckOutput, FixCheck } from "./Check";
 import { Landed, type Outcome, summary } from "./Landed";
 import { LandPlan, type Plan } from "./LandPlan";
-import { lookAgain } from "./shown";
+import { lookAgain, onScreen } from "./shown";
 
 // Why it cannot land now, and the way on.
 interface Obstacle {
@@ -35,7 +35,7 @@ function messageOf(id: string): Signal<string> {
 function review(id: string): void {
 	closeDialog();
 	lookAgain();
-	if (route.peek().view !== "variants") go(linkTo(id, "changes"));
+	if (!onScreen.has(id)) go(linkTo(id, "changes"));
 }
 
 function Resolve({ worktree }: { worktree: Worktree }): VNode {
@@ -89,6 +89,17 @@ function obstacleIn(worktree: Worktree, plan: Plan): Obstacle | undefined {
 				</p>
 			),
 		};
+}
+
+function Unread({ id }: { id: string }): VNode {
+	return (
+		<Notice
+			tone="amber"
+			action={<Button onClick={() => review(id)}>Review it</Button>}
+		>
+			The diff of all this work has not been shown here.
+		</Notice>
+	);
 }
 
 function underWay({ id, landing }: Worktree): Obstacle {
@@ -208,7 +219,7 @@ function useLanding(worktree: Worktree, shown: string | undefined): Landing {
 	return { plan, error, start, obstacle: obstacle() };
 }
 
-// `shown` is the commit whose diff was on the screen, if one was.
+// `shown` is the commit whose diff was last on the screen, if one was.
 export function LandDialog(props: {
 	worktree: Worktree;
 	shown?: string;
@@ -242,6 +253,7 @@ export function LandDialog(props: {
 			{plan && !obstacle && (
 				<>
 					{error && <Notice tone="red">{error}</Notice>}
+					{!props.shown && <Unread id={id} />}
 					<LandPlan id={id} plan={plan} />
 					<MessageField
 						usual={worktree.title}

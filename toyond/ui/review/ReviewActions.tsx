@@ -3,6 +3,8 @@
 import "./review.css";
 
 import type { VNode } from "preact";
+import { useEffect, useRef } from "preact/hooks";
+import { api } from "../core/api";
 import { useCommands } from "../core/commands";
 import { useAction } from "../core/query";
 import { go, linkTo } from "../core/route";
@@ -13,7 +15,7 @@ import { Button } from "../kit/Button";
 import { showDialog } from "../kit/Dialog";
 import { type Item, Menu } from "../kit/Menu";
 import { report } from "../kit/Toasts";
-import { onScreen } from "./shown";
+import { lastShown, looks, onScreen } from "./shown";
 
 const CHECKS = {
 	running: { label: "Checking", tone: "", icon: undefined },
@@ -28,7 +30,7 @@ function open(make: (parts: Awaited<ReturnType<typeof load>>) => VNode): void {
 }
 
 export function showLand(worktree: Worktree): void {
-	const shown = onScreen.get(worktree.id);
+	const shown = lastShown.get(worktree.id);
 
 	open(({ LandDialog }) => <LandDialog worktree={worktree} shown={shown} />);
 }
@@ -59,6 +61,17 @@ export function CheckButton(props: {
 	);
 }
 
+// Listing the changes has the daemon measure them, and tell every tab's rail.
+function useMeasure({ id, state }: Worktree): void {
+	const look = looks.value;
+	const first = useRef(look).current;
+
+	useEffect(() => {
+		if (look !== first && state === "idle" && !onScreen.has(id))
+			api.get(`/worktrees/${id}/changes`, { limit: 0 }).catch(() => {});
+	}, [look]);
+}
+
 export function ReviewActions({ worktree }: { worktree: Worktree }): VNode {
 	const { id, base, check, pr, state, landing } = worktree;
 	const syncing = useAction();
@@ -80,6 +93,7 @@ export function ReviewActions({ worktree }: { worktree: Worktree }): VNode {
 	const land = (): void => showLand(worktree);
 	const group = "Review";
 
+	useMeasure(worktree);
 	useCommands([
 		{ group, title: "Land…", keys: "alt+l", run: land },
 		...[sync, commit, pull].map(

@@ -6,7 +6,7 @@ import { api, explain } from "../core/api";
 import { type Answer, useQuery } from "../core/query";
 import { remembered } from "../core/remember";
 import { version } from "../core/store";
-import { looks, onScreen } from "./shown";
+import { lastShown, looks, onScreen } from "./shown";
 
 export const FILES_MAX = 50_000;
 export const PAGE_MAX = 5000;
@@ -84,7 +84,9 @@ export function useListing(id: string, scope: Scope = {}): Answer<Listing> {
 	}, [first.data]);
 
 	useLayoutEffect(() => {
-		if (commit) onScreen.set(id, commit);
+		if (!commit) return;
+		lastShown.set(id, commit);
+		onScreen.add(id);
 		return () => {
 			onScreen.delete(id);
 		};

@@ -11,10 +11,12 @@ import { Button, Keys } from "../kit/Button";
 import { Icon } from "../kit/Icon";
 import { Empty, Loading, Notice, Pending } from "../kit/Status";
 import { report } from "../kit/Toasts";
+import { lookAgain } from "../review/shown";
 import { Screen } from "./Screen";
 
 const NEW_KEYS = "alt+t";
 const RESIZE_MS = 80;
+const LOOK_MS = 2000;
 
 interface Shell {
 	id: number;
@@ -23,6 +25,18 @@ interface Shell {
 
 // By worktree, the terminal that was last in front.
 const fronts = new Map<string, number>();
+
+let looking = false;
+
+// A command that prints, if only the next prompt, may have changed files.
+function lookSoon(): void {
+	if (looking) return;
+	looking = true;
+	setTimeout(() => {
+		looking = false;
+		if (!document.hidden) lookAgain();
+	}, LOOK_MS);
+}
 
 function ShellScreen(props: {
 	path: string;
@@ -60,6 +74,7 @@ function ShellScreen(props: {
 				shown={shown}
 				focus={props.focus}
 				onSize={resize}
+				onOutput={lookSoon}
 				onEnd={(why) => {
 					setError(why);
 					props.onEnd();
