@@ -70,10 +70,21 @@ export async function sitDown(m) {
 }
 
 export async function assertAccessible(page) {
-	const found = await page.evaluate(`${AXE}; axe.run({ iframes: false })`);
+	if (!(await page.evaluate(() => "axe" in window)))
+		await page.evaluate(`${AXE}; 0`);
+
+	// What is behind a dialog is inert, and is checked as its own view.
+	const found = await page.evaluate(async () => {
+		const { violations } = await window.axe.run(
+			document.querySelector("dialog[open]") ?? document,
+			{ iframes: false, preload: false, resultTypes: ["violations"] },
+		);
+
+		return violations;
+	});
 
 	assert.deepEqual(
-		found.violations
+		found
 			.filter(({ impact }) => impact === "serious" || impact === "critical")
 			.flatMap(({ id, nodes }) =>
 				nodes.map(
