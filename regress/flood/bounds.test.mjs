@@ -3,6 +3,7 @@
 // cgroup v2 that has the pids and memory controllers, and that this user may join.
 
 import assert from "node:assert/strict";
+import { spawnSync } from "node:child_process";
 import { once } from "node:events";
 import fs from "node:fs";
 import { after, test } from "node:test";
@@ -40,6 +41,7 @@ const repo = await m.repo();
 const noisy = await m.worktree(repo, "--agent", "scripted");
 const calm = await m.worktree(repo, "--agent", "scripted");
 const bounded = !isRoot || hasCgroup;
+const descriptors = (pid) => spawnSync("ls", ["-l", `/proc/${pid}/fd`]).stdout;
 const sleepers = () => processes(/^sleep$/).length;
 
 test("doctor says which bounds hold", async () => {
@@ -125,6 +127,30 @@ test("a sandbox's cgroup goes when the next is made", needsCgroup, async () => {
 		fs.readdirSync(cgroup).filter((name) => name.startsWith("sandbox.")).length,
 		processes(/^toyon-worker$/).length,
 	);
+});
+
+// Only an ordinary user's tests have a user namespace, whose limit they may set.
+test("a worktree cannot take all the user's inotify instances", {
+	skip: isRoot,
+}, async () => {
+	const take = (count) =>
+		`for n in $(seq ${count}); do LC_ALL=C tail -f README.md >/dev/null 2>>errors & done`;
+	const following = () =>
+		processes(/^tail$/).filter(({ pid }) =>
+			/anon_inode:inotify/.test(descriptors(pid)),
+		).length;
+	const refused = () =>
+		fs
+			.readFileSync(`${noisy.path}/errors`, "utf8")
+			.split("reverting to polling").length - 1;
+
+	fs.writeFileSync("/proc/sys/user/max_inotify_instances", "24");
+	await m.ok("restart");
+	await m.sh(noisy.id, take(23));
+	await until(() => following() + refused() === 23);
+	assert.equal(following(), 21);
+	await m.sh(calm.id, take(1));
+	await until(() => following() === 22);
 });
 
 test("a bound that is no number stops every sandbox, and says why", async () => {

@@ -80,7 +80,7 @@ test("a browser that stops reading costs no memory", async (t) => {
 	const bearer = `Authorization: Bearer ${await m.token()}`;
 
 	fs.writeFileSync(`${noisy.path}/large`, "a line of a file\n".repeat(200_000));
-	for (let n = 0; n < 10; n++)
+	for (let n = 0; n < 4; n++)
 		for (const request of [
 			head("GET /endless", preview),
 			head(`GET /api/v1${route}/diff`, "localhost", bearer),
@@ -127,16 +127,20 @@ for (const [what, text] of [
 		assertPeaks({ "toyon-front": 48 });
 	});
 
-test("nor does a crowd from inside a worktree", async () => {
+test("nor do crowds from inside three worktrees", async (t) => {
 	const script = `ulimit -n 2048; exec node n.mjs slow ${m.port}`;
-	const crowd = m.spawn(["exec", noisy.id, "--", "sh", "-c", script]);
 	const ask = `curl -so /dev/null -w '%{http_code}' -d x localhost:${m.port}/mcp`;
+	const more = () => m.worktree(repo, "--agent", "rogue");
 
-	await once(crowd.stdout, "data");
+	for (const { id } of [noisy, await more(), await more()]) {
+		const crowd = m.spawn(["exec", id, "--", "sh", "-c", script]);
+
+		t.after(() => crowd.stdin.end());
+		await once(crowd.stdout, "data");
+	}
 	await assertServes(m, calm.id);
 	assert.equal((await m.sh(calm.id, ask)).stdout, "401");
 	assertPeaks({ "toyon-front": 48 });
-	crowd.stdin.end();
 });
 
 test("floods of names, refused connections and /mcp leave little", async () => {

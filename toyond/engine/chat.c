@@ -355,6 +355,7 @@ chat_send(struct task *t, const char *text, json_t *fields)
 	free(encoded);
 	json_decref(row);
 	t->worktree->updated = store_now();
+	t->worktree->sync.notes = 0;
 	refusals_renew(t->worktree);
 	where_tell_agent(t->worktree);
 	return chat_call(t, &m);

@@ -14,6 +14,9 @@
 #define GATHER_MS 30
 #define REST_MS 200
 
+/* A sandbox can give cause for them for as long as it runs. */
+#define NOTES_MAX 200
+
 enum step
 sync_now(struct task *t)
 {
@@ -32,6 +35,19 @@ sync_if_stale(struct task *t)
 	return STEP_NEXT;
 }
 
+static bool
+may_note(struct worktree *w)
+{
+	if (w->sync.notes > NOTES_MAX)
+		return false;
+	if (w->sync.notes++ < NOTES_MAX)
+		return true;
+	chat_note(w,
+	    "Further notes about git are left out until your next "
+	    "message.");
+	return false;
+}
+
 enum step
 sync_report(struct task *t)
 {
@@ -44,13 +60,15 @@ sync_report(struct task *t)
 	if (t->results.n > 0)
 		hooks_check_again(w);
 	STRV_FOREACH(note, &t->results)
-		chat_note(w, "%s", note);
+		if (may_note(w))
+			chat_note(w, "%s", note);
 
 	/* The cause may have passed, as when new walls stopped the sandbox. */
 	if (t->error != NULL && w->sync.said == NULL)
 		sync_soon(w);
 	if (t->error != NULL &&
-	    (w->sync.said == NULL || strcmp(w->sync.said, t->error) != 0))
+	    (w->sync.said == NULL || strcmp(w->sync.said, t->error) != 0) &&
+	    may_note(w))
 		chat_note(w, "%s is not up to date in your repository: %s",
 		    w->branch, t->error);
 	xstrset(&w->sync.said, t->error);

@@ -13,6 +13,7 @@ struct sync {
 			     */
 	bool covers_turn;   /* the exchange that is running began after it */
 	char *said;	    /* the last failure that the chat was told of */
+	unsigned notes;	    /* since the last message */
 };
 
 /* Has it done shortly, once for any number of calls. */

@@ -213,7 +213,8 @@ make_room(void)
 	    drop_quietest(is_preview);
 }
 
-/* Nor may agents keep out the user, or each other. */
+/* Nor may agents keep out the user, or each other: none takes more than it
+ * leaves. */
 static bool
 has_had_its_share(const char *worktree)
 {
@@ -225,7 +226,7 @@ has_had_its_share(const char *worktree)
 			own += strcmp(r->exchange.worktree, worktree) == 0;
 			all++;
 		}
-	return own >= INSIDE_EACH_MAX || all >= INSIDE_MAX;
+	return own >= INSIDE_EACH_MAX || own + all >= INSIDE_MAX;
 }
 
 void
