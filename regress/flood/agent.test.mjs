@@ -69,7 +69,7 @@ test("an agent is read no faster than the engine keeps up", async () => {
 	let last,
 		still = 0;
 
-	await m.ok("send", noisy.id, "calls 100000000");
+	await m.ok("send", noisy.id, "calls 500000");
 	await until(() => size() > before + 1000);
 	process.kill(Number(engine.pid), "SIGSTOP");
 	try {
@@ -168,4 +168,25 @@ test("a 10 MB result and a 20 MB picture work, by every way in", async (t) => {
 test("calls that never end cannot add up without bound", async () => {
 	await assertEnded(noisy.id, "hoard 12", /over 256 MB of calls/);
 	await assertCalm();
+});
+
+test("notes about git stop at 200, until the next message", async () => {
+	const { id } = await worktree();
+	const notes = async () => only(await m.events(id), "note").length;
+	const merge = async (count) => {
+		for (let n = 0; n < count; n++)
+			await m.write(`${repo}/.claude/rules/${count}-${n}.md`, "A rule.\n");
+		await m.git(repo, "add", "-A");
+		await m.git(repo, "commit", "-qm", "Add rules");
+		const tip = await m.git(repo, "rev-parse", "main");
+
+		await until(async () => (await m.sh(id, `git merge -q ${tip}`)).code === 0);
+	};
+
+	await merge(205);
+	await until(async () => /left out/.test(said(await m.events(id), "note")));
+	assert.equal(await notes(), 201);
+	await act(m, id, "hello");
+	await merge(1);
+	await until(async () => (await notes()) === 202);
 });

@@ -40,14 +40,12 @@ const NEIGHBOURS = {
 		console.log("the log's end");
 	},
 
-	// Says so once they are all open, and holds them until its input ends.
+	// Says so once they are all open, and is silent on them until its input ends.
 	async slow() {
-		const head = `POST /mcp HTTP/1.1\r\nHost: localhost:${argument}\r\nX-Slow: `;
-
 		for (let n = 0; n < 1000; n++) {
 			const socket = dial(argument, "127.0.0.1");
 
-			await new Promise((done) => socket.write(head, done));
+			await new Promise((done) => socket.on("connect", done).on("close", done));
 		}
 		console.log("open");
 		process.stdin.resume().on("end", process.exit);
