@@ -133,6 +133,8 @@ test("a failed setup shows its last lines and the wall, and stops no message", a
 	const rows = await turn(m, w.id, script({ say: "Hi" }));
 	assert.equal(said(rows), "Hi");
 
+	await m.ok("restart");
+	assert.equal((await m.json("show", w.id)).setupFailed, true);
 	assert.equal((await m.ctl(["setup", w.id])).code, 1);
 	await m.write(`${w.path}/ok`, "");
 	await m.ok("setup", w.id);

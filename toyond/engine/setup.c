@@ -21,8 +21,9 @@
 #define LOSSES_MAX 3
 
 void
-setup_load(struct setup *setup, const json_t *record)
+setup_load(struct setup *setup, const json_t *record, const char *failure)
 {
+	xstrset(&setup->failure, failure);
 	setup->due = json_is_integer(record);
 	setup->done = (size_t)json_integer_value(record);
 }

@@ -7,15 +7,15 @@
 
 struct setup {
 	/* Stored. */
-	bool due;    /* or under way */
-	size_t done; /* commands, which a restart does not repeat */
+	bool due;      /* or under way */
+	size_t done;   /* commands, which a restart does not repeat */
+	char *failure; /* of the last one, or NULL */
 
 	unsigned losses; /* of toyon-sandboxd, during this one */
-	char *failure; /* of the last setup since the daemon started, or NULL */
 };
 
 /* For the worktree's record.  There is nothing to store unless it is due. */
-void setup_load(struct setup *, const json_t *);
+void setup_load(struct setup *, const json_t *, const char *failure);
 json_t *setup_to_json(const struct setup *);
 
 /* Makes it due if there is anything to do or to wait for.  The caller saves. */

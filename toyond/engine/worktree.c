@@ -89,9 +89,9 @@ extras_are_sound(json_t *record)
 	static const struct json_shape shapes[] = { { "piece", JSON_STRING },
 		{ "plan", JSON_STRING }, { "effort", JSON_STRING },
 		{ "secret", JSON_STRING }, { "updated", JSON_INTEGER },
-		{ "setup", JSON_INTEGER }, { "review", JSON_OBJECT },
-		{ "check", JSON_OBJECT }, { "landing", JSON_OBJECT },
-		{ NULL } };
+		{ "setup", JSON_INTEGER }, { "setupFailure", JSON_STRING },
+		{ "review", JSON_OBJECT }, { "check", JSON_OBJECT },
+		{ "landing", JSON_OBJECT }, { NULL } };
 	json_t *comments = json_object_get(json_object_get(record, "review"),
 		   "comments"),
 	       *comment;
@@ -148,7 +148,8 @@ load(const char *id, json_t *record)
 	check_load(&w.check, json_object_get(record, "check"));
 	landing_load(&w.landing, json_object_get(record, "landing"));
 	where_set_secret(w.secret, json_get_string(record, "secret"));
-	setup_load(&w.setup, json_object_get(record, "setup"));
+	setup_load(&w.setup, json_object_get(record, "setup"),
+	    json_get_string(record, "setupFailure"));
 	if (w.phase == PHASE_PREPARING || w.unfinished.doing == DOING_REMOVE) {
 		if (w.phase != PHASE_BROKEN)
 			w.error = w.phase == PHASE_PREPARING ?
@@ -263,7 +264,7 @@ save_record(const struct worktree *w)
 	    json_pack("{sI so* so* ss ss so* so* so so ss so ss ss ss so so ss "
 		      "sI "
 		      "ss "
-		      "sb so so ss*}",
+		      "sb so so ss* so*}",
 		"updated", (json_int_t)w->updated, "review",
 		review_to_record(&w->review), "landing",
 		landing_to_record(&w->landing), "piece", w->piece, "secret",
@@ -276,7 +277,8 @@ save_record(const struct worktree *w)
 		(json_int_t)w->created, "phase", phases[w->phase], "busy",
 		needs_waking(w), "error", json_text(w->error), "rules",
 		rules_to_json(&w->rules), "doing",
-		unfinished_name(&w->unfinished)));
+		unfinished_name(&w->unfinished), "setupFailure",
+		w->setup.failure != NULL ? json_text(w->setup.failure) : NULL));
 }
 
 static void
