@@ -110,6 +110,10 @@ test("a first message starts a worktree with the agent that was picked", async (
 	await page.reload();
 	await button("Agent: Scripted").waitFor();
 
+	await box().pressSequentially("@PAY");
+	await page.getByRole("option", { name: "pay.ts" }).click();
+	assert.equal(await box().inputValue(), "@src/pay.ts ");
+
 	await choose("Start:", "From another branch");
 	await page.getByLabel("Branch").fill("no-such-branch");
 	await box().fill("Round the total once");

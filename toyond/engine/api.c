@@ -70,6 +70,8 @@ static const struct operation operations[] = {
 	{ "GET", "/projects", op_projects },
 	{ "POST", "/projects", op_open, { { "path" }, { "url" }, { "into" },
 	    { "approve", FLAG }, { "again", FLAG } } },
+	{ "GET", "/projects/:project/files", op_base_files,
+	    { { "query" }, { "limit", NUMBER } } },
 	{ "DELETE", "/projects", op_close,
 	    { { "path", TEXT, true }, { "cancel", FLAG } } },
 

@@ -21,8 +21,8 @@
 
 #define OFFER_MAX (512 * KB)
 
-static enum step
-ask(struct task *t, const char *job, const char *const *args)
+enum step
+offer_ask(struct task *t, const char *job, const char *const *args)
 {
 	const struct project *p = t->project;
 
@@ -38,7 +38,7 @@ ask(struct task *t, const char *job, const char *const *args)
 enum step
 offer_gather(struct task *t)
 {
-	return ask(t, "settings", NULL);
+	return offer_ask(t, "settings", NULL);
 }
 
 static void remark(json_t *, const char *, ...) PRINTF_LIKE(2, 3);
@@ -383,7 +383,7 @@ offer_resolve_paths(struct task *t)
 	    xstrdup(given) :
 	    xasprintf("%s/%s", t->project->root, given);
 	task_tolerate(t);
-	next = ask(t, "rule", ARGV(rule_kind_name(kind), path));
+	next = offer_ask(t, "rule", ARGV(rule_kind_name(kind), path));
 	if ((t->mark = t->calling))
 		task_repeat(t);
 	free(path);

@@ -16,6 +16,9 @@
 
 #include "toyond/engine/task.h"
 
+/* As sandboxd_job, for the task's project. */
+enum step offer_ask(struct task *, const char *job, const char *const *args);
+
 step_fn offer_gather, offer_compose, offer_resolve_paths;
 
 /* Steps, after SURVEY, that put the project's offer in the argument "offer". */

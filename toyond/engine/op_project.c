@@ -1,8 +1,12 @@
 /* Operations on projects. */
 
+#include <limits.h>
+#include <stdio.h>
+
 #include "toyond/engine/api.h"
 #include "toyond/engine/card.h"
 #include "toyond/engine/client.h"
+#include "toyond/engine/offer.h"
 #include "toyond/engine/operations.h"
 #include "toyond/engine/project.h"
 #include "toyond/engine/sandboxd.h"
@@ -143,3 +147,27 @@ list(struct task *t)
 }
 
 step_fn *const op_projects[] = { list, NULL };
+
+static enum step
+find_files(struct task *t)
+{
+	const char *id = api_text(t, "project"), *query = api_text(t, "query");
+	const json_t *limit = json_object_get(t->args, "limit");
+	char most[32];
+
+	if ((t->project = project_by_id(id)) == NULL)
+		return task_fail(t, 404, "there is no project %s", id);
+	snprintf(most, sizeof(most), "%lld",
+	    limit != NULL ? json_integer_value(limit) : LLONG_MAX);
+	return offer_ask(t, "base-files",
+	    ARGV(query != NULL ? query : "", most));
+}
+
+static enum step
+reply_files(struct task *t)
+{
+	return client_reply(t,
+	    json_pack("{so}", "paths", json_texts(&t->results)));
+}
+
+step_fn *const op_base_files[] = { find_files, reply_files, NULL };

@@ -32,6 +32,7 @@ step_fn project_clone, project_cloned;
 
 /* op_project.c */
 extern step_fn *const op_projects[];
+extern step_fn *const op_base_files[];
 extern step_fn *const op_open[];
 
 /* op_close.c */

@@ -102,7 +102,7 @@ export function ChatBox(props: { worktree: Worktree; sent(): void }): VNode {
 					? "Queue a message, or steer this turn"
 					: `Message ${agentName(agent)}`
 			}
-			files={id}
+			files={`/worktrees/${id}`}
 			offers={offers}
 			send={(message, steer) =>
 				post("messages", { ...message, steer }).then(props.sent)

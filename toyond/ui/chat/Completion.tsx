@@ -47,10 +47,10 @@ function commandMatches(typed: string, { commands = [] }: Offers): Match[] {
 }
 
 // The last matches stay while the next are asked for, but cannot be chosen.
-function useFiles(id?: string, query?: string): [Match[], stale: boolean] {
-	const asking = id !== undefined && query !== undefined;
+function useFiles(of: string, query?: string): [Match[], stale: boolean] {
+	const asking = query !== undefined;
 	const { data, error } = useQuery<{ paths: string[] }>(
-		asking ? `/worktrees/${id}/files` : null,
+		asking ? `${of}/files` : null,
 		{ query, limit: SHOWN_MAX },
 	);
 	const last = useRef<Match[]>([]);
@@ -63,7 +63,7 @@ function useFiles(id?: string, query?: string): [Match[], stale: boolean] {
 // `before` is the text up to the caret, and `replace` changes its end.
 export function useCompletion(
 	before: string,
-	source: { files?: string; offers: Offers },
+	source: { files: string; offers: Offers },
 	replace: (length: number, word: string) => void,
 ): Completion {
 	const typed =

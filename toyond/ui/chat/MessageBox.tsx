@@ -22,7 +22,7 @@ interface Props {
 	draft: string; // as for draftOf
 	cards: Card[];
 	placeholder: string;
-	files?: string; // the worktree whose files are completed
+	files: string; // the API's path to the worktree or project whose files are completed
 	offers: Offers;
 	send(message: Outgoing, steer: boolean): Promise<unknown>;
 	// During a turn.  `escape` is whether that key stops it.

@@ -56,8 +56,8 @@ async function create(args: object, count: number): Promise<void> {
 	if (made[0] && route.peek() === here) go(linkTo(made[0].id));
 }
 
-// It has the agent's offers, and much the same files as the new one will.  One
-// that could not be made is listed as failed for a moment, and then is gone.
+// It has the agent's offers.  One that could not be made is listed as failed
+// for a moment, and then is gone.
 function latest(like: (worktree: Worktree) => boolean): string | undefined {
 	const all = listed.value.filter(
 		(w) => w.state !== "preparing" && w.state !== "failed" && like(w),
@@ -118,7 +118,7 @@ export function NewWorktree({ project }: { project: Project }): VNode {
 					draft={project.id}
 					cards={cardsOf(project.path, null)}
 					placeholder="Describe the work, and paste or drop pictures"
-					files={latest(inProject)}
+					files={`/projects/${project.id}`}
 					offers={offers}
 					send={send}
 				>
