@@ -22,6 +22,7 @@ struct runner {
 	struct asker asker;
 	struct line line;
 	bool answered;
+	bool checking_out; /* it has yet to stop that sandbox */
 };
 
 static LIST_HEAD(, runner) runners;
@@ -54,6 +55,7 @@ handle_open(void *arg, struct msg *m)
 	if (!msg_end(m))
 		return false;
 
+	r->checking_out |= sandbox == SANDBOX_CHECKOUT;
 	sandbox_knock(&r->site->sandboxes[sandbox], asker_of(&r->line, m), door,
 	    &(struct strv){ 0 }, msg_take_fd(m), false);
 	return true;
@@ -64,6 +66,7 @@ handle_stop(void *arg, struct msg *m)
 {
 	struct runner *r = arg;
 
+	r->checking_out = false;
 	site_stop(r->site);
 	site_await(r->site, asker_of(&r->line, m));
 	return msg_end(m);
@@ -128,6 +131,10 @@ ended(void *arg, int code, const char *said)
 		asker_fail(r->asker, "%s was cut short (status %d)%s%s",
 		    r->job->name, code, *said != '\0' ? ": " : "; try again",
 		    said);
+
+	/* The next checkout has new folders, which this one would not see. */
+	if (r->checking_out)
+		sandbox_stop(&r->site->sandboxes[SANDBOX_CHECKOUT]);
 	if (!r->answered && r->job->run != job_unlock)
 		runner_unlock(r->site);
 

@@ -72,6 +72,25 @@ test("a killed git's locks go, and so does the half-made worktree", async () => 
 	await world.check();
 });
 
+// Only the spare has refs of its own and no project.
+test("a worktree is whole though its spare was killed half made", async () => {
+	const held = trap(
+		"*{tree}",
+		`for tree in ${m.toyonHome}/worktrees/*; do
+			[ -e $tree/git/packed-refs ] && [ ! -e $tree/project ] &&
+				: >${gitDir}/held && kill -9 $$
+		done; mv $trap.sprung $trap`,
+	);
+
+	await world.remove(await world.create());
+	await held();
+	await world.rest();
+	const next = await world.create();
+
+	assert.ok(fs.existsSync(`${next.path}/.gitignore`));
+	await world.remove(next);
+});
+
 test("a killed git is not taken to have said no", async () => {
 	trap("*symbolic-ref --quiet HEAD", "kill -9 $$");
 	assert.match((await m.ctl(["archive", w.id])).stderr, /cut short/);
