@@ -7,6 +7,7 @@
 #include "lib/buf.h"
 #include "lib/cdefs.h"
 #include "lib/text.h"
+#include "lib/xmalloc.h"
 
 #define REPLACEMENT "\xef\xbf\xbd"
 
@@ -105,6 +106,28 @@ char *
 text_exposed(const char *s)
 {
 	return rewrite(s, strlen(s), is_unseen, true);
+}
+
+char *
+text_quoted(const char *word)
+{
+	static const char plain[] = "abcdefghijklmnopqrstuvwxyz"
+				    "ABCDEFGHIJKLMNOPQRSTUVWXYZ"
+				    "0123456789-_./:@+,";
+	struct buf quoted = { 0 };
+
+	if (*word != '\0' && word[strspn(word, plain)] == '\0')
+		return xstrdup(word);
+
+	/* Outside quotes, a backslash means the same to every shell. */
+	buf_adds(&quoted, "'");
+	for (; *word != '\0'; word++)
+		if (*word == '\'' || *word == '\\')
+			buf_addf(&quoted, "'\\%c'", *word);
+		else
+			buf_add(&quoted, word, 1);
+	buf_adds(&quoted, "'");
+	return buf_take(&quoted);
 }
 
 bool

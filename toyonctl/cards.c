@@ -25,7 +25,7 @@ cards_print_how(const char *id, const json_t *card, int columns)
 
 	json_array_foreach(json_object_get(card, "options"), i, option) {
 		const char *word = json_string_value(option);
-		char *quoted = print_quoted(word != NULL ? word : "");
+		char *quoted = text_quoted(word != NULL ? word : "");
 
 		printf("%*s", i > 0 ? columns : 0, "");
 		print_line("toyonctl answer %s %s%s%s", id,

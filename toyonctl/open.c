@@ -58,7 +58,7 @@ static void
 show_opened(json_t *project)
 {
 	const char *path = print_field(project, "path");
-	char *here = getcwd(NULL, 0), *quoted = print_quoted(path);
+	char *here = getcwd(NULL, 0), *quoted = text_quoted(path);
 
 	if (json_is_object(json_object_get(project, "card")))
 		cards_offer_settings(json_object_get(project, "card"));

@@ -7,7 +7,6 @@
 #include <string.h>
 #include <unistd.h>
 
-#include "lib/buf.h"
 #include "lib/log.h"
 #include "lib/text.h"
 #include "lib/xmalloc.h"
@@ -128,28 +127,6 @@ print_field(const json_t *object, const char *key)
 	const char *value = json_get_string(object, key);
 
 	return value != NULL ? value : "";
-}
-
-char *
-print_quoted(const char *word)
-{
-	static const char plain[] = "abcdefghijklmnopqrstuvwxyz"
-				    "ABCDEFGHIJKLMNOPQRSTUVWXYZ"
-				    "0123456789-_./:@+,";
-	struct buf quoted = { 0 };
-
-	if (*word != '\0' && word[strspn(word, plain)] == '\0')
-		return xstrdup(word);
-
-	/* Outside quotes, a backslash means the same to every shell. */
-	buf_adds(&quoted, "'");
-	for (; *word != '\0'; word++)
-		if (*word == '\'' || *word == '\\')
-			buf_addf(&quoted, "'\\%c'", *word);
-		else
-			buf_add(&quoted, word, 1);
-	buf_adds(&quoted, "'");
-	return buf_take(&quoted);
 }
 
 void

@@ -39,9 +39,6 @@ void print_flush(void);
 /* The string under key, or "".  The object keeps it. */
 const char *print_field(const json_t *object, const char *key);
 
-/* The word as a shell must be given it.  The caller frees. */
-char *print_quoted(const char *word);
-
 /* Rows whose columns line up.  Start one as { .columns = N }. */
 struct table {
 	size_t columns;

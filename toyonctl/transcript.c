@@ -133,7 +133,7 @@ show_tool(struct transcript *t, const struct voice *voice, const json_t *event)
 static void
 offer_rule(const struct transcript *t, const char *kind, const char *value)
 {
-	char *quoted = print_quoted(value);
+	char *quoted = text_quoted(value);
 
 	print_text(STYLE_YELLOW, "to allow ", MARGIN);
 	print_line("toyonctl allow --worktree %s %s %s", t->worktree, kind,

@@ -22,6 +22,8 @@ each_wall_has_its_advice(void **state)
 		    "allow write /opt/x" },
 		{ "/bin/sh: 1: cannot create /etc/y: Read-only file system",
 		    "allow write /etc/y" },
+		{ "EROFS: /opt/x\r", "allow write /opt/x" },
+		{ "EROFS: /a\302\233/b", "allow write '/a\302\233/b'" },
 		{ "ENOENT: no such file, open '/home/u/key.pem'",
 		    "allow read /home/u/key.pem" },
 		{ "on socket \"/run/postgresql/.s.PGSQL.5432\" failed",

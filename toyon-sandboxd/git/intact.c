@@ -7,6 +7,7 @@
 #include <string.h>
 
 #include "lib/home.h"
+#include "lib/text.h"
 #include "lib/xmalloc.h"
 #include "toyon-sandboxd/git/intact.h"
 #include "toyon-sandboxd/git/relink.h"
@@ -58,7 +59,7 @@ intact_project_gone(const char *root)
 			 "open "
 			 "it at its new place, and its worktrees follow; if "
 			 "not, toyonctl close %s puts them away",
-	    root, root);
+	    root, text_quoted(root));
 }
 
 static char *

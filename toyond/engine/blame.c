@@ -5,10 +5,11 @@
 
 #include "lib/path.h"
 #include "lib/strv.h"
+#include "lib/text.h"
 #include "lib/xmalloc.h"
 #include "toyond/engine/blame.h"
 
-#define PATH_ENDS " \t'\"`:,;()[]<>$\\&|*?!{}"
+#define PATH_ENDS " \t\r'\"`:,;()[]<>$\\&|*?!{}"
 
 static bool
 says(const char *line, const char *const *phrases)
@@ -32,6 +33,16 @@ last_path(const char *line)
 			xstrset(&path, word);
 	strv_free(&words);
 	return path;
+}
+
+static char *
+offer(const char *words, const char *kind, const char *path)
+{
+	char *quoted = text_quoted(path);
+	char *said = xasprintf("%s: toyonctl allow %s %s", words, kind, quoted);
+
+	free(quoted);
+	return said;
 }
 
 static char *
@@ -60,19 +71,16 @@ blame_line(const char *line, const char *path, const char *home,
 		    NULL;
 	if (strstr(path, ".s.PGSQL.") != NULL ||
 	    (missing && strstr(path, ".sock") != NULL))
-		return xasprintf("The sandbox hides the machine's sockets. To "
-				 "allow this one: "
-				 "toyonctl allow socket %s",
-		    path);
+		return offer("The sandbox hides the machine's sockets. To "
+			     "allow this one",
+		    "socket", path);
 	if (read_only)
-		return xasprintf("The sandbox cannot write there. To allow it: "
-				 "toyonctl allow write %s",
-		    path);
+		return offer("The sandbox cannot write there. To allow it",
+		    "write", path);
 	if (missing && path_within(path, home))
-		return xasprintf("The sandbox hides your home. If this is "
-				 "there, allow it: "
-				 "toyonctl allow read %s",
-		    path);
+		return offer("The sandbox hides your home. If this is there, "
+			     "allow it",
+		    "read", path);
 	return NULL;
 }
 
