@@ -195,8 +195,9 @@ speak_as_user(const char *verb, char *rest)
 	    strchr(rest, '\t') == NULL) {
 		const char *option = fuzz_cut(&rest, " ");
 
-		peer_sayf(&engine, "CARD_ANSWER 3\ts%s\ts%s\tsMay I?\ts%s\ts%s",
-		    ticket, card_kind, option, rest);
+		peer_sayf(&engine,
+		    "CARD_ANSWER 3\tsc\ts%s\ts%s\tsMay I?\ts%s\ts%s", ticket,
+		    card_kind, option, rest);
 	}
 }
 

@@ -8,12 +8,12 @@ FUZZ_CHECKS = -fsanitize=address,undefined -fno-sanitize-recover=all \
 
 fuzz:
 	@regress/setup.sh test fuzz
-	@$(FUZZ_BUILD)
+	+@$(FUZZ_BUILD)
 	@node regress/fuzz/run.mjs --seconds $(or $(SECONDS),60) $(TARGETS)
 
 fuzz-short:
 	@regress/setup.sh test
-	@$(FUZZ_BUILD)
+	+@$(FUZZ_BUILD)
 	@node regress/fuzz/run.mjs $(TARGETS)
 
 ifdef FUZZING

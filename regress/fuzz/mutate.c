@@ -49,7 +49,7 @@ any_value(struct bytes all, unsigned *seed)
 	for (; len < all.len && all.at[len] != '\n'; len++) {
 		char c = all.at[len];
 
-		quoted ^= c == '"' && all.at[len - 1] != '\\';
+		quoted ^= c == '"' && (len == 0 || all.at[len - 1] != '\\');
 		if (quoted)
 			continue;
 		depth += (c == '[' || c == '{') - (c == ']' || c == '}');

@@ -82,7 +82,7 @@ FUZZ(agents)
 	for (size_t i = 0; i < catalog.count; i++) {
 		const struct agent *a = &catalog.agents[i];
 
-		ENSURE(mistake == NULL || (!a->custom && !a->amended));
+		ENSURE(mistake == NULL || !a->custom);
 		ENSURE(text_is_id(a->id) && (!a->custom || a->argv.n > 0));
 		fuzz_ensure_rules(&a->hosts);
 		STRV_FOREACH(path, &a->read)
@@ -116,8 +116,10 @@ FUZZ(envfile)
 FUZZ(sieve)
 {
 	static const struct sieve_rule rules[] = {
-		{ "*", "*registry*", SIEVE_REGISTRY },
-		{ "install.scopes", "*", SIEVE_REGISTRY },
+		{ "*", "registry", SIEVE_REGISTRY },
+		{ "", "@?:registry", SIEVE_REGISTRY },
+		{ "npmScopes", "npmRegistryServer", SIEVE_REGISTRY },
+		{ "install.scopes", "?", SIEVE_REGISTRY },
 		{ "*", "url", SIEVE_REGISTRY },
 		{ "*", "cafile", SIEVE_CERTIFICATE },
 		{ "", "strict-ssl", SIEVE_PLAIN },
@@ -132,7 +134,7 @@ FUZZ(sieve)
 	for (data += *data != '\0'; *data != '\0';) {
 		buf_adds(&text, fuzz_cut(&data, "$URL"));
 		if (*data != '\0')
-			buf_adds(&text, "https://me:\xfe@r.test/x?t=\xfe");
+			buf_adds(&text, " https://me:\xfe@r.test/x?t=\xfe");
 	}
 	sieve_file(&out, buf_str(&text), syntax, rules, &needs);
 	ENSURE(strchr(buf_str(&out), '\xfe') == NULL);

@@ -5,7 +5,7 @@ import fs from "node:fs/promises";
 import { after, test } from "node:test";
 import { child, proc, start } from "../daemon/support.mjs";
 import { script, scriptedAgent, turn } from "../lib/agents.mjs";
-import { machine, until } from "../lib/machine.mjs";
+import { machine, measuresMemory, until } from "../lib/machine.mjs";
 import { connect, knock, TEXT } from "../lib/socket.mjs";
 
 const m = await machine();
@@ -139,27 +139,34 @@ test("streams and sockets are bounded, and give their places back", async (t) =>
 	await until(async () => (await admits()) === 101);
 });
 
-test("a tab that stops reading costs nothing, and loses nothing", async (t) => {
-	const big = await m.worktree(repo, "--agent", "scripted");
-	const row = { version: 1, seq: 1, type: "note", text: "x".repeat(1000) };
-	const front = await child(parent, "toyond: front");
-	const peak = () => /VmHWM:\s+(\d+)/.exec(proc(front, "status"))[1] * 1024;
-	const before = peak();
+test(
+	"a tab that stops reading costs nothing, and loses nothing",
+	measuresMemory,
+	async (t) => {
+		const big = await m.worktree(repo, "--agent", "scripted");
+		const row = { version: 1, seq: 1, type: "note", text: "x".repeat(1000) };
+		const front = await child(parent, "toyond: front");
+		const peak = () => /VmHWM:\s+(\d+)/.exec(proc(front, "status"))[1] * 1024;
+		const before = peak();
 
-	await fs.appendFile(big.transcript, `${JSON.stringify(row)}\n`.repeat(24e3));
-	const stalled = await connect(t, m);
-	stalled.tcp.pause();
-	const late = stalled.open(chatOf(big));
+		await fs.appendFile(
+			big.transcript,
+			`${JSON.stringify(row)}\n`.repeat(24e3),
+		);
+		const stalled = await connect(t, m);
+		stalled.tcp.pause();
+		const late = stalled.open(chatOf(big));
 
-	const other = (await connect(t, m)).open(chatOf(big));
-	await untilWhole(other, big);
-	assert.ok(peak() - before < 8 * MB);
+		const other = (await connect(t, m)).open(chatOf(big));
+		await untilWhole(other, big);
+		assert.ok(peak() - before < 8 * MB);
 
-	stalled.tcp.resume();
-	await untilWhole(late, big);
-	await m.ok("rm", big.id);
-	assert.match(await late.ended(), /removed/);
-});
+		stalled.tcp.resume();
+		await untilWhole(late, big);
+		await m.ok("rm", big.id);
+		assert.match(await late.ended(), /removed/);
+	},
+);
 
 test("one that falls behind on events is closed, and no other", async (t) => {
 	const stalled = await connect(t, m);
