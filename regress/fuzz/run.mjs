@@ -1,6 +1,6 @@
 // usage: run.mjs [--seconds N] [TARGET...]
 // A short run starts from the seeds and tries a fixed number of inputs.  A long
-// one keeps what it learns, and says how many of its sources' edges it took.
+// one keeps what it learns, and says how many of its sources' functions it ran.
 // Inputs that fail are left in obj/fuzz/runs/TARGET, and are tried first.
 
 import fs from "node:fs";
@@ -74,17 +74,14 @@ function command(target) {
 	]);
 }
 
+// Not edges: most of those are UBSan's own, and must never be taken.
 function depth({ sources }, output) {
-	const sum = { taken: 0, all: 0 };
+	const all = [...output.matchAll(/^(UN)?COVERED_FUNC.* (\S+):\d+$/gm)].filter(
+		([, , file]) => sources.test(file.replace(`${root}/`, "")),
+	);
+	const reached = all.filter(([, missed]) => !missed);
 
-	for (const [, taken, all, file] of output.matchAll(
-		/edges: (\d+)\/(\d+) \S+ (\S+):/g,
-	))
-		if (sources.test(file.replace(`${root}/`, ""))) {
-			sum.taken += Number(taken);
-			sum.all += Number(all);
-		}
-	return sum.all > 0 ? `, ${sum.taken} of ${sum.all} edges` : "";
+	return all.length ? `, ${reached.length} of ${all.length} functions` : "";
 }
 
 async function fuzz(target) {

@@ -25,7 +25,8 @@ enum msg_io __wrap_msg_read(int, struct msg *);
 const char *
 __asan_default_options(void)
 {
-	return "detect_leaks=0:symbolize=0:print_legend=0";
+	return "detect_leaks=0:symbolize=0:print_legend=0:quarantine_size_mb="
+	       "32";
 }
 
 const char *

@@ -48,6 +48,12 @@ static const char *const refused[] = {
 	"diff <(git push) b",
 	"cat <<EOF\ntext\nEOF\ngit push",
 	"echo $((1<<2))\ngit push",
+	"((a = 1 << 2))\ngit push",
+	"echo $(($(git push) + 1))",
+	"cat <<EOF\nsee `git push`\nEOF",
+	"cat <<EOF\n'$(git push)'\nEOF",
+	"echo \"$(case a in a) git push;; esac)\"",
+	"function f { git push; }; f",
 	"echo a#b; git push",
 	"git branch -d x",
 	"git branch -D x",
@@ -75,6 +81,10 @@ static const char *const allowed[] = {
 	"git commit -m \"Explain git push && gh pr\"",
 	"git commit -m \"$(cat <<'EOF'\nDon't (ever)\ngit push\nEOF\n)\"",
 	"cat >a <<-END\ngit push\n\tEND\nls",
+	"cat <<'EOF'\n`git push`\nEOF",
+	"cat <<\\EOF\n$(git push)\nEOF",
+	"cat <<EOF\n\\$(git push)\nEOF",
+	"echo \"$(case a in a) ls;; esac); git push\"",
 	"grep -r \"git push\" .",
 	"git stash push",
 	"git log --grep push",
@@ -114,7 +124,8 @@ allows_what_only_mentions_them(void **state)
 static void
 refuses_what_nests_without_end(void **state)
 {
-	for (const char *const *opener = ARGV("$(", "(", "eval ");
+	for (const char *const *opener =
+		 ARGV("$(", "(", "eval ", "cat <<E\n$(");
 	     *opener != NULL; opener++) {
 		struct buf text = { 0 };
 

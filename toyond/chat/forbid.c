@@ -111,6 +111,8 @@ find_program(words_t word)
 			i++;
 		if (i < nitems(prefixes))
 			word = skip_options(word + 1, prefixes[i].valued);
+		else if (strcmp(*word, "function") == 0 && word[1] != NULL)
+			word += 2;
 		else if (is_filler(*word))
 			word++;
 		else

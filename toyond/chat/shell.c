@@ -1,8 +1,10 @@
 /* Finding the simple commands in a shell's input. */
 
+#include <stdlib.h>
 #include <string.h>
 
 #include "lib/buf.h"
+#include "lib/xmalloc.h"
 #include "toyond/chat/shell.h"
 
 #define DEPTH_MAX 32
@@ -14,17 +16,10 @@ struct reader {
 	void *arg;
 	unsigned depth;
 	bool too_deep;
+	bool counting; /* between (( and )), where << is a shift */
 };
 
 static void read_list(struct reader *, char closer);
-
-static void
-skip_past(struct reader *r, const char *mark)
-{
-	const char *found = strstr(r->at, mark);
-
-	r->at = found != NULL ? found + strlen(mark) : strchr(r->at, '\0');
-}
 
 /* Takes what is special even in double quotes, or else one character. */
 static void
@@ -35,9 +30,7 @@ read_piece(struct reader *r, struct buf *word)
 	if (at[0] == '\\' && at[1] != '\0') {
 		buf_add(word, at + 1, at[1] != '\n');
 		r->at += 2;
-	} else if (strncmp(at, "$((", 3) == 0)
-		skip_past(r, "))");
-	else if (at[0] == '`' || (at[0] == '$' && at[1] == '(')) {
+	} else if (at[0] == '`' || (at[0] == '$' && at[1] == '(')) {
 		r->at += at[0] == '`' ? 1 : 2;
 		read_list(r, at[0] == '`' ? '`' : ')');
 		buf_adds(word, "$");
@@ -72,33 +65,58 @@ read_word(struct reader *r, struct buf *word, char closer)
 	}
 }
 
-/* Adds a here-document's last line to ends. */
+/* Adds a here-document's last line to ends, after ' if that was quoted or $. */
 static void
 read_redirection(struct reader *r, struct strv *ends, char closer)
 {
-	bool here = strncmp(r->at, "<<", 2) == 0 && r->at[2] != '<';
+	bool here = !r->counting && strncmp(r->at, "<<", 2) == 0 &&
+	    r->at[2] != '<';
 	struct buf target = { 0 };
+	const char *start;
 
 	r->at += strspn(r->at, "<>");
 	r->at += *r->at == '&' || *r->at == '|' || (here && *r->at == '-');
 	r->at += strspn(r->at, " \t");
+	start = r->at;
 	read_word(r, &target, closer);
 	if (here)
-		strv_add(ends, buf_str(&target));
+		strv_addf(ends, "%c%s",
+		    (size_t)(r->at - start) > target.len ? '\'' : '$',
+		    buf_str(&target));
 	buf_free(&target);
 }
 
+/* The shell runs the substitutions in a document whose end is not quoted. */
 static void
-skip_documents(struct reader *r, struct strv *ends)
+read_expanded(struct reader *r, const char *start)
+{
+	char *text = xstrndup(start, (size_t)(r->at - start));
+	const char *after = r->at;
+	struct buf word = { 0 };
+
+	for (r->at = text; *r->at != '\0';)
+		read_piece(r, &word);
+	r->at = after;
+	buf_free(&word);
+	free(text);
+}
+
+static void
+read_documents(struct reader *r, struct strv *ends)
 {
 	STRV_FOREACH(end, ends) {
+		const char *start = r->at;
+
 		for (bool last = false; !last && *r->at != '\0';) {
 			const char *line = r->at + strspn(r->at, "\t");
 			size_t len = strcspn(line, "\n");
 
-			last = strncmp(line, end, len) == 0 && end[len] == '\0';
-			skip_past(r, "\n");
+			last = strncmp(line, end + 1, len) == 0 &&
+			    end[1 + len] == '\0';
+			r->at = line + len + (line[len] != '\0');
 		}
+		if (*end == '$')
+			read_expanded(r, start);
 	}
 	strv_free(ends);
 }
@@ -125,38 +143,68 @@ end_command(struct reader *r, struct strv *words)
 	strv_free(words);
 }
 
+/* 1 if the last word opens a case, and -1 if it closes one. */
+static int
+case_change(const struct strv *words)
+{
+	const char *const *word = strv_list(words);
+
+	while (word[0] != NULL && word[1] != NULL &&
+	    (strcmp(*word, "do") == 0 || strcmp(*word, "then") == 0 ||
+		strcmp(*word, "else") == 0 || strcmp(*word, "{") == 0) &&
+	    word - strv_list(words) < DEPTH_MAX)
+		word++;
+	if (word[0] == NULL || word[1] != NULL)
+		return 0;
+	return (strcmp(*word, "case") == 0) - (strcmp(*word, "esac") == 0);
+}
+
+/* Inside a case, a parenthesis ends a pattern and not the list. */
 static void
-read_list(struct reader *r, char closer)
+read_commands(struct reader *r, char closer)
 {
 	struct strv words = { 0 }, ends = { 0 };
+	long cases = 0;
 	char c;
 
-	if (++r->depth > DEPTH_MAX) {
-		r->too_deep = true;
-		r->at = strchr(r->at, '\0');
-	}
-	while ((c = *(r->at += strspn(r->at, " \t"))) != closer && c != '\0') {
+	while ((c = *(r->at += strspn(r->at, " \t"))) != '\0' &&
+	    (c != closer || (c == ')' && cases > 0))) {
 		if (c == '\\' && r->at[1] == '\n')
 			r->at += 2;
 		else if (c == '#')
 			r->at += strcspn(r->at, "\n");
 		else if (c == '<' || c == '>')
 			read_redirection(r, &ends, closer);
-		else if (strchr(ENDS_WORD, c) == NULL)
+		else if (strchr(ENDS_WORD, c) == NULL) {
 			add_word(r, &words, closer);
-		else {
+			cases += case_change(&words);
+		} else {
 			r->at++;
 			end_command(r, &words);
 			if (c == '\n')
-				skip_documents(r, &ends);
+				read_documents(r, &ends);
 			else if (c == '(')
 				read_list(r, ')');
 		}
 	}
-	r->at += *r->at != '\0';
-	r->depth--;
 	end_command(r, &words);
 	strv_free(&ends);
+}
+
+static void
+read_list(struct reader *r, char closer)
+{
+	bool was_counting = r->counting;
+
+	if (++r->depth > DEPTH_MAX) {
+		r->too_deep = true;
+		r->at = strchr(r->at, '\0');
+	}
+	r->counting |= closer == ')' && *r->at == '(';
+	read_commands(r, closer);
+	r->at += *r->at != '\0';
+	r->counting = was_counting;
+	r->depth--;
 }
 
 bool
