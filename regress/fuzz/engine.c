@@ -3,6 +3,7 @@
  * cannot trust say to it: the front, a chat, a worker and egress.
  */
 
+#include <sodium.h>
 #include <unistd.h>
 
 #include "lib/file.h"
@@ -18,10 +19,12 @@
 
 #define TOKEN "70ce70ce70ce70ce70ce70ce70ce70ce70ce70ce70ce70ce70ce70ce70ce70ce"
 #define CHATS_MAX 8
+#define MCP_ID 900
 
 static struct peer parent, front, previews, policyd, sandboxd, egress;
 static struct peer chats[CHATS_MAX], doors[DOOR_KINDS];
 static size_t chat_count;
+static unsigned char bearer_hash[crypto_generichash_BYTES];
 
 /* Whether any request so far has had the token. */
 static bool user_spoke;
@@ -30,6 +33,9 @@ static void
 be_chat(struct peer *p, struct msg *m)
 {
 	ENSURE(user_spoke || m->type != MSG_CARD_ANSWER);
+	if (m->type == MSG_MCP_BEARER)
+		crypto_generichash(bearer_hash, sizeof(bearer_hash),
+		    (const unsigned char *)msg_get_str(m), BEARER_LEN, NULL, 0);
 	if (m->type == MSG_CHAT_FLUSH)
 		peer_sayf(p, "DONE %u\tu0", m->id);
 }
@@ -51,7 +57,8 @@ be_front(struct peer *p, struct msg *m)
 	json_t *value;
 	size_t len;
 
-	if (m->type != MSG_REPLY)
+	/* What a chat says to its own agent is its own affair. */
+	if (m->type != MSG_REPLY || m->id == MCP_ID)
 		return;
 	status = msg_get_u32(m);
 	type = msg_get_str(m);
@@ -95,8 +102,10 @@ be_sandboxd(struct peer *p, struct msg *m)
 		peer_take(&doors[msg_get_below(m, DOOR_KINDS)], msg_take_fd(m));
 	}
 
-	if (*job == '\0' || strcmp(job, "survey") == 0 ||
-	    strcmp(job, "install") == 0 || strcmp(job, "hooks") == 0)
+	if (strcmp(job, "serve") == 0)
+		peer_sayf(p, "PROGRESS %u\tsstarted", m->id);
+	else if (*job == '\0' ||
+	    strstr("survey install hooks sync create teardown remove", job))
 		peer_sayf(p, "DONE %u\tu0", m->id);
 	else
 		peer_sayf(p, "FAILED %u\tsno job runs here", m->id);
@@ -121,7 +130,7 @@ add_worktree(struct project *p, const char *id)
 
 	xstrset(&w->id, id);
 	xstrset(&w->branch, id);
-	strlcpy(w->secret, id, sizeof(w->secret));
+	memset(w->secret, *id, SECRET_LEN);
 	w->phase = PHASE_READY;
 	ENSURE(worktree_save(w) == NULL && chat_wake(w) == 0);
 }
@@ -173,6 +182,18 @@ request(char *line)
 }
 
 static void
+post_to_mcp(const char *body)
+{
+	struct msg m = msg_new(MSG_MCP_REQUEST, MCP_ID);
+
+	msg_put_bytes(&m, bearer_hash, sizeof(bearer_hash));
+	for (const char *const *field = ARGV("one", "POST", "", body);
+	     *field != NULL; field++)
+		msg_put_str(&m, *field);
+	chan_send(front.chan, &m);
+}
+
+static void
 play(char *line)
 {
 	const struct {
@@ -186,6 +207,8 @@ play(char *line)
 
 	if (strcmp(name, "user") == 0)
 		request(line);
+	if (strcmp(name, "mcp") == 0)
+		post_to_mcp(line);
 	if (strcmp(name, "wait") == 0)
 		peer_pass_time();
 	for (size_t i = 0; i < nitems(speakers); i++) {

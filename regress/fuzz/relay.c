@@ -112,7 +112,7 @@ read_back(struct passage *p, struct http *m)
 				      HTTP_ANSWERS,
 	    m);
 
-	ENSURE(!p->done || (whole && out.len == 0));
+	ENSURE(whole ? out.len == 0 : !p->done);
 	buf_free(&p->out);
 	return p->done;
 }

@@ -11,7 +11,7 @@ const seeds = { ...binary, ...chat, ...engine, ...http, ...text };
 
 // The runs, and a pattern for the sources' paths less ".c".
 const TABLE = {
-	acp: [200, "toyond/chat/(?!mcp|forbid|shell).*"],
+	acp: [200, "toyond/chat/(?!mcp|forbid|shell|transcript).*"],
 	agents: [2000, "toyond/agents/(catalog|entry)"],
 	command: [2000, "toyond/chat/(forbid|shell)"],
 	dns: [2000, "toyond/egress/(dns|names)"],

@@ -66,6 +66,13 @@ urls_lose_their_secrets(void **state)
 		    "a.test:80 b.test:80" },
 		{ SIEVE_LINES, "registry=u:SECRET@a.test", "registry=a.test\n",
 		    "" },
+		{ SIEVE_TOML, "[tools] token = 'SECRET'\ngo = '1'",
+		    "[tools]\ngo = '1'\n", "" },
+		{ SIEVE_YAML,
+		    "yaml:\n 'http://u:SECRET@a.test':\n  registry: b",
+		    "yaml:\n 'http://a.test':\n  registry: b\n", "" },
+		{ SIEVE_TOML, "tools.'http://u:SECRET@a.test' = 1",
+		    "tools.'http://a.test' = 1\n", "" },
 		{ SIEVE_LINES, "registry=file:///srv/index",
 		    "registry=file:///srv/index\n", "" },
 	};

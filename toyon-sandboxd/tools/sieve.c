@@ -167,11 +167,25 @@ move(struct buf *to, struct buf *from)
 	buf_free(from);
 }
 
+/* For a heading or a key: Cargo names a source by its URL, password and all. */
 static void
-hold(struct buf *held, const char *line)
+add_name(struct buf *out, const char *text, size_t len)
+{
+	char *name = xstrndup(text, len);
+
+	if (strchr(name, '@') != NULL)
+		sieve_value(out, name, SIEVE_PLAIN, &(struct sieve_needs){ 0 });
+	else
+		buf_adds(out, name);
+	free(name);
+}
+
+static void
+hold(struct buf *held, const char *line, size_t len)
 {
 	buf_free(held);
-	buf_addf(held, "%s\n", line);
+	add_name(held, line, len);
+	buf_adds(held, "\n");
 }
 
 /*
@@ -301,7 +315,7 @@ add_setting(const struct reader *reader, struct buf *out, const char *section,
 		enter(&inner, key, len);
 	add_bare(&name, key, strlen(key));
 
-	buf_add(out, setting, (size_t)(value - setting));
+	add_name(out, setting, (size_t)(value - setting));
 	if (has_table(value)) {
 		if (toml || inner.len == 0)
 			enter(&inner, key, strlen(key));
@@ -348,7 +362,8 @@ read_yaml(struct reader *reader, const char *line)
 		enter(&reader->section, key, strlen(key));
 
 	if (*value == '\0')
-		hold(top ? &reader->heading : &reader->subheading, line);
+		hold(top ? &reader->heading : &reader->subheading, line,
+		    strlen(line));
 	else
 		read_setting(reader, line);
 	free(key);
@@ -363,7 +378,9 @@ read_line(struct reader *reader, const char *line)
 		start += strspn(start, "[");
 		buf_free(&reader->section);
 		enter(&reader->section, start, strcspn(start, "]"));
-		hold(&reader->heading, line);
+		start += span(start, "]", NULL);
+		hold(&reader->heading, line,
+		    (size_t)(start - line) + strspn(start, "]"));
 	} else if (reader->syntax == SIEVE_YAML)
 		read_yaml(reader, line);
 	else

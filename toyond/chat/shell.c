@@ -31,8 +31,12 @@ read_piece(struct reader *r, struct buf *word)
 		buf_add(word, at + 1, at[1] != '\n');
 		r->at += 2;
 	} else if (at[0] == '`' || (at[0] == '$' && at[1] == '(')) {
+		bool counting = r->counting;
+
+		r->counting = false;
 		r->at += at[0] == '`' ? 1 : 2;
 		read_list(r, at[0] == '`' ? '`' : ')');
+		r->counting = counting;
 		buf_adds(word, "$");
 	} else
 		buf_add(word, r->at++, 1);
@@ -143,20 +147,27 @@ end_command(struct reader *r, struct strv *words)
 	strv_free(words);
 }
 
+static bool
+leads_a_command(const char *word)
+{
+	const char *const *leader = ARGV("!", "{", "do", "elif", "else", "if",
+	    "then", "time", "until", "while");
+
+	while (*leader != NULL && strcmp(*leader, word) != 0)
+		leader++;
+	return *leader != NULL;
+}
+
 /* 1 if the last word opens a case, and -1 if it closes one. */
 static int
 case_change(const struct strv *words)
 {
-	const char *const *word = strv_list(words);
+	size_t n = words->n;
 
-	while (word[0] != NULL && word[1] != NULL &&
-	    (strcmp(*word, "do") == 0 || strcmp(*word, "then") == 0 ||
-		strcmp(*word, "else") == 0 || strcmp(*word, "{") == 0) &&
-	    word - strv_list(words) < DEPTH_MAX)
-		word++;
-	if (word[0] == NULL || word[1] != NULL)
+	if (n > 1 && !leads_a_command(words->v[n - 2]))
 		return 0;
-	return (strcmp(*word, "case") == 0) - (strcmp(*word, "esac") == 0);
+	return (strcmp(words->v[n - 1], "case") == 0) -
+	    (strcmp(words->v[n - 1], "esac") == 0);
 }
 
 /* Inside a case, a parenthesis ends a pattern and not the list. */
@@ -176,8 +187,10 @@ read_commands(struct reader *r, char closer)
 		else if (c == '<' || c == '>')
 			read_redirection(r, &ends, closer);
 		else if (strchr(ENDS_WORD, c) == NULL) {
+			size_t before = words.n;
+
 			add_word(r, &words, closer);
-			cases += case_change(&words);
+			cases += words.n > before ? case_change(&words) : 0;
 		} else {
 			r->at++;
 			end_command(r, &words);

@@ -69,6 +69,7 @@ const REQUESTS = [
 	],
 ];
 const RESPONSES = [
+	ok(HTML, `Content-Length: ${2n ** 64n - 1n}`) + PAGE,
 	ok(HTML, CHUNKED, "Set-Cookie: a=b; Domain=x; Path=/") + CHUNKS,
 	ok(
 		HTML,
@@ -115,7 +116,7 @@ export const front = [
 	...REQUESTS.map(([setting, text], i) =>
 		talk(setting, client(text), server(RESPONSES[i % RESPONSES.length])),
 	),
-	talk(0, framed, server(RESPONSES[0]), framed, "!", server(ok()), "!"),
+	talk(0, framed, server(RESPONSES[1]), framed, "!", server(ok()), "!"),
 	talk(
 		0,
 		client(get("/", PREVIEW, ...UPGRADE)),
