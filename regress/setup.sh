@@ -1,5 +1,5 @@
 #!/bin/sh
-# usage: regress/setup.sh [test] [work] [lint] [bench] [deb] [roots]
+# usage: regress/setup.sh [test] [work] [lint] [bench] [fuzz] [deb] [roots]
 # Installs whichever packages are missing: those that Toyon needs to be built
 # and run, and those of each list named.  The names are Debian's; on macOS,
 # where only the first kind is of use, they are Homebrew's.
@@ -23,6 +23,9 @@ test="$test fish systemd zsh"
 
 # For the fuzzers and the sanitizers.
 test="$test clang libclang-rt-dev"
+
+# To name the functions that a long run of the fuzzers reached.
+fuzz='llvm'
 
 deb='binutils dpkg-dev'
 
@@ -130,12 +133,13 @@ for list; do
 		wanted="$wanted $work"
 		[ -x /usr/bin/cargo ] || wanted="$wanted cargo-web"
 		;;
+	fuzz) wanted="$wanted $fuzz" ;;
 	deb) wanted="$wanted $deb" ;;
 	roots) wanted="$wanted $roots" ;;
 	lint) wanted="$wanted $lint" ;;
 	bench) wanted="$wanted $bench" ;;
 	*)
-		echo "usage: $0 [test] [work] [lint] [bench] [deb] [roots]" >&2
+		echo "usage: $0 [test] [work] [lint] [bench] [fuzz] [deb] [roots]" >&2
 		exit 2
 		;;
 	esac
@@ -153,7 +157,7 @@ for list; do
 		install_node_packages "$here"
 		install_conda_packages conda-zig zig=0.15
 		;;
-	deb | roots) ;;
+	deb | fuzz | roots) ;;
 	bench) install_node_packages "$here/bench" ;;
 	*) install_node_packages "$here" ;;
 	esac

@@ -102,12 +102,43 @@ a_malformed_body_is_never_completed(void **state)
 		    FLOW_BROKEN);
 }
 
+static bool
+is_plain(const char *text)
+{
+	struct flow f;
+	int ends[2];
+	bool plain;
+
+	assert_int_equal(fd_pipe(ends), 0);
+	assert_int_equal(file_write_fd(ends[1], text, strlen(text)), 0);
+	flow_init(&f, HTTP_RESPONSE);
+	flow_read(&f, ends[0]);
+	flow_pump(&f, -1);
+	plain = f.state == FLOW_AT_HEAD && head_is_plain(&f.head);
+	flow_free(&f);
+	close(ends[0]);
+	close(ends[1]);
+	return plain;
+}
+
+static void
+an_answer_that_could_not_be_written_again_is_refused(void **state)
+{
+	assert_true(is_plain("HTTP/1.1 200 OK\r\n"
+			     "Content-Length: 9223372036854775807\r\n\r\n"));
+	assert_false(is_plain("HTTP/1.1 200 OK\r\n"
+			      "Content-Length: 18446744073709551615\r\n\r\n"));
+	assert_false(is_plain("HTTP/1.1 099 OK\r\n\r\n"));
+}
+
 int
 main(void)
 {
 	const struct CMUnitTest tests[] = {
 		cmocka_unit_test(requests_are_written_afresh),
 		cmocka_unit_test(responses_keep_their_framing),
+		cmocka_unit_test(
+		    an_answer_that_could_not_be_written_again_is_refused),
 		cmocka_unit_test(a_malformed_body_is_never_completed),
 	};
 

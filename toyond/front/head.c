@@ -183,8 +183,11 @@ framing_is_plain(const struct head *h)
 
 	if (lengths + codings > 1)
 		return false;
+
+	/* Adding a script to a longer one would wrap it round to a short one.
+	 */
 	if (lengths == 1)
-		return h->framing == FRAMING_LENGTH;
+		return h->framing == FRAMING_LENGTH && h->length <= INT64_MAX;
 	if (codings == 1)
 		return h->framing == FRAMING_CHUNKED && h->minor == 1 &&
 		    strcasecmp(head_get(h, "Transfer-Encoding"), "chunked") ==
@@ -199,7 +202,7 @@ head_is_plain(const struct head *h)
 		if (!is_token(h->fields.v[i]))
 			return false;
 	return !h->ragged && h->major == 1 && h->minor <= 1 &&
-	    framing_is_plain(h);
+	    (h->method != NULL || h->status >= 100) && framing_is_plain(h);
 }
 
 static bool
