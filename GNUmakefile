@@ -12,6 +12,7 @@
 # make scale	checks that costs grow linearly; SIZE= scales and WORKS= narrows it
 # make crash	kills Toyon's processes in ROUNDS= operations, chosen by SEED=
 # make soak	uses Toyon for MINUTES=, and checks that nothing grows
+# make full-disk	fails each command at up to SIZE= points, on a full disk
 # make install	installs under DESTDIR and PREFIX
 # make deb	builds a Debian package in obj/
 # make test-install	tries both, and the container image, in clean roots
@@ -208,7 +209,10 @@ crash:
 soak:
 	@node regress/crash/run.mjs soak "$(MINUTES)"
 
-.PHONY: crash soak
+full-disk: tests
+	@V=1 STEPS=$(or $(SIZE),80) regress/run regress/store/full.test.mjs
+
+.PHONY: crash soak full-disk
 
 # Linting.
 

@@ -1,9 +1,13 @@
 /*
  * Where things are.  TOYON_HOME holds:
  *
- *	token  agents.json  daemon.log  daemon.lock  control
- *	state/			the engine's records
+ *	token  agents.json  daemon.log[.old]  daemon.lock  control
+ *	state/KIND/ID.json	the engine's records: projects, worktrees,
+ *				archived, cards, keys, prefetched, remote,
+ *updates state/uploads/		attachments that wait for their message
+ *	state/fly-NAME.toml	written anew for each deploy
  *	chats/PROJECT/ID.jsonl	transcripts
+ *	chats/PROJECT/ID.files/	their attachments, and the agent's offers
  *	caches/PROJECT/		package caches
  *	logs/PROJECT/		the output of servers that have no sandbox
  *	agents/A/		installed adapters
@@ -17,6 +21,8 @@
  *	worktrees/ID/logs/	its dev servers' output
  *	worktrees/ID/etc/	what Toyon writes for its sandboxes to read
  *	worktrees/ID/synced	as old as the start of the last exchange of refs
+ *
+ * toyon-sandboxd/git/worktree.h has the rest of worktrees/ID/, and the refs.
  */
 
 #ifndef LIB_HOME_H
