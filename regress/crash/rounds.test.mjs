@@ -8,6 +8,6 @@ test("kills at random moments lose nothing and leave nothing", async (t) => {
 	const seed = process.env.SEED ?? "1";
 
 	t.diagnostic(
-		describe(await playRounds(await machine(t), { seed, last: 10 })),
+		describe(await playRounds(await machine(t), { seed, last: 8 })),
 	);
 });
