@@ -73,11 +73,14 @@ test("an agent is read no faster than the engine keeps up", async () => {
 	await until(() => size() > before + 1000);
 	process.kill(Number(engine.pid), "SIGSTOP");
 	try {
+		const stopped = size();
+
 		await until(() => {
 			still = size() === last ? still + 1 : 0;
 			last = size();
 			return still === 8;
 		}, "the transcript to stop growing");
+		assert.ok(last - stopped < MB, `it grew by ${last - stopped} bytes`);
 		assertPeaks();
 	} finally {
 		process.kill(Number(engine.pid), "SIGCONT");
