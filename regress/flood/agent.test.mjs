@@ -5,7 +5,7 @@ import { randomBytes } from "node:crypto";
 import fs from "node:fs";
 import { after, test } from "node:test";
 import { only, said, turn, untilSaid } from "../lib/agents.mjs";
-import { machine, until } from "../lib/machine.mjs";
+import { machine, sanitized, unlessSanitized, until } from "../lib/machine.mjs";
 import { connect } from "../lib/socket.mjs";
 import {
 	act,
@@ -164,14 +164,18 @@ test("a 10 MB result and a 20 MB picture work, by every way in", async (t) => {
 	assert.match(output, /^r{63}\n.*\[10420224 more bytes\]$/s);
 	assert.equal(only(rows, "tool")[0].output, output);
 	for (const { pid, name } of processes(/^toyon-/))
-		if (megabytes(pid, "VmSize") < MB)
+		if (!sanitized)
 			await until(() => megabytes(pid, "RssAnon") < 10, `${name} to shrink`);
 });
 
-test("calls that never end cannot add up without bound", async () => {
-	await assertEnded(noisy.id, "hoard 12", /over 256 MB of calls/);
-	await assertCalm();
-});
+test(
+	"calls that never end cannot add up without bound",
+	unlessSanitized("libc does not see its heap"),
+	async () => {
+		await assertEnded(noisy.id, "hoard 12", /over 256 MB of calls/);
+		await assertCalm();
+	},
+);
 
 test("notes about git stop at 200, until the next message", async () => {
 	const { id } = await worktree();

@@ -134,7 +134,7 @@ test("a worktree cannot take all the user's inotify instances", {
 	skip: isRoot,
 }, async () => {
 	const take = (count) =>
-		`for n in $(seq ${count}); do LC_ALL=C tail -f README.md >/dev/null 2>>errors & done`;
+		`for n in $(seq ${count}); do LC_ALL=C tail -f README.md & done >/dev/null 2>>errors`;
 	const following = () =>
 		processes(/^tail$/).filter(({ pid }) =>
 			/anon_inode:inotify/.test(descriptors(pid)),

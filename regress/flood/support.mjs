@@ -3,7 +3,7 @@
 import assert from "node:assert/strict";
 import fs from "node:fs";
 import { setAgent } from "../lib/agents.mjs";
-import { root } from "../lib/machine.mjs";
+import { root, sanitized } from "../lib/machine.mjs";
 
 export const MB = 1 << 20;
 
@@ -37,12 +37,12 @@ export const megabytes = (pid, field) =>
 	1024;
 
 // Fails if any process of Toyon's has ever held more than it is allowed, in MB.
-// AddressSanitizer holds on to what is freed, and its shadow gives it away.
+// AddressSanitizer holds on to what is freed.
 export function assertPeaks(allowed = {}) {
 	for (const { pid, name } of processes(/^toyon[-d]/)) {
 		const peak = megabytes(pid, "VmHWM");
 
-		if (megabytes(pid, "VmSize") < MB)
+		if (!sanitized)
 			assert.ok(peak < (allowed[name] ?? 20), `${name} held ${peak} MB`);
 	}
 }
