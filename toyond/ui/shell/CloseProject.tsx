@@ -3,12 +3,16 @@
 import type { VNode } from "preact";
 import { api } from "../core/api";
 import { go } from "../core/route";
+import { projects } from "../core/store";
 import type { Project } from "../core/types";
 import { Confirm } from "../kit/Confirm";
 
 export function CloseProject({ project }: { project: Project }): VNode {
 	async function close(): Promise<void> {
 		await api.delete("/projects", { path: project.path, cancel: true });
+
+		// The news may come later, and the page would go back to this project.
+		projects.value = projects.value?.filter(({ id }) => id !== project.id);
 		go("#/", "replace");
 	}
 
