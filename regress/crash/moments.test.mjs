@@ -148,6 +148,13 @@ test("a killed agent's locks go while the work sandbox stays", async () => {
 	await world.check();
 });
 
+test("the locks of a git that the agent killed go when its turn ends", async () => {
+	await world.send(w, `: job ; : >${w.path}/../git/HEAD.lock`);
+	await world.ask(w, "GET", "/wait");
+	assert.match(said(rowsOf(w)), /done .*HEAD.lock/);
+	await world.check();
+});
+
 test("a half-removed worktree goes at the next start", async () => {
 	const doomed = await world.create();
 	const held = trap("*update-ref --stdin", "", { hold: true });

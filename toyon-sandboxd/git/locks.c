@@ -254,15 +254,18 @@ locks_clear_all(void)
 	fd_close(&folder);
 }
 
-/*
- * Only sandboxes use the private directory, so a lock there needs no record.
- * This is not confined, as it knows the repositories only by their records.
- */
+void
+locks_clear_private(const char *id)
+{
+	clear_folder(open(home_path("worktrees/%s/git", id),
+			 FOLDER_FLAGS | O_NOFOLLOW),
+	    0, (struct span){ 0, INT64_MAX });
+}
+
+/* It is not confined, as it knows the repositories only by their records. */
 void
 job_unlock(const struct spec *spec, const struct strv *args)
 {
 	locks_clear_all();
-	clear_folder(open(home_path("worktrees/%s/git", spec->id),
-			 FOLDER_FLAGS | O_NOFOLLOW),
-	    0, (struct span){ 0, INT64_MAX });
+	locks_clear_private(spec->id);
 }

@@ -34,6 +34,9 @@ void locks_pulse(void);
 /* Clears what killed jobs left in any repository. */
 void locks_clear_all(void);
 
+/* Only sandboxes use a private directory, so a lock there needs no record. */
+void locks_clear_private(const char *id);
+
 /* Whether a running git was started between so many milliseconds ago. */
 bool locks_git_runs(int64_t youngest, int64_t oldest);
 

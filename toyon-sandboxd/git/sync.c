@@ -15,6 +15,7 @@
 #include "toyon-sandboxd/git/history.h"
 #include "toyon-sandboxd/git/import.h"
 #include "toyon-sandboxd/git/lfs.h"
+#include "toyon-sandboxd/git/locks.h"
 #include "toyon-sandboxd/git/outer.h"
 #include "toyon-sandboxd/git/settings.h"
 #include "toyon-sandboxd/git/sync.h"
@@ -250,6 +251,8 @@ job_sync(const struct spec *spec, const struct strv *args)
 
 	worktree_lock(w);
 	worktree_confine(w, w->folder);
+	if (args->n > 0)
+		locks_clear_private(spec->id);
 	sync_worktree(w);
 
 	strv_split(&news, disk_read(unsaid), "\n");

@@ -75,7 +75,7 @@ static const struct job jobs[] = {
 	{ "stage", job_stage, 0, FINDINGS_PATHS_MAX },
 	{ "survey", job_survey, 0, 0 },
 	{ "sweep", job_sweep, 0, 0 },
-	{ "sync", job_sync, 0, 0 },
+	{ "sync", job_sync, 0, 1 },
 	{ "teardown", job_teardown, 1, 1 },
 	{ "unlock", job_unlock, 0, 0, .spared = true },
 	{ "walls", job_walls, 0, 0 },

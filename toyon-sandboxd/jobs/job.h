@@ -100,7 +100,7 @@ job_fn	job_serve;	/* a server's name,	its exit code, its last lines
 			 * a line for sh, its port */
 job_fn	job_server_log;	/* the first two	the log's length; fd: the log */
 job_fn	job_create;	/*						*/
-job_fn	job_sync;	/*			notes for the user, if any */
+job_fn	job_sync;	/* "unlock" or nothing	notes for the user, if any */
 job_fn	job_diff;	/* RANGE		the commit shown, the one it is
 			 *			compared with, paths to call
 			 *			out...; fd: the patch */

@@ -22,7 +22,10 @@ sync_now(struct task *t)
 {
 	t->mark = true;
 	task_tolerate(t);
-	return sandboxd_job(t, "sync", NULL);
+
+	/* An agent kills a command that is slow, even if that is git. */
+	return sandboxd_job(t, "sync",
+	    t->worktree->sync.turn_unsynced ? ARGV("unlock") : NULL);
 }
 
 enum step
