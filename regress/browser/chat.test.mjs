@@ -149,6 +149,8 @@ test("each kind of row reads right, and others' text stays text", async () => {
 		{ run: "echo $((6 * 7)) tests passed" },
 		{ run: "git push" },
 		update("usage_update", { used: 50_000, size: 200_000 }),
+		{ say: `${"> ".repeat(120)}Buried deep` },
+		{ think: "Now say it." },
 		{ say: ANSWER },
 	);
 	await atRest();
@@ -157,6 +159,7 @@ test("each kind of row reads right, and others' text stays text", async () => {
 		.getByRole("img", { name: "Context: 50K of 200K tokens" })
 		.waitFor();
 	await log().getByRole("cell", { name: "2.98" }).waitFor();
+	await shows("Buried deep");
 	await shows("lost & found &notit;");
 	await shows(HOSTILE);
 	await log().locator("pre span[style]").first().waitFor();
@@ -172,7 +175,12 @@ test("each kind of row reads right, and others' text stays text", async () => {
 	assert.ok(!fetched.some((url) => url.includes("example.test")));
 
 	assert.equal(await log().getByText("42 tests passed").count(), 0);
-	for (const name of ["Read 3 files", "echo", "Write src/cart.ts", "Thought"])
+	for (const name of [
+		"Read 3 files",
+		"echo",
+		"Write src/cart.ts",
+		"Thought The",
+	])
 		await button(name).click();
 	for (const text of [
 		"Read src/pay.ts",

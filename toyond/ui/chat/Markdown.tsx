@@ -14,6 +14,9 @@ import { copy } from "../kit/Toasts";
 import { Folder, fileLink } from "./paths";
 
 const OUTWARD = /^(https?:\/\/|mailto:)/i;
+// markdown-it drops whatever is nested 100 deep.
+const DEPTH_MAX = 90;
+
 const TASK = /^\[([ xX])\] /;
 
 function parser(disabled: string[]): InstanceType<typeof MarkdownIt> {
@@ -52,6 +55,8 @@ function hasRaggedTable(text: string, tokens: Token[]): boolean {
 export function parse(text: string, exposed = false): Token[] {
 	const tokens = (exposed ? frank : usual).parse(text, {});
 
+	if (tokens.some(({ level }) => level >= DEPTH_MAX))
+		return parser([...HIDING, "table", "blockquote", "list"]).parse(text, {});
 	if (!exposed || !hasRaggedTable(text, tokens)) return tokens;
 	return parser([...HIDING, "table"]).parse(text, {});
 }

@@ -6,6 +6,9 @@ import { linkTo } from "../core/route";
 // The worktree that the text is about.
 export const Folder = createContext<{ id: string; path: string } | null>(null);
 
+// The time that PLACE takes grows with the square of the length.
+const PLACE_MAX = 500;
+
 const PLACE = /^(?:file:\/\/)?(.+?)(?:(?::|#L)(\d+)(?:[-:C]L?\d+)*)?$/;
 const PATH = /^[\p{L}\d_@+.()[\]/-]+\.[a-z]\w{0,9}$/u;
 
@@ -23,6 +26,8 @@ export function fileLink(
 	folder: { id: string; path: string } | null,
 	sure = false,
 ): string | undefined {
+	if (text.length > PLACE_MAX) return undefined;
+
 	const [, whole = "", line] = PLACE.exec(text) ?? [];
 	const path = relative(whole, folder?.path).replace(/^\.\//, "");
 
