@@ -148,7 +148,14 @@ export function FileHunks(props: {
 				{error}
 			</Notice>
 		);
-	if (!data) return <div style={{ height: `${guessHeight(file)}px` }} />;
+	if (!data)
+		return (
+			<div style={{ height: `${guessHeight(file)}px` }}>
+				{file.added + file.removed > PAGE && (
+					<p class="diff-remark muted">Loading a long diff…</p>
+				)}
+			</div>
+		);
 
 	const lines = blocks.flatMap((block) => block.lines);
 	const left = data.total - data.pages * PAGE;
