@@ -12,12 +12,14 @@
 #include "lib/fd.h"
 #include "lib/file.h"
 #include "lib/home.h"
+#include "lib/text.h"
 #include "lib/xmalloc.h"
 #include "regress/fuzz/fuzz.h"
 #include "toyon-sandboxd/jobs/command.h"
 #include "toyon-sandboxd/jobs/job.h"
 
 #define ID "1111111111111111111111111111111111111111\n"
+#define ID_LEN 40
 #define PIECES_MAX 32
 
 int __wrap_command_run(struct command *);
@@ -41,6 +43,8 @@ has(const struct command *c, const char *const *words)
 static struct piece
 piece_for(const struct command *c)
 {
+	const char *const *last = c->argv;
+
 	for (struct piece *p = pieces; p < pieces + PIECES_MAX; p++)
 		if (has(c, ARGV(p->word))) {
 			struct piece found = *p;
@@ -48,6 +52,13 @@ piece_for(const struct command *c)
 			p->word = NULL;
 			return found;
 		}
+	while (last[1] != NULL)
+		last++;
+	if (text_ends(*last, "^{commit}") && strcspn(*last, "^") == ID_LEN)
+		return (struct piece){ .output = { *last, ID_LEN } };
+	if (has(c, ARGV("pack-objects")))
+		return (struct piece){ .output = {
+					   "PACK\0\0\0\2\0\0\0\1", 12 } };
 	if (has(c,
 		ARGV("rev-parse", "hash-object", "write-tree", "commit-tree",
 		    "merge-base", "mktree")))

@@ -2,6 +2,7 @@
 
 #include <sys/prctl.h>
 
+#include <sanitizer/allocator_interface.h>
 #include <sanitizer/asan_interface.h>
 #include <signal.h>
 #include <stdlib.h>
@@ -15,6 +16,7 @@ const char *__ubsan_default_options(void);
 void __sanitizer_on_print(const char *);
 void __real_process_reset_signals(void);
 void __wrap_process_reset_signals(void);
+size_t __wrap_process_heap(void);
 enum msg_io __real_msg_read(int, struct msg *);
 enum msg_io __wrap_msg_read(int, struct msg *);
 
@@ -47,6 +49,13 @@ __sanitizer_on_print(const char *text)
 		syscall(CHANNEL_CALL, CHANNEL_MARK, words[0], words[1],
 		    words[2], words[3], words[4]);
 	}
+}
+
+/* libc's own heap is empty. */
+size_t
+__wrap_process_heap(void)
+{
+	return __sanitizer_get_current_allocated_bytes();
 }
 
 static struct sigaction reporter;

@@ -16,7 +16,8 @@ sanitized:
 
 ifdef SANITIZED
 REPORT	= $O/regress/sanitize/report.o
-LINK	+= $(REPORT) -Wl,--wrap=msg_read,--wrap=process_reset_signals
+LINK	+= $(REPORT) -Wl,--wrap=msg_read,--wrap=process_heap \
+	  -Wl,--wrap=process_reset_signals
 
 $(PROGRAMS) $(UNITS) $(FIXTURES) $(POLICY)/read $(POLICY)/toyon-roles: | $(REPORT)
 tests: $O/regress/sanitize/collect

@@ -97,7 +97,21 @@ const LISTING = `--numstat\n${raw("M", ".mcp.json")}${raw("R90", "a", "b")}1\t2\
 const job = (line, ...all) => `${line}\n${pieces(...all)}`;
 const moved = [`rev-parse\n${B}\n`, `diff-tree\n${raw("M", "a")}`];
 
+const tips = (...ids) =>
+	ids.map((id) => `for-each-ref\n${id && `refs/heads/one ${id}`}\n`);
+
 export const git = [
+	job(
+		"sync",
+		...tips(A, B, ""),
+		"!--is-ancestor\n",
+		"!--is-ancestor\n",
+		`merge-tree\n${A}\0`,
+		...moved,
+	),
+	job("sync", ...tips(A, "", ""), "rev-list\n--evil\n"),
+	job("checkpoint 1", `write-tree\n${B}\n`),
+	job("rescue", `write-tree\n${B}\n`, `--walk-reflogs\n${A}\n`),
 	job("changes range a..b 0 50", LISTING),
 	job("changes work - 0 50", ...moved, "merge-base\n--evil\n", LISTING),
 	job(
