@@ -6,7 +6,7 @@
 # make lint	checks all code and manuals; make format mends the layout
 # make lint-darwin	the part of that which builds for macOS, with zig
 # make fuzz	runs each fuzzer, or TARGETS=, for SECONDS= from SEED=
-# make fuzz-short	the same for a fixed number of inputs, as CI does
+# make fuzz-short	the same for a fixed number of inputs; part of make test
 # make sanitize	runs the tests, or FILES=, under AddressSanitizer and UBSan
 # make bench	measures Toyon against its targets; ROWS= and ROUNDS= narrow it
 # make scale	checks that costs grow linearly; SIZE= scales and WORKS= narrows it
@@ -186,7 +186,7 @@ adapters: all
 test:
 	@regress/setup.sh test work
 	@$(MAKE) tests adapters
-	@regress/run
+	@$(MAKE) fuzz-short; fuzzed=$$?; regress/run && exit $$fuzzed
 
 bench:
 	@regress/setup.sh test bench
