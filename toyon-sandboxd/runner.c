@@ -133,8 +133,11 @@ ended(void *arg, int code, const char *said)
 		    said);
 
 	/* The next checkout has new folders, which this one would not see. */
-	if (r->checking_out)
+	if (r->checking_out) {
+		sandbox_refuse(&r->site->sandboxes[SANDBOX_CHECKOUT],
+		    "another checkout was cut short; try again");
 		sandbox_stop(&r->site->sandboxes[SANDBOX_CHECKOUT]);
+	}
 	if (!r->answered && r->job->run != job_unlock)
 		runner_unlock(r->site);
 
