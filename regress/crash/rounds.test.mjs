@@ -7,7 +7,5 @@ import { describe, playRounds } from "./rounds.mjs";
 test("kills at random moments lose nothing and leave nothing", async (t) => {
 	const seed = process.env.SEED ?? "1";
 
-	t.diagnostic(
-		describe(await playRounds(await machine(t), { seed, last: 8 })),
-	);
+	t.diagnostic(describe(await playRounds(await machine(t), { seed, last: 8 })));
 });

@@ -31,6 +31,7 @@ const WARMING = 3; // samples
 const REST_MS = 1500;
 const QUIET_MS = 1200; // longer than Toyon waits to make a spare
 const SLACK_KB = 48; // the heap's high-water mark creeps by pages
+const TOOLS_KEPT = 128;
 const DECOY = "10.7.0.1";
 
 await ip(`address add ${DECOY} dev lo`);
@@ -118,6 +119,20 @@ async function useVisitor(tab, n) {
 	await ask(w, "DELETE", "");
 }
 
+// A chat keeps its latest tool calls, and grows until it has them all.
+async function createResident(mode) {
+	const w = await create("auto");
+
+	await turn(
+		w,
+		Array(TOOLS_KEPT)
+			.fill(`true ${"x".repeat(80)}`)
+			.join("\n: job ; "),
+	);
+	if (mode !== "auto") await ask(w, "POST", "/mode", { mode });
+	return w;
+}
+
 async function cycle(residents, n) {
 	const tab = await connect(null, m);
 	const events = tab.open("/events");
@@ -181,7 +196,7 @@ async function soak() {
 	await addHandyman(m);
 	await m.ok("open", "--yes", "--no-browser", repo);
 
-	const residents = [await create("auto"), await create("ask")];
+	const residents = [await createResident("auto"), await createResident("ask")];
 	const started = Date.now();
 	const samples = [];
 	let cycles = 0;
