@@ -20,6 +20,8 @@ export async function openBrowser(...args) {
 	const context = await browser.newContext({
 		// A stand-in page has no address, so Chromium takes it for a public one.
 		permissions: ["local-network-access"],
+		// With no GPU, each frame of a spinner is drawn by the processor.
+		reducedMotion: "reduce",
 	});
 
 	context.setDefaultTimeout(PATIENCE_MS);
