@@ -20,6 +20,7 @@
 
 #define ID "1111111111111111111111111111111111111111\n"
 #define ID_LEN 40
+#define COMMANDS_MAX 200
 #define PIECES_MAX 32
 
 int __wrap_command_run(struct command *);
@@ -72,7 +73,12 @@ piece_for(const struct command *c)
 int
 __wrap_command_run(struct command *c)
 {
+	static unsigned count;
 	struct piece p = piece_for(c);
+
+	/* To the usual answers every name is taken, so a search never ends. */
+	if (++count > COMMANDS_MAX)
+		job_fail("the script is over");
 
 	for (const char *const *arg = c->argv; !c->inside && *arg != NULL;
 	     arg++)
