@@ -17,7 +17,8 @@ fuzz-short:
 	@node regress/fuzz/run.mjs $(TARGETS)
 
 ifdef FUZZING
-FUZZ_WRAPPED = command_run confine_files confine_pledge loop_after loop_run
+FUZZ_WRAPPED = arc4random_buf arc4random_uniform command_run confine_files \
+	  confine_pledge loop_after loop_run store_now
 
 # Two programs have a function of this name.
 $O/toyonctl/%.o: CPPFLAGS += -Dtable_add=print_table_add

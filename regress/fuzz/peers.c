@@ -11,11 +11,14 @@
 #include "lib/xmalloc.h"
 #include "regress/fuzz/peers.h"
 
-#define DAY_MS (24 * 60 * 60 * 1000)
+#define DAY (24 * 60 * 60)
 
 void __wrap_confine_pledge(const char *), __wrap_confine_files(void);
 void __wrap_loop_run(void), __wrap_loop_after(struct event *, unsigned);
 void __real_loop_after(struct event *, unsigned);
+void __wrap_arc4random_buf(void *, size_t);
+uint32_t __wrap_arc4random_uniform(uint32_t);
+int64_t __wrap_store_now(void);
 
 static const char *const type_names[] = {
 #include "msg_types.inc"
@@ -39,10 +42,38 @@ __wrap_loop_run(void)
 	longjmp(started, 1);
 }
 
+/* Stretched, so that their order does not hang on how quick the machine is. */
 void
 __wrap_loop_after(struct event *timer, unsigned milliseconds)
 {
-	__real_loop_after(timer, milliseconds > 0 ? milliseconds + DAY_MS : 0);
+	struct timeval delay = { milliseconds > 0 ? milliseconds + DAY : 0 };
+
+	ENSURE(event_add(timer, &delay) == 0);
+}
+
+/* The same input must take the same path, so ids and times are made up. */
+uint32_t
+__wrap_arc4random_uniform(uint32_t limit)
+{
+	static unsigned seed;
+
+	return (uint32_t)rand_r(&seed) % limit;
+}
+
+void
+__wrap_arc4random_buf(void *bytes, size_t len)
+{
+	while (len > 0)
+		((uint8_t *)bytes)[--len] = (uint8_t)
+		    __wrap_arc4random_uniform(256);
+}
+
+int64_t
+__wrap_store_now(void)
+{
+	static int64_t now;
+
+	return now += 100;
 }
 
 static bool
