@@ -20,7 +20,8 @@
  *	worktrees/ID/agent/	its agent's state
  *	worktrees/ID/logs/	its dev servers' output
  *	worktrees/ID/etc/	what Toyon writes for its sandboxes to read
- *	worktrees/ID/synced	as old as the start of the last exchange of refs
+ *	worktrees/ID/synced	as old as the start of the last whole exchange
+ *				of refs; `syncing' until that has ended
  *
  * toyon-sandboxd/git/worktree.h has the rest of worktrees/ID/, and the refs.
  */

@@ -2,7 +2,7 @@
 
 import assert from "node:assert/strict";
 import { once } from "node:events";
-import { existsSync } from "node:fs";
+import { existsSync, statSync } from "node:fs";
 import { rm } from "node:fs/promises";
 import { after, test } from "node:test";
 import { machine, succeeded, until } from "../lib/machine.mjs";
@@ -140,6 +140,24 @@ test("with nothing to exchange, neither git directory is written", async () => {
 	await w.sh("true");
 	assert.ok(existsSync(`${w.path}/../synced`));
 	assert.equal(await listing(), before);
+});
+
+test("an exchange that did not end is not taken for done", async () => {
+	const stamp = () => statSync(`${w.path}/../synced`).mtimeMs;
+
+	// Its notes are stored last, and cannot be while a folder is in the way.
+	await m.run(["flock", "lock", "sh", "-c", "echo x >noted; mkdir noted.new"], {
+		cwd: `${w.path}/..`,
+	});
+	const before = stamp();
+
+	await commit(m, repo, { late: "late\n" });
+	await w.sh("true");
+	assert.equal(stamp(), before);
+
+	await rm(`${w.path}/../noted.new`, { recursive: true });
+	await w.sh("true");
+	assert.ok(stamp() > before);
 });
 
 test("an agent's commits on its copy of the base are set aside", async () => {

@@ -4,6 +4,7 @@
 
 #include <errno.h>
 #include <fcntl.h>
+#include <stdio.h>
 #include <string.h>
 #include <unistd.h>
 
@@ -180,15 +181,20 @@ sync_branch(struct worktree *w)
 	return true;
 }
 
-void
-sync_mark_start(const struct worktree *w)
+static void
+touch(const char *path)
 {
-	const char *path = worktree_path(w, "synced");
 	int fd = open(path, O_WRONLY | O_CREAT | O_CLOEXEC, 0600);
 
 	if (fd == -1 || futimens(fd, NULL) == -1)
 		job_fail("cannot write %s: %s", path, strerror(errno));
 	close(fd);
+}
+
+void
+sync_mark_start(const struct worktree *w)
+{
+	touch(worktree_path(w, "synced"));
 }
 
 /* Git moves a ref by replacing its file, which then has the present time. */
@@ -225,9 +231,12 @@ store_notes(struct worktree *w)
 void
 sync_worktree(struct worktree *w)
 {
+	const char *begun = worktree_path(w, "syncing");
+	const char *done = worktree_path(w, "synced");
 	bool refs_moved, branch_moved;
 
-	sync_mark_start(w);
+	/* Until it has ended, a command must still wait for one. */
+	touch(begun);
 	settings_refresh(w);
 	outer_finish_move(w);
 	branch_moved = sync_branch(w);
@@ -237,9 +246,12 @@ sync_worktree(struct worktree *w)
 		    git_commit(&w->shared, w->branch));
 	store_notes(w);
 
+	if (rename(begun, done) == -1)
+		job_fail("cannot write %s: %s", done, strerror(errno));
+
 	/* No ref need move when the obstacle goes, so the next command asks. */
 	if (w->put_off)
-		disk_remove(worktree_path(w, "synced"));
+		disk_remove(done);
 }
 
 void
