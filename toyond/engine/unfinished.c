@@ -4,6 +4,7 @@
 
 #include "lib/log.h"
 #include "toyond/engine/operations.h"
+#include "toyond/engine/sandboxd.h"
 #include "toyond/engine/worktree.h"
 
 static const char *const names[DOING_COUNT] = { NULL, "archive", "restore",
@@ -44,9 +45,14 @@ unfinished_task_ended(const struct task *t)
 {
 	struct worktree *w = t->worktree;
 
-	if (w != NULL && w->unfinished.task == t->id &&
-	    w->phase != PHASE_BROKEN)
-		forget(w);
+	if (w == NULL || w->unfinished.task != t->id ||
+	    w->phase == PHASE_BROKEN)
+		return;
+	if (t->error != NULL &&
+	    (strstr(t->error, " was cut short") != NULL ||
+		strstr(t->error, SANDBOXD_LOST) != NULL))
+		sync_soon(w);
+	forget(w);
 }
 
 static void
@@ -95,6 +101,10 @@ unfinished_resume(struct worktree *w)
 {
 	enum doing doing = w->unfinished.doing;
 	bool archived = w->phase == PHASE_ARCHIVED;
+
+	/* The branch may have been half moved. */
+	if (doing != DOING_NOTHING && w->phase == PHASE_READY)
+		sync_soon(w);
 
 	if (doing == DOING_REMOVE) {
 		log_info("%s: %s; removing it", w->id, w->error);
