@@ -47,7 +47,7 @@ export function processes() {
 		const found =
 			/^\d+$/.test(pid) && proc(pid, "stat").match(/\((.*)\) [^ZX] (\d+)/s);
 
-		return found && pid !== "1" && Number(pid) !== process.pid
+		return found && ![1, process.ppid, process.pid].includes(Number(pid))
 			? { pid: Number(pid), name: found[1], parent: Number(found[2]) }
 			: [];
 	});
