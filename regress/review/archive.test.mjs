@@ -189,3 +189,23 @@ test("archiving runs the teardown, and restoring the setup", async () => {
 	assert.equal(await read(`${w.path}/.env`), "A=1\nB=2\n");
 	assert.ok(existsSync(`${w.path}/node_modules`));
 });
+
+test("the changes can be read all through an archive", async () => {
+	const w = await worktree(m, repo);
+	const refusals = [];
+	let archiving = true;
+
+	await w.sh("echo more >a");
+	const readers = [1, 2, 3].map(async () => {
+		while (archiving) {
+			const { body } = await m.api("GET", `/worktrees/${w.id}/changes`);
+
+			if (body.total !== 1) refusals.push(body);
+		}
+	});
+	await m.ok("archive", w.id).finally(() => {
+		archiving = false;
+	});
+	await Promise.all(readers);
+	assert.deepEqual(refusals, []);
+});

@@ -105,26 +105,32 @@ worktree_require_made(struct task *t)
 	return worktree_require_ready(t);
 }
 
+/* An archive or new walls can end the sandbox under it, so it has two tries. */
 static enum step
 list_changes(struct task *t)
 {
 	struct strv args = { 0 };
 
+	if (t->worktree->removing)
+		return task_wait(t, t->worktree);
 	if (!review_range(t, &args))
 		return STEP_END;
 	add_page(t, &args);
+	task_tolerate(t);
 	return call(t, "changes", &args);
 }
 
 static enum step
 record(struct task *t)
 {
+	if (t->error != NULL)
+		return task_fail(t, 409, "%s", t->error);
 	review_record(t);
 	return STEP_NEXT;
 }
 
 step_fn *const op_changes[] = { worktree_require_made, SURVEY_IF_ASLEEP,
-	list_changes, record, review_relay, NULL };
+	list_changes, task_once_more, record, review_relay, NULL };
 
 static enum step
 read_hunks(struct task *t)
