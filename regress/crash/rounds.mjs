@@ -88,7 +88,7 @@ class Rounds {
 		const { m } = this.world;
 
 		await eventually(() => assert.ok(!killed.some(isAlive)));
-		if (!isAlive(this.parent)) {
+		if (killed.includes(this.parent)) {
 			const engine = named("toyon-engine");
 
 			// For a moment the doomed engine still has the control socket.
