@@ -73,7 +73,8 @@ given_to_shell(const char *text)
 {
 	struct buf line = { 0 };
 
-	buf_adds(&line, "sh -c '");
+	/* Without the space, a dash would make an option of it. */
+	buf_adds(&line, "sh -c ' ");
 	for (; *text != '\0'; text++)
 		buf_addf(&line, *text == '\'' ? "'\\%c'" : "%c", *text);
 	buf_adds(&line, "'");
