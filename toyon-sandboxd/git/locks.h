@@ -37,7 +37,10 @@ void locks_clear_all(void);
 /* Only sandboxes use a private directory, so a lock there needs no record. */
 void locks_clear_private(const char *id);
 
-/* Whether a running git was started between so many milliseconds ago. */
+/*
+ * Whether a running git was started between so many milliseconds ago.  On Linux
+ * an older one counts too, if its command is one that takes locks late.
+ */
 bool locks_git_runs(int64_t youngest, int64_t oldest);
 
 #endif

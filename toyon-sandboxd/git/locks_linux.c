@@ -1,5 +1,6 @@
 /* Looking for a running git in /proc. */
 
+#include <errno.h>
 #include <stdlib.h>
 #include <string.h>
 #include <time.h>
@@ -40,6 +41,25 @@ start_of_git(const char *process)
 	return start;
 }
 
+/* Git commit -p writes its lock anew after each answer, and then holds it. */
+static bool
+locks_late(const char *process)
+{
+	const char *const *verbs = ARGV("am", "cherry-pick", "commit", "fetch",
+	    "rebase", "revert");
+	char *path = xasprintf("%s/cmdline", process);
+	struct buf text = { 0 };
+	bool late = file_read(path, &text, MB) == -1 && errno == EFBIG;
+
+	for (size_t at = 0; at < text.len;
+	     at += strlen(buf_str(&text) + at) + 1)
+		for (const char *const *verb = verbs; *verb != NULL; verb++)
+			late = late || strcmp(buf_str(&text) + at, *verb) == 0;
+	buf_free(&text);
+	free(path);
+	return late;
+}
+
 bool
 locks_git_runs(int64_t youngest, int64_t oldest)
 {
@@ -53,7 +73,8 @@ locks_git_runs(int64_t youngest, int64_t oldest)
 	runs = !look_list("/proc", &processes);
 	STRV_FOREACH(process, &processes)
 		if ((start = start_of_git(process)) != -1 &&
-		    now - start >= youngest && now - start <= oldest)
+		    now - start >= youngest &&
+		    (now - start <= oldest || locks_late(process)))
 			runs = true;
 	strv_free(&processes);
 	return runs;
