@@ -79,6 +79,36 @@ test("so is all of it, after git has pruned it, with Toyon stopped", async () =>
 	await assertWhole();
 });
 
+test("what is made again has the newest work that was saved", async () => {
+	const { id, path: folder } = await make();
+
+	for (const save of [
+		() => m.ok("diff", id),
+		() => turn(m, id, "hello").then(() => m.ok("wait", id)),
+		() => m.ok("diff", id),
+		() => m.ok("archive", id),
+	]) {
+		await sh(m, id, "echo more >>draft");
+		const draft = await read(`${folder}/draft`);
+
+		await save();
+		await m.ok("stop");
+		await remove(existsSync(folder) ? folder : path.dirname(folder));
+		await m.ok("restore", id);
+		assert.equal(await read(`${folder}/draft`), draft);
+	}
+	await m.ok("rm", "--force", id);
+});
+
+test("a lock that the user left is named, and stays", async () => {
+	const other = await m.repo({ files: { "README.md": "other\n" } });
+
+	await fs.writeFile(`${other}/.git/config.lock`, "");
+	await refused(m, ["new", "--project", other], /could not lock config/);
+	assert.ok(existsSync(`${other}/.git/config.lock`));
+	await m.ok("close", other);
+});
+
 test("a deleted branch comes back", async () => {
 	await m.git(repo, "update-ref", "-d", `refs/heads/${branch}`);
 	await m.ok("diff", id);

@@ -68,15 +68,6 @@ checkpoint_after(const struct worktree *w, const char *number)
 	return *commit != '\0' ? commit : next_turn(w, number);
 }
 
-static const char *
-keep_present(const struct worktree *w, const char *ref)
-{
-	const char *work = snapshot_take_most(w);
-
-	git_ask(&w->shared, "update-ref", ref, work, NULL);
-	return work;
-}
-
 void
 job_checkpoint(const struct spec *spec, const struct strv *args)
 {
@@ -88,7 +79,7 @@ job_checkpoint(const struct spec *spec, const struct strv *args)
 	/* A chat names the turn, and must not rewrite the past. */
 	if (*checkpoint_after(w, args->v[0]) != '\0')
 		job_fail("turn %s is over", args->v[0]);
-	verbatim_keep(w, keep_present(w, ref_of(w, "before", args->v[0])));
+	verbatim_keep(w, snapshot_keep(w, ref_of(w, "before", args->v[0])));
 }
 
 void
@@ -105,7 +96,7 @@ job_measure(const struct spec *spec, const struct strv *args)
 
 	if (*turn != '\0' && *checkpoint_after(w, turn) == '\0')
 		ref = ref_of(w, "after", turn);
-	listing_measure(w, keep_present(w, ref), &results);
+	listing_measure(w, snapshot_keep(w, ref), &results);
 	job_done(strv_list(&results), -1);
 }
 
@@ -195,7 +186,7 @@ job_rewind(const struct spec *spec, const struct strv *args)
 	sync_worktree(w);
 	require_at_rest(w);
 	undo = xasprintf("r%lld", rewinds + 1);
-	present = keep_present(w, ref_of(w, "before", undo));
+	present = snapshot_keep(w, ref_of(w, "before", undo));
 	verbatim_keep(w, present);
 
 	place_files(w, present, target);
@@ -207,7 +198,7 @@ job_rewind(const struct spec *spec, const struct strv *args)
 		sync_worktree(w);
 	}
 
-	listing_measure(w, keep_present(w, worktree_ref(w, "measured")),
+	listing_measure(w, snapshot_keep(w, worktree_ref(w, "measured")),
 	    &results);
 	strv_extend(&results, ARGV(undo, head));
 	strv_extend(&results, strv_list(&notes));

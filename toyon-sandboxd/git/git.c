@@ -25,8 +25,9 @@ static const char *const misleading[] = { "GIT_ALTERNATE_OBJECT_DIRECTORIES",
 static const char *const locking[] = { "update-ref", "fetch", "merge", "push",
 	"read-tree", "update-index", "write-tree" };
 
-/* Git's own codes end here, and a shell's for a signal go on. */
-#define CODE_LAST 129
+/* A shell's codes for signals lie between these two of git's own. */
+#define CODE_USAGE 129
+#define CODE_ERROR 255
 
 #define COLLECT(list, last)                                     \
 	do {                                                    \
@@ -81,7 +82,8 @@ run_to_end(const struct git *git, struct command *command, const char *verb)
 		locks_begin(git->dir, strcmp(verb, locking[0]) != 0);
 		command->on_pulse = locks_pulse;
 	}
-	if ((code = git_run_program(git, command)) > CODE_LAST) {
+	code = git_run_program(git, command);
+	if (code > CODE_USAGE && code < CODE_ERROR) {
 		log_warnx("git %s was killed; try again", verb);
 		_exit(code);
 	}

@@ -188,9 +188,7 @@ job_pack(const struct spec *spec, const struct strv *args)
 	disk_write(worktree_path(w, "unlanded"),
 	    xasprintf("%s\n", unlanded != NULL ? unlanded : ""));
 
-	work = snapshot_take_most(w);
-	git_ask(&w->shared, "update-ref", worktree_ref(w, "archive"), work,
-	    NULL);
+	work = snapshot_keep(w, worktree_ref(w, "archive"));
 
 	git = snapshot_scratch_index(w);
 	git_ask(&git, WHOLE, "read-tree", work, NULL);

@@ -34,16 +34,12 @@ range_of_work(const struct worktree *w, const char *work)
 static const char *
 present(struct worktree *w)
 {
-	const char *work;
-
 	worktree_lock(w);
 	if (shelf_holds(w))
 		return git_commit(&w->shared, worktree_ref(w, "archive"));
 
 	sync_worktree(w);
-	work = snapshot_take_most(w);
-	git_ask(&w->shared, "update-ref", worktree_ref(w, "shown"), work, NULL);
-	return work;
+	return snapshot_keep(w, worktree_ref(w, "shown"));
 }
 
 static struct range

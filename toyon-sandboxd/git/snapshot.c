@@ -87,3 +87,15 @@ snapshot_take_most(const struct worktree *w)
 {
 	return take(w, "--ignore-errors");
 }
+
+const char *
+snapshot_keep(const struct worktree *w, const char *ref)
+{
+	const char *work = snapshot_take_most(w);
+	const char *newest = worktree_ref(w, "measured");
+
+	git_ask(&w->shared, "update-ref", ref, work, NULL);
+	if (strcmp(ref, newest) != 0)
+		git_ask(&w->shared, "update-ref", newest, work, NULL);
+	return work;
+}

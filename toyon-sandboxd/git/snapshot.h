@@ -14,6 +14,9 @@ const char *snapshot_take(const struct worktree *);
 /* The same, less what git cannot add, such as a repository with no commit. */
 const char *snapshot_take_most(const struct worktree *);
 
+/* Takes that and keeps it under the ref, and under "measured" as the newest. */
+const char *snapshot_keep(const struct worktree *, const char *ref);
+
 /* Stages every change but those to protected paths. */
 void snapshot_add_all(const struct git *);
 
