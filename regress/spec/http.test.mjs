@@ -143,6 +143,17 @@ test("a server's answer is framed as its status and the client require", async (
 	assert.equal(bodyOf(await ask(`GET ${trailed}`, APP)), "1\r\na\r\n0\r\n\r\n");
 });
 
+test("an HTTP/1.0 client gets no chunks, even if the server sends them", async () => {
+	const chunks = saying(
+		"HTTP/1.1 200 OK\r\nTransfer-Encoding: chunked\r\n\r\n" +
+			"1\r\na\r\n2\r\nbc\r\n0\r\n\r\n",
+	);
+	const answer = await raw(m, `GET ${chunks} HTTP/1.0\r\n${APP}\r\n\r\n`);
+
+	assert.doesNotMatch(answer, /transfer-encoding/i);
+	assert.equal(bodyOf(answer), "abc");
+});
+
 const HANDSHAKE = head(
 	"GET /api/v1/socket",
 	SITE,
@@ -184,6 +195,7 @@ test("frames may come in pieces, and a bad one ends all with its code", async ()
 		["a ping in pieces", frame(0x09)],
 		["an end with no start", frame(0x80, "{}"), 1002],
 		["a start within a message", frame(0x01) + frame(0x81, "{}"), 1002],
+		["a length written too long", "\x89\xfe\0\0\0\0\0\0"],
 		["a reserved code", frame(0x88, "\x03\xed"), 1002],
 		["text that is not UTF-8", frame(0x81, "\xed\xa0\x80"), 1007],
 		["a reason that is not UTF-8", frame(0x88, "\x03\xe8\xff"), 1007],

@@ -276,7 +276,8 @@ begin_answer(struct exchange *x)
 		flow_next(&x->response);
 		return;
 	}
-	if (h->status < 200 || h->status == 204)
+	if (h->status < 200 || h->status == 204 ||
+	    (asked->minor == 0 && h->framing == FRAMING_CHUNKED))
 		h->framing = FRAMING_UNSTATED;
 	if (h->status >= 200)
 		head_add_date(h);

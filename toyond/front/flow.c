@@ -156,7 +156,7 @@ on_body(llhttp_t *parser, const char *at, size_t len)
 	if (f->unpack != NULL)
 		return add_packed_page(f, at, len) ? 0 : -1;
 
-	if (f->tag != NULL || f->head.framing == FRAMING_CHUNKED)
+	if (f->tag != NULL || (parser->flags & F_CHUNKED))
 		add_page(f, at, len);
 	else {
 		f->piece = at;
