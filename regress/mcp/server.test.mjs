@@ -148,6 +148,7 @@ test("what is no request gets the transport's own answers", async () => {
 		const reply = await ask(m, bearer, body);
 
 		assert.deepEqual([reply.status, reply.body.error?.code], [status, code]);
+		assert.notEqual(reply.body.id, null);
 	}
 	for (const method of ["GET", "DELETE"]) {
 		const { status, headers } = await ask(m, bearer, undefined, { method });

@@ -96,7 +96,7 @@ static void
 fail(const struct call *call, const char *status, int code, const char *why)
 {
 	respond(call->http, status,
-	    json_pack("{ss sO? s{si ss}}", "jsonrpc", "2.0", "id", call->id,
+	    json_pack("{ss sO* s{si ss}}", "jsonrpc", "2.0", "id", call->id,
 		"error", "code", code, "message", why));
 }
 
