@@ -181,6 +181,33 @@ test("the agent's questions become cards, and it gets the answers", async () => 
 	});
 });
 
+test("a reply that does not fit its field is asked for again", async () => {
+	for (const [field, hint, misfits, fit, value] of [
+		[
+			{ type: "integer", minimum: 1, maximum: 5 },
+			/a whole number, at least 1, at most 5\./,
+			["many", "2.5", "0", "6"],
+			"5",
+			5,
+		],
+		[{ type: "number" }, /a number\./, ['"1"'], "2.5", 2.5],
+		[{ type: "array", items: { enum: ["S"] } }, /commas/, ["S, X"], "S", ["S"]],
+	]) {
+		await chat.send({ message: "Which?", form: { field } });
+		assert.match((await chat.cards())[0].text, hint);
+		for (const misfit of misfits) {
+			const [{ id }] = await chat.cards();
+
+			await m.ok("answer", id, "reply", misfit);
+			await until(async () => (await chat.cards()).some((c) => c.id !== id));
+			assert.match((await chat.cards())[0].text, /^That reply does not fit/);
+		}
+		const { content } = JSON.parse(said(await chat.answer("reply", fit)));
+
+		assert.deepEqual(content, { field: value });
+	}
+});
+
 test("a question outlasts a restart too", async () => {
 	await chat.send({ message: "Sure?", form: { sure: { type: "boolean" } } });
 	await m.ok("restart");

@@ -15,6 +15,7 @@
 #include "toyond/chat/ticket.h"
 
 #define FIELDS_MAX 16
+#define TOO_LONG "the agent's questions are too long to show"
 
 struct field {
 	struct form *form;
@@ -93,6 +94,25 @@ several_of(const struct field *field, const char *text)
 	return list;
 }
 
+static bool
+is_numeric(const json_t *schema)
+{
+	return is_type(schema, "number") || is_type(schema, "integer");
+}
+
+static bool
+number_fits(const json_t *schema, const json_t *number)
+{
+	const json_t *least = json_object_get(schema, "minimum");
+	const json_t *most = json_object_get(schema, "maximum");
+	double value = json_number_value(number);
+
+	return json_is_number(number) &&
+	    (json_is_integer(number) || !is_type(schema, "integer")) &&
+	    (!json_is_number(least) || value >= json_number_value(least)) &&
+	    (!json_is_number(most) || value <= json_number_value(most));
+}
+
 /* What the field takes for these words, or NULL if they do not fit it. */
 static json_t *
 value_of(const struct field *field, const char *text)
@@ -108,26 +128,31 @@ value_of(const struct field *field, const char *text)
 	if (is_type(field->schema, "string"))
 		return chosen || field->other == NULL ? json_text(text) : NULL;
 
-	if (json_is_number(number = json_loads(text, JSON_DECODE_ANY, NULL)))
+	number = json_loads(text, JSON_DECODE_ANY, NULL);
+	if (number_fits(field->schema, number))
 		return number;
 	json_decref(number);
-	return json_text(text);
+	return is_numeric(field->schema) ? NULL : json_text(text);
 }
 
-static void
+/* Returns false if the form has no place for a reply. */
+static bool
 fill(const struct field *field, const char *option, const char *text)
 {
 	bool chosen = strv_has(&field->choices, option);
 	json_t *content = field->form->content, *value;
 
 	if (field->name == NULL || (!chosen && strcmp(option, "skip") == 0))
-		return;
+		return true;
 	value = value_of(field, chosen ? option : text);
 	if (field->other != NULL && *text != '\0' && (chosen || value == NULL))
 		json_object_set_new(content, field->other, json_text(text));
 	if (value != NULL)
 		json_object_set_new(content, field->name, value);
+	return value != NULL || field->other != NULL || chosen;
 }
+
+static bool raise_card(struct field *, const char *preface);
 
 static void
 answered(void *arg, const char *option, const char *text)
@@ -140,7 +165,11 @@ answered(void *arg, const char *option, const char *text)
 		dismiss(form, text);
 		return;
 	}
-	fill(field, option, text);
+	if (!fill(field, option, text)) {
+		if (!raise_card(field, "That reply does not fit.\n"))
+			dismiss(form, TOO_LONG);
+		return;
+	}
 	if (--form->open > 0)
 		return;
 
@@ -211,16 +240,34 @@ list_choices(struct field *field, struct buf *text)
 	return meanings;
 }
 
+static void
+describe_number(const json_t *schema, struct buf *text)
+{
+	const json_t *least = json_object_get(schema, "minimum");
+	const json_t *most = json_object_get(schema, "maximum");
+
+	buf_addf(text, "\nReply with a %snumber",
+	    is_type(schema, "integer") ? "whole " : "");
+	if (json_is_number(least))
+		buf_addf(text, ", at least %.15g", json_number_value(least));
+	if (json_is_number(most))
+		buf_addf(text, ", at most %.15g", json_number_value(most));
+	buf_adds(text, ".");
+}
+
 static bool
-raise_card(struct field *field)
+raise_card(struct field *field, const char *preface)
 {
 	struct strv options = { 0 };
 	struct buf text = { 0 };
 	json_t *detail;
 
+	buf_adds(&text, preface);
 	add_said(&text, "", field->form->params, "message");
 	add_said(&text, "\n", field->schema, "title");
 	add_said(&text, "\n", field->schema, "description");
+	if (is_numeric(field->schema))
+		describe_number(field->schema, &text);
 	detail = json_pack("{so sb}", "question", json_text(buf_str(&text)),
 	    "several", is_type(field->schema, "array"));
 	json_object_set_new(detail, "meanings", list_choices(field, &text));
@@ -284,9 +331,9 @@ question_ask(json_t *id, json_t *params)
 
 	fine = decode_is(params, "mode", "form") && find_fields(form);
 	while (fine && form->open < form->count)
-		fine = raise_card(&form->fields[form->open++]);
+		fine = raise_card(&form->fields[form->open++], "");
 	if (!fine)
-		dismiss(form, "the agent's questions are too long to show");
+		dismiss(form, TOO_LONG);
 }
 
 void
