@@ -50,13 +50,27 @@ control_lock(void)
 	return fd == -1 ? -1 : 0;
 }
 
-pid_t
-control_daemon(void)
+static struct flock
+present_lock(void)
 {
 	int fd = open_lock(O_RDONLY);
 	struct flock lock = held(fd);
 
 	fd_close(&fd);
+	return lock;
+}
+
+bool
+control_is_locked(void)
+{
+	return present_lock().l_type != F_UNLCK;
+}
+
+pid_t
+control_daemon(void)
+{
+	struct flock lock = present_lock();
+
 	return lock.l_type != F_UNLCK && lock.l_pid > 0 ? lock.l_pid : 0;
 }
 

@@ -5,6 +5,8 @@
 
 #include <sys/types.h>
 
+#include <stdbool.h>
+
 /*
  * Makes this process the daemon until it exits.  Returns 0, or -1 with errno
  * set, to EAGAIN if there is one already.  The holder must call neither of the
@@ -14,6 +16,9 @@ int control_lock(void);
 
 /* The process that holds the lock, or 0 if none does. */
 pid_t control_daemon(void);
+
+/* Whether any does, even one in another namespace, which has no number here. */
+bool control_is_locked(void);
 
 /* Returns when none does.  The daemon is the last of its processes to go. */
 void control_await_exit(void);

@@ -40,13 +40,20 @@ start(void)
 	return why;
 }
 
+/* For a moment after the parent is killed, its engine still has the socket. */
+static int
+connect_if_alive(void)
+{
+	return control_is_locked() ? control_connect() : -1;
+}
+
 /* A daemon with no socket is on its way in or out; neither sends word. */
 static int
 connect_when_settled(void)
 {
 	int sock;
 
-	for (int waited = 0; (sock = control_connect()) == -1 &&
+	for (int waited = 0; (sock = connect_if_alive()) == -1 &&
 	     waited < PATIENCE_MS && control_daemon() != 0;
 	     waited += PAUSE_MS)
 		usleep(PAUSE_MS * 1000);

@@ -5,7 +5,7 @@ import assert from "node:assert/strict";
 import { once } from "node:events";
 import fs from "node:fs";
 import { after, before, test } from "node:test";
-import { child, family } from "../daemon/support.mjs";
+import { child, family, isAlive } from "../daemon/support.mjs";
 import { said } from "../lib/agents.mjs";
 import { machine, until } from "../lib/machine.mjs";
 import { eventually, kill, processes, rowsOf } from "./support.mjs";
@@ -195,4 +195,22 @@ test("a sandbox that is half started goes with the dispatcher", async () => {
 	kill([await child((await m.json("status")).pid, "toyon-sandboxd")]);
 	await command;
 	await world.check();
+});
+
+test("one that nobody was left to end goes at the next start", async () => {
+	const args = await m.write(
+		"args",
+		"--unshare-all\0--dev-bind\0/\0/\0--block-fd\x009\0",
+	);
+	const start = `mkfifo never; exec bwrap --args 6 /run/toyon/toyon-worker 6<$0 9<>never`;
+	const bwrap = m.start(["sh", "-c", start, args]);
+	const stray = await until(() =>
+		family(bwrap.pid).find((pid) => Number(pid) !== bwrap.pid),
+	);
+
+	kill([bwrap.pid]);
+	await once(bwrap, "exit");
+	assert.ok(isAlive(stray));
+	await m.ok("restart");
+	await until(() => !isAlive(stray), "the stray to go");
 });

@@ -8,7 +8,7 @@ import fs from "node:fs";
 import { setTimeout } from "node:timers/promises";
 import { childrenOf, family, isAlive, proc } from "../daemon/support.mjs";
 import { OPERATIONS } from "./operations.mjs";
-import { eventually, kill, must, processes, walk } from "./support.mjs";
+import { eventually, kill, must, walk } from "./support.mjs";
 import { World } from "./world.mjs";
 
 const TRIES = 3;
@@ -89,12 +89,6 @@ class Rounds {
 
 		await eventually(() => assert.ok(!killed.some(isAlive)));
 		if (killed.includes(this.parent)) {
-			const engine = named("toyon-engine");
-
-			// For a moment the doomed engine still has the control socket.
-			await eventually(() =>
-				assert.ok(!processes().some((p) => engine(p.pid))),
-			);
 			this.#restarts = 0;
 			await m.ok("start");
 		}

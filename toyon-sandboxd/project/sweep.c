@@ -13,6 +13,7 @@
 #include "toyon-sandboxd/git/locks.h"
 #include "toyon-sandboxd/jobs/job.h"
 #include "toyon-sandboxd/tools/place.h"
+#include "toyon-sandboxd/walls/launch.h"
 
 #define NICENESS 19
 
@@ -40,6 +41,7 @@ job_sweep(const struct spec *spec, const struct strv *args)
 	const char *folder = home_path("worktrees");
 
 	locks_clear_all();
+	launch_end_strays();
 	setpriority(PRIO_PROCESS, 0, NICENESS);
 	confine_unveil(folder, "rwc");
 	confine_files();

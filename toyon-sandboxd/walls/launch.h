@@ -9,6 +9,9 @@
 #define LAUNCH_USER_FD 4
 #define LAUNCH_NET_FD 5
 
+/* Where bubblewrap reads its arguments. */
+#define LAUNCH_ARGS_FD "6"
+
 #define LAUNCH_NO_BWRAP "bubblewrap (bwrap) is not on Toyon's PATH"
 
 /*
@@ -18,6 +21,12 @@
  * else runs in the worktree until the worker is ready.
  */
 _Noreturn void launch(const struct spec *, enum sandbox_kind, bool alone);
+
+/*
+ * Ends any sandbox that was left half started when all of Toyon was killed at
+ * once, the process that watches over a start included.
+ */
+void launch_end_strays(void);
 
 /*
  * Turns what a launch or toyon-net said as it failed into a message that tells

@@ -152,3 +152,9 @@ launch_explain(const char *said)
 		". Please report this, with the output of sw_vers." :
 		"");
 }
+
+/* Here a start waits for no other process, so none can be left waiting. */
+void
+launch_end_strays(void)
+{
+}

@@ -26,8 +26,7 @@
 #include "toyon-sandboxd/walls/table.h"
 #include "toyon-sandboxd/worker/plan.h"
 
-/* The descriptors that follow PLAN_FD and PLAN_RULES_FD. */
-#define ARGS_FD "6"
+/* The descriptors that follow PLAN_FD, PLAN_RULES_FD and LAUNCH_ARGS_FD. */
 #define FILTER_FD "7"
 #define INFO_FD "8"
 #define BLOCK_FD "9"
@@ -126,7 +125,7 @@ become_bwrap(const char *bwrap, struct buf plan, int rules, long long tasks)
 	const int fds[] = { -1, -1, STDERR_FILENO, PROTO_FD, ties.plan, rules,
 		arguments_file(tasks), filter_file(), ties.info, ties.block,
 		watch_over_start() };
-	const char *const *argv = ARGV("bwrap", "--args", ARGS_FD,
+	const char *const *argv = ARGV("bwrap", "--args", LAUNCH_ARGS_FD,
 	    (SYSTEM_LIBEXEC "/toyon-worker"));
 
 	fd_arrange(fds, nitems(fds));
