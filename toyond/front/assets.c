@@ -16,15 +16,13 @@
 struct asset {
 	const char *path;
 	const char *etag;
-	const unsigned char *gzipped;
+	const char *gzipped;
 	size_t len;
 };
 
-#define BYTES(...) ((const unsigned char[]){ __VA_ARGS__ })
-#define ASSET(path, sum, ...)                              \
-	{                                                  \
-		path, "W/\"" sum "\"", BYTES(__VA_ARGS__), \
-		    sizeof(BYTES(__VA_ARGS__))             \
+#define ASSET(path, sum, bytes)                                 \
+	{                                                       \
+		path, "W/\"" sum "\"", bytes, sizeof(bytes) - 1 \
 	}
 
 static const struct asset assets[] = {
@@ -110,7 +108,7 @@ body(const struct asset *a, bool gzip)
 		    (void *)a->gzipped, MHD_RESPMEM_PERSISTENT);
 
 	u = unpack_new();
-	if (!unpack_piece(u, (const char *)a->gzipped, a->len, &plain))
+	if (!unpack_piece(u, a->gzipped, a->len, &plain))
 		fatalx("%s is damaged", a->path);
 	response = MHD_create_response_from_buffer(plain.len,
 	    (void *)buf_str(&plain), MHD_RESPMEM_MUST_COPY);

@@ -7,6 +7,6 @@ cd "$1"
 
 find . -type f | sort | while read -r file; do
 	echo "ASSET(\"${file#.}\", \"$(cksum <"$file" | tr ' ' -)\","
-	gzip -9n <"$file" | od -An -v -tu1 | sed 's/[0-9][0-9]*/&,/g'
+	gzip -9n <"$file" | od -An -v -to1 | sed 's/  */\\/g; s/\\*$//; s/.*/"&"/'
 	echo "),"
 done
