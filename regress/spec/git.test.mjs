@@ -76,6 +76,18 @@ test("review and landing read git the same under any settings", async () => {
 	assert.match(await m.git(repo, "cat-file", "commit", "main"), /Zoë.*Café/s);
 });
 
+test("a merge strategy of the user's cannot drop the work that lands", async () => {
+	const repo = await configured(
+		{ a: "one\n" },
+		"branch.main.mergeOptions=-sours pull.twohead=ours",
+	);
+	const w = await worktree(m, repo);
+
+	await w.sh("echo two >a");
+	await m.ok("land", "--yes", w.id);
+	assert.equal((await m.git(repo, "show", "main:a")).trim(), "two");
+});
+
 test("a .gitignore that unignores dot-files shows no placeholder in a folder", async () => {
 	const w = await worktree(m, await project(m, { ".gitignore": "!.*\n" }));
 

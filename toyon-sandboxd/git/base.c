@@ -16,6 +16,9 @@
 #include "toyon-sandboxd/jobs/job.h"
 #include "toyon-sandboxd/walls/look.h"
 
+/* An empty variable.  Unlike -c, --config-env takes a key with "=" in it. */
+#define NOTHING "TOYON_NOTHING"
+
 const char *
 base_find_checkout(const struct worktree *w, const char *ref)
 {
@@ -96,7 +99,8 @@ attempt(const struct worktree *w, const struct git *git, const char *input,
 	struct buf text = { 0 };
 	struct command command = { .input = &text,
 		.env = ARGV(xasprintf("GIT_REFLOG_ACTION=toyon: land %s",
-		    w->spec->branch)) };
+				w->spec->branch),
+		    NOTHING "=") };
 
 	buf_adds(&text, input);
 	if (git_run(git, &command, args) == 0)
@@ -160,9 +164,13 @@ base_advance(const struct worktree *w, const char *from, const char *to)
 		    ARGV("update-ref", "-m",
 			xasprintf("toyon: land %s", w->spec->branch), w->base,
 			to, from));
+
+	/* A configured strategy of "ours" would win over --ff-only. */
 	return attempt(w, &checkout, "",
-	    ARGV("merge", "--quiet", "--ff-only", "--no-squash",
-		"--no-autostash", "--no-overwrite-ignore",
+	    ARGV("--config-env",
+		xasprintf("branch.%s.mergeOptions=" NOTHING, w->spec->base),
+		"merge", "--strategy=ort", "--quiet", "--ff-only",
+		"--no-squash", "--no-autostash", "--no-overwrite-ignore",
 		"--no-verify-signatures", to));
 }
 

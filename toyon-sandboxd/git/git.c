@@ -61,7 +61,8 @@ git_run_program(const struct git *git, struct command *command)
 static const char *
 verb_of(const char *const *args)
 {
-	while (strcmp(args[0], "-c") == 0)
+	while (strcmp(args[0], "-c") == 0 ||
+	    strcmp(args[0], "--config-env") == 0)
 		args += 2;
 	return args[0];
 }
