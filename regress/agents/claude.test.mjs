@@ -100,7 +100,7 @@ test("after a restart the chat is there, and the agent remembers it", async () =
 	model.requests.length = 0;
 	const rows = await turn(m, id, script({ write: decoy }, { say: "Back." }));
 	// The reason for the refusal may come late, and get a reply of its own.
-	assert.match(said(rows), /^(Back\.)+$/);
+	assert.match(said(rows), /^Back\.(\n\nBack\.)*$/);
 	assert.equal(only(rows, "refusal").length, 1);
 	assert.ok(
 		model.requests.some(({ text }) => text.includes("added a greeting")),
