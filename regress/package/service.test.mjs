@@ -4,6 +4,7 @@ import assert from "node:assert/strict";
 import fs from "node:fs";
 import os from "node:os";
 import { test } from "node:test";
+import { isAlive } from "../daemon/support.mjs";
 import {
 	bin,
 	fixture,
@@ -143,7 +144,7 @@ test("under the system's unit, restart needs no root, and stop says how", async 
 		assert.match(await said("uninstall", "-y"), /system service/);
 
 		const restarted = m.json("restart");
-		await until(async () => (await m.ctl(["status"])).code === 1);
+		await until(() => !isAlive(pid), "the old daemon to end");
 		const next = m.start([`${bin}/toyond`, "-d"]);
 		assert.equal((await restarted).pid, next.pid);
 		assert.notEqual(next.pid, pid);
