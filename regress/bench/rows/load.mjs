@@ -5,25 +5,29 @@ import assert from "node:assert/strict";
 import { gzipSync } from "node:zlib";
 import { ordinaryTurns, writeChat } from "../../browser/history.mjs";
 import { sitDown } from "../../browser/support.mjs";
+import { get } from "../../preview/support.mjs";
 import { report, withMachines } from "../measure.mjs";
 
 await withMachines(async (m) => {
 	const worktree = await m.worktree(await m.repo());
-	const scripts = new Map();
+	const scripts = new Set();
 
 	await writeChat(m, worktree, ordinaryTurns(100));
 	const desk = await sitDown(m);
 
 	desk.context.on("response", (response) => {
-		if (response.url().endsWith(".js"))
-			scripts.set(response.url(), response.body());
+		if (response.url().endsWith(".js")) scripts.add(response.url());
 	});
 	try {
 		const page = await desk.open(`#/w/${worktree.id}/chat`);
 
 		await page.getByRole("log").locator("strong").last().waitFor();
 		await page.waitForLoadState("networkidle");
-		const bodies = await Promise.all(scripts.values());
+		const bodies = await Promise.all(
+			[...scripts].map(
+				async (url) => (await get(url, new URL(url).pathname)).bytes,
+			),
+		);
 
 		assert.ok(bodies.length > 0);
 		report({
