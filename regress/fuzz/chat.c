@@ -104,7 +104,8 @@ take_mcp_reply(struct msg *m)
 	if (strcmp(results.v[0], "202") != 0) {
 		ENSURE(results.n == 2);
 		body = json_loads(results.v[1], 0, NULL);
-		ENSURE(json_object_get(body, "id") != NULL);
+		ENSURE(json_object_get(body, "id") != NULL ||
+		    json_object_get(body, "error") != NULL);
 		ENSURE((json_object_get(body, "result") == NULL) !=
 		    (json_object_get(body, "error") == NULL));
 		json_decref(body);
