@@ -77,8 +77,8 @@ responses_keep_their_framing(void **state)
 	static const char *const rows[] = {
 		"HTTP/1.1 200 OK\r\nContent-Length: 2\r\n\r\nhi",
 		"HTTP/1.1 200 OK\r\n\r\nuntil the end",
-		"HTTP/1.1 304 Not Modified\r\nContent-Length: 9\r\n\r\n"
-		"HTTP/1.1 200 OK\r\nContent-Length: 0\r\n\r\n",
+		("HTTP/1.1 304 Not Modified\r\nContent-Length: 9\r\n\r\n"
+		 "HTTP/1.1 200 OK\r\nContent-Length: 0\r\n\r\n"),
 	};
 
 	for (size_t i = 0; i < nitems(rows); i++)
