@@ -45,7 +45,7 @@ LLHTTP_LIBS	:= $(call pkg,--libs libllhttp)
 endif
 
 COMMON_DEFS = -std=c11 -DTOYON_VERSION='"$(VERSION)"' -I. -I$O $(LLHTTP_FLAGS)
-DARWIN_DEFS = -D_DARWIN_C_SOURCE -include lib/compat.h
+DARWIN_DEFS = -D_DARWIN_C_SOURCE -include lib/system/compat.h
 LINUX_LIBS = -lseccomp -lbsd
 
 # The linker keeps only those that a program calls.
@@ -75,6 +75,11 @@ objs	= $(patsubst %.c,$O/%.o,$(call native,$(wildcard $(1:=/*.c))))
 BIN	= $O/bin
 LIBEXEC	= $O/libexec/toyon
 
+# A folder and those in it.
+tree	= $(1) $(patsubst %/,%,$(filter %/,$(wildcard $(1)/*/)))
+LIB	:= $(call tree,lib)
+ENGINE	:= $(call tree,toyond/engine)
+
 # A step prints its name and what it makes; with V=1, its whole command.
 step	= @mkdir -p $(@D); $(if $V,set -x,echo '$(1) $@');
 link	= $(call step,link) $(CC) $(CFLAGS) $(LINK) $(LDFLAGS) -o $@ $^ $(1) $(LIBS)
@@ -96,7 +101,7 @@ endef
 $(eval $(call program,$(BIN)/toyonctl,toyonctl))
 $(eval $(call program,$(BIN)/toyond,toyond))
 $(eval $(call program,$(LIBEXEC)/toyon-roles,toyond/roles \
-    $(addprefix toyond/,agents chat egress engine),-levent_extra))
+    $(addprefix toyond/,agents chat egress) $(ENGINE),-levent_extra))
 $(eval $(call program,$(LIBEXEC)/toyon-front,toyond/front, \
     -lmicrohttpd -lwslay -lmd -lz $(LLHTTP_LIBS)))
 $(eval $(call program,$(LIBEXEC)/toyon-policyd,toyon-policyd $(PLIST),$(PLIST_LIBS)))
@@ -112,7 +117,7 @@ $(LIBEXEC)/toyon-front: $(LLHTTP_OBJS)
 
 all: $(PROGRAMS)
 
-$O/libtoyon.a: $(call objs,lib)
+$O/libtoyon.a: $(call objs,$(LIB))
 	$(archive)
 
 $O/%.o: %.c
@@ -128,7 +133,7 @@ embed = $(call step,embed) od -An -v -tu1 $< | sed 's/[0-9][0-9]*/&,/g' >$@
 $O/%.inc: %
 	$(embed)
 
-$O/toyond/engine/package.o lint-c: $O/package.inc
+$O/toyond/engine/machine/package.o lint-c: $O/package.inc
 
 $O/package.inc:
 	$(call step,name) echo '"$(NPM_PACKAGE)"' >$@
@@ -159,7 +164,7 @@ endif
 UNITS	 = $(patsubst %.c,$O/%,$(wildcard regress/unit/*_test.c))
 FIXTURES = $(patsubst %.c,$O/%,$(wildcard regress/fixtures/*.c))
 
-$O/libproduct.a: $(filter-out %/main.o,$(call objs,lib $(FOLDERS))) \
+$O/libproduct.a: $(filter-out %/main.o,$(call objs,$(LIB) $(FOLDERS))) \
     $(LLHTTP_OBJS)
 	$(archive)
 
@@ -260,7 +265,7 @@ include toyond/service/package.mk
 clean:
 	rm -rf $O
 
--include $(wildcard $(addprefix $O/,$(addsuffix /*.d,lib $(FOLDERS) regress/*)))
+-include $(wildcard $(addprefix $O/,$(addsuffix /*.d,$(LIB) $(FOLDERS) regress/*)))
 
 .PHONY: adapters all run tests test bench lint lint-format lint-shell lint-man lint-js \
     lint-c format clean

@@ -10,7 +10,7 @@
 #include <unistd.h>
 
 #include "lib/fd.h"
-#include "lib/seatbelt.h"
+#include "lib/system/seatbelt.h"
 #include "lib/xmalloc.h"
 
 /* As on Linux.  The usual 8 KB would hold few messages. */

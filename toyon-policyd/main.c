@@ -8,11 +8,11 @@
 
 #include <stdlib.h>
 
-#include "lib/child.h"
-#include "lib/confine.h"
+#include "lib/ipc/child.h"
 #include "lib/json.h"
 #include "lib/log.h"
 #include "lib/loop.h"
+#include "lib/system/confine.h"
 #include "toyon-policyd/changes.h"
 #include "toyon-policyd/read.h"
 

@@ -3,7 +3,7 @@
 #ifndef TOYON_POLICYD_READ_H
 #define TOYON_POLICYD_READ_H
 
-#include "lib/policy.h"
+#include "lib/terms/policy.h"
 
 #define SOURCES_MAX 3
 

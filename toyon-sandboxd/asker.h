@@ -5,7 +5,7 @@
 
 #include <sys/queue.h>
 
-#include "lib/chan.h"
+#include "lib/ipc/chan.h"
 
 /* One life of a channel that requests come in on. */
 struct line {

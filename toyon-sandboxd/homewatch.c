@@ -9,8 +9,8 @@
 #include <signal.h>
 #include <unistd.h>
 
-#include "lib/home.h"
 #include "lib/log.h"
+#include "lib/terms/home.h"
 #include "toyon-sandboxd/homewatch.h"
 #include "toyon-sandboxd/notify.h"
 

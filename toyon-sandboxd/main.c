@@ -7,7 +7,7 @@
 #include <signal.h>
 #include <stdlib.h>
 
-#include "lib/child.h"
+#include "lib/ipc/child.h"
 #include "lib/loop.h"
 #include "lib/xmalloc.h"
 #include "toyon-sandboxd/git/intact.h"

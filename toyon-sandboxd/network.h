@@ -6,7 +6,7 @@
 #ifndef SANDBOXD_NETWORK_H
 #define SANDBOXD_NETWORK_H
 
-#include "lib/chan.h"
+#include "lib/ipc/chan.h"
 
 #define NETWORK_PARTS_MAX 16
 

@@ -8,8 +8,8 @@
 
 #include "lib/fd.h"
 #include "lib/file.h"
-#include "lib/home.h"
 #include "lib/log.h"
+#include "lib/terms/home.h"
 #include "lib/xmalloc.h"
 #include "toyon-sandboxd/site.h"
 #include "toyon-sandboxd/spawn.h"

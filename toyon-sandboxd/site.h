@@ -6,7 +6,7 @@
 #ifndef SANDBOXD_SITE_H
 #define SANDBOXD_SITE_H
 
-#include "lib/spec.h"
+#include "lib/terms/spec.h"
 #include "toyon-sandboxd/asker.h"
 #include "toyon-sandboxd/network.h"
 #include "toyon-sandboxd/sandbox.h"

@@ -10,9 +10,9 @@
 
 #include "lib/fd.h"
 #include "lib/file.h"
+#include "lib/ipc/proto.h"
 #include "lib/loop.h"
-#include "lib/process.h"
-#include "lib/proto.h"
+#include "lib/system/process.h"
 #include "lib/xmalloc.h"
 #include "toyon-sandboxd/spawn.h"
 

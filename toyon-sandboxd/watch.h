@@ -3,7 +3,7 @@
 #ifndef SANDBOXD_WATCH_H
 #define SANDBOXD_WATCH_H
 
-#include "lib/spec.h"
+#include "lib/terms/spec.h"
 
 struct site;
 

@@ -8,9 +8,9 @@
 #include <unistd.h>
 
 #include "lib/file.h"
-#include "lib/home.h"
 #include "lib/log.h"
 #include "lib/path.h"
+#include "lib/terms/home.h"
 #include "lib/text.h"
 #include "lib/xmalloc.h"
 #include "toyonctl/api.h"

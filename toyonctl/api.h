@@ -6,8 +6,8 @@
 #ifndef TOYONCTL_API_H
 #define TOYONCTL_API_H
 
+#include "lib/ipc/msg.h"
 #include "lib/json.h"
-#include "lib/msg.h"
 #include "toyonctl/args.h"
 
 struct request {

@@ -11,10 +11,10 @@
 #include <time.h>
 #include <unistd.h>
 
-#include "lib/callback.h"
 #include "lib/cdefs.h"
 #include "lib/fd.h"
-#include "lib/process.h"
+#include "lib/system/process.h"
+#include "lib/terms/callback.h"
 #include "lib/text.h"
 #include "lib/xmalloc.h"
 #include "toyonctl/browser.h"

@@ -9,9 +9,9 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "lib/control.h"
-#include "lib/home.h"
-#include "lib/mode.h"
+#include "lib/ipc/control.h"
+#include "lib/terms/home.h"
+#include "lib/terms/mode.h"
 #include "lib/text.h"
 #include "lib/xmalloc.h"
 #include "toyonctl/api.h"

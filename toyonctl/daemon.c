@@ -5,10 +5,10 @@
 #include <stdlib.h>
 #include <unistd.h>
 
-#include "lib/control.h"
 #include "lib/file.h"
-#include "lib/home.h"
+#include "lib/ipc/control.h"
 #include "lib/log.h"
+#include "lib/terms/home.h"
 #include "lib/xmalloc.h"
 #include "toyonctl/daemon.h"
 #include "toyonctl/manager.h"

@@ -5,7 +5,7 @@
 #include <string.h>
 
 #include "lib/log.h"
-#include "lib/platform.h"
+#include "lib/system/platform.h"
 #include "toyonctl/api.h"
 #include "toyonctl/cmd.h"
 #include "toyonctl/print.h"

@@ -7,8 +7,8 @@
 #include <stdlib.h>
 #include <unistd.h>
 
-#include "lib/door.h"
 #include "lib/fd.h"
+#include "lib/ipc/door.h"
 #include "lib/log.h"
 #include "toyonctl/api.h"
 #include "toyonctl/caught.h"

@@ -8,10 +8,10 @@
 #include <unistd.h>
 
 #include "lib/buf.h"
-#include "lib/callback.h"
 #include "lib/fd.h"
 #include "lib/log.h"
 #include "lib/loop.h"
+#include "lib/terms/callback.h"
 #include "lib/xmalloc.h"
 #include "toyonctl/api.h"
 #include "toyonctl/cmd.h"

@@ -11,8 +11,8 @@
 
 #include "lib/fd.h"
 #include "lib/file.h"
-#include "lib/home.h"
 #include "lib/log.h"
+#include "lib/terms/home.h"
 #include "toyonctl/cmd.h"
 #include "toyonctl/print.h"
 

@@ -3,7 +3,7 @@
 #include <stdlib.h>
 #include <unistd.h>
 
-#include "lib/home.h"
+#include "lib/terms/home.h"
 #include "lib/xmalloc.h"
 #include "toyonctl/manager.h"
 #include "toyonctl/program.h"

@@ -4,7 +4,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "lib/mode.h"
+#include "lib/terms/mode.h"
 #include "lib/xmalloc.h"
 #include "toyonctl/api.h"
 #include "toyonctl/cmd.h"

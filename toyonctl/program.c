@@ -9,7 +9,7 @@
 #include "lib/file.h"
 #include "lib/log.h"
 #include "lib/path.h"
-#include "lib/process.h"
+#include "lib/system/process.h"
 #include "toyonctl/program.h"
 
 int

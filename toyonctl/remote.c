@@ -5,7 +5,7 @@
 #include <string.h>
 
 #include "lib/log.h"
-#include "lib/remote.h"
+#include "lib/terms/remote.h"
 #include "lib/xmalloc.h"
 #include "toyonctl/api.h"
 #include "toyonctl/cmd.h"

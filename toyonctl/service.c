@@ -2,7 +2,7 @@
 
 #include <stdio.h>
 
-#include "lib/control.h"
+#include "lib/ipc/control.h"
 #include "lib/log.h"
 #include "toyonctl/api.h"
 #include "toyonctl/cmd.h"

@@ -7,7 +7,7 @@
 
 #include "lib/json.h"
 #include "lib/log.h"
-#include "lib/remote.h"
+#include "lib/terms/remote.h"
 #include "lib/text.h"
 #include "lib/xmalloc.h"
 #include "toyonctl/print.h"

@@ -5,7 +5,7 @@
 #include <string.h>
 
 #include "lib/buf.h"
-#include "lib/remedy.h"
+#include "lib/terms/remedy.h"
 #include "lib/text.h"
 #include "lib/xmalloc.h"
 #include "toyonctl/cards.h"

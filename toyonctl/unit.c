@@ -4,7 +4,7 @@
 #include <string.h>
 
 #include "lib/file.h"
-#include "lib/home.h"
+#include "lib/terms/home.h"
 #include "lib/xmalloc.h"
 #include "toyonctl/unit.h"
 

@@ -9,12 +9,12 @@
 #include <time.h>
 #include <unistd.h>
 
-#include "lib/child.h"
 #include "lib/fd.h"
-#include "lib/home.h"
+#include "lib/ipc/child.h"
 #include "lib/log.h"
 #include "lib/loop.h"
-#include "lib/process.h"
+#include "lib/system/process.h"
+#include "lib/terms/home.h"
 #include "lib/xmalloc.h"
 #include "toyond/children.h"
 

@@ -5,7 +5,7 @@
 
 #include <stdbool.h>
 
-#include "lib/proto.h"
+#include "lib/ipc/proto.h"
 
 /* Lasts as long as the parent, so a child that restarts gets the same. */
 struct setup {

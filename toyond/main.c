@@ -16,12 +16,12 @@
 #include <string.h>
 #include <unistd.h>
 
-#include "lib/control.h"
 #include "lib/fd.h"
 #include "lib/file.h"
-#include "lib/home.h"
+#include "lib/ipc/control.h"
 #include "lib/log.h"
-#include "lib/process.h"
+#include "lib/system/process.h"
+#include "lib/terms/home.h"
 #include "toyond/children.h"
 
 #define LOG_MAX 10000000

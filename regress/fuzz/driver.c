@@ -11,10 +11,10 @@
 #include <stdio.h>
 #include <unistd.h>
 
-#include "lib/confine.h"
 #include "lib/file.h"
-#include "lib/home.h"
 #include "lib/json.h"
+#include "lib/system/confine.h"
+#include "lib/terms/home.h"
 #include "lib/xmalloc.h"
 #include "regress/fuzz/fuzz.h"
 

@@ -7,14 +7,14 @@
 #include <unistd.h>
 
 #include "lib/file.h"
-#include "lib/home.h"
-#include "lib/policy.h"
-#include "lib/spec.h"
+#include "lib/terms/home.h"
+#include "lib/terms/policy.h"
+#include "lib/terms/spec.h"
 #include "lib/text.h"
 #include "lib/xmalloc.h"
 #include "regress/fuzz/peers.h"
-#include "toyond/engine/card.h"
-#include "toyond/engine/worktree.h"
+#include "toyond/engine/chat/card.h"
+#include "toyond/engine/worktree/worktree.h"
 #include "toyond/roles/roles.h"
 
 #define TOKEN "70ce70ce70ce70ce70ce70ce70ce70ce70ce70ce70ce70ce70ce70ce70ce70ce"

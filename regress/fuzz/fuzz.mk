@@ -29,7 +29,7 @@ $O/fuzz: $(call objs,regress/fuzz toyon-policyd/plist) $O/libproduct.a
 endif
 
 # The names of enum msg_type, in its order.
-$O/msg_types.inc: lib/proto.h
+$O/msg_types.inc: lib/ipc/proto.h
 	$(call step,name) sed -n 's/^.MSG_\([A-Z0-9_]*\).*/"\1",/p' $< >$@
 
 $O/regress/fuzz/peers.o lint-c: $O/msg_types.inc

@@ -11,7 +11,7 @@
 
 #include "lib/fd.h"
 #include "lib/file.h"
-#include "lib/home.h"
+#include "lib/terms/home.h"
 #include "lib/text.h"
 #include "lib/xmalloc.h"
 #include "regress/fuzz/fuzz.h"

@@ -4,9 +4,9 @@
 
 #include "lib/fd.h"
 #include "lib/path.h"
-#include "lib/policy.h"
-#include "lib/remote.h"
-#include "lib/spec.h"
+#include "lib/terms/policy.h"
+#include "lib/terms/remote.h"
+#include "lib/terms/spec.h"
 #include "lib/text.h"
 #include "regress/fuzz/fuzz.h"
 

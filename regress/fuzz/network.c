@@ -8,9 +8,9 @@
 #include <unistd.h>
 
 #include "lib/fd.h"
-#include "lib/host.h"
-#include "lib/net.h"
-#include "lib/netlink.h"
+#include "lib/system/netlink.h"
+#include "lib/terms/host.h"
+#include "lib/terms/net.h"
 #include "regress/fuzz/fuzz.h"
 #include "toyond/egress/address.h"
 #include "toyond/egress/dns.h"

@@ -7,8 +7,8 @@
 #include <unistd.h>
 
 #include "lib/file.h"
-#include "lib/home.h"
 #include "lib/path.h"
+#include "lib/terms/home.h"
 #include "lib/xmalloc.h"
 #include "regress/fuzz/fuzz.h"
 #include "toyon-sandboxd/worker/resolve.h"

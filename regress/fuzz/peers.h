@@ -7,7 +7,7 @@
 #ifndef FUZZ_PEERS_H
 #define FUZZ_PEERS_H
 
-#include "lib/chan.h"
+#include "lib/ipc/chan.h"
 #include "regress/fuzz/fuzz.h"
 
 struct peer {

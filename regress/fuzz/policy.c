@@ -1,6 +1,6 @@
 /* The managed policy, in both of its formats. */
 
-#include "lib/policy.h"
+#include "lib/terms/policy.h"
 #include "regress/fuzz/fuzz.h"
 #include "toyon-policyd/plist/plist.h"
 

@@ -1,14 +1,14 @@
 /* The files that people and repositories write to configure things. */
 
-#include "toyond/engine/settings.h"
-#include "lib/findings.h"
+#include "toyond/engine/project/settings.h"
 #include "lib/path.h"
+#include "lib/terms/findings.h"
 #include "lib/text.h"
 #include "regress/fuzz/fuzz.h"
 #include "toyon-sandboxd/tools/sieve.h"
 #include "toyond/agents/catalog.h"
-#include "toyond/engine/envfile.h"
-#include "toyond/engine/guess.h"
+#include "toyond/engine/project/envfile.h"
+#include "toyond/engine/project/guess.h"
 
 /* Returns whether it has no mistake. */
 static bool

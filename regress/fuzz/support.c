@@ -1,7 +1,7 @@
 /* Taking an input apart, and the checks that several targets make. */
 
-#include "lib/host.h"
 #include "lib/json.h"
+#include "lib/terms/host.h"
 #include "regress/fuzz/fuzz.h"
 
 char *

@@ -7,7 +7,7 @@
 #include "toyonctl/transcript.h"
 #include "toyond/chat/decode.h"
 #include "toyond/chat/linediff.h"
-#include "toyond/engine/blame.h"
+#include "toyond/engine/walls/blame.h"
 
 static void
 ensure_harmless(char *text, const char *but)

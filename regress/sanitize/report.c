@@ -9,7 +9,7 @@
 #include <string.h>
 #include <unistd.h>
 
-#include "lib/msg.h"
+#include "lib/ipc/msg.h"
 #include "regress/sanitize/channel.h"
 
 const char *__ubsan_default_options(void);

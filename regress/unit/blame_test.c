@@ -9,7 +9,7 @@
 #include <string.h>
 
 #include "lib/text.h"
-#include "toyond/engine/blame.h"
+#include "toyond/engine/walls/blame.h"
 
 static void
 each_wall_has_its_advice(void **state)

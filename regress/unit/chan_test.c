@@ -10,8 +10,8 @@
 
 #include <cmocka.h>
 
-#include "lib/chan.h"
 #include "lib/fd.h"
+#include "lib/ipc/chan.h"
 #include "lib/loop.h"
 
 static struct chan *chan;

@@ -9,7 +9,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "lib/home.h"
+#include "lib/terms/home.h"
 #include "toyond/egress/address.h"
 #include "toyond/egress/grant.h"
 #include "toyond/egress/proxy.h"

@@ -10,7 +10,7 @@
 #include <string.h>
 
 #include "lib/cdefs.h"
-#include "lib/host.h"
+#include "lib/terms/host.h"
 
 #define TEN "abcdefghij"
 #define LABEL_63 TEN TEN TEN TEN TEN TEN "abc"

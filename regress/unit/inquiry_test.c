@@ -7,9 +7,9 @@
 
 #include <cmocka.h>
 
-#include "toyond/engine/card.h"
-#include "toyond/engine/inquiry.h"
-#include "toyond/engine/worktree.h"
+#include "toyond/engine/chat/card.h"
+#include "toyond/engine/chat/inquiry.h"
+#include "toyond/engine/worktree/worktree.h"
 
 static struct worktree worktree;
 

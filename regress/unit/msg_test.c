@@ -11,7 +11,7 @@
 #include <cmocka.h>
 
 #include "lib/fd.h"
-#include "lib/msg.h"
+#include "lib/ipc/msg.h"
 
 static void
 fields_and_a_descriptor_arrive_as_sent(void **state)

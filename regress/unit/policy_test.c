@@ -9,8 +9,8 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "lib/host.h"
-#include "lib/policy.h"
+#include "lib/terms/host.h"
+#include "lib/terms/policy.h"
 #include "lib/version.h"
 
 static void

@@ -9,7 +9,7 @@
 #include <string.h>
 
 #include "lib/path.h"
-#include "lib/profile.h"
+#include "lib/system/profile.h"
 #include "lib/text.h"
 #include "lib/xmalloc.h"
 

@@ -11,8 +11,8 @@
 #include <cmocka.h>
 
 #include "lib/file.h"
-#include "lib/fitting.h"
-#include "lib/home.h"
+#include "lib/terms/fitting.h"
+#include "lib/terms/home.h"
 #include "regress/unit/seatbelt.h"
 #include "toyon-sandboxd/walls/bypath.h"
 #include "toyon-sandboxd/walls/look.h"

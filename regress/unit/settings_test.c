@@ -9,10 +9,10 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "lib/findings.h"
-#include "toyond/engine/envfile.h"
-#include "toyond/engine/guess.h"
-#include "toyond/engine/settings.h"
+#include "lib/terms/findings.h"
+#include "toyond/engine/project/envfile.h"
+#include "toyond/engine/project/guess.h"
+#include "toyond/engine/project/settings.h"
 
 /* So that the tables need no backslashes. */
 static char *

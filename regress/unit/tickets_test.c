@@ -9,7 +9,7 @@
 
 #include <cmocka.h>
 
-#include "toyond/engine/tickets.h"
+#include "toyond/engine/api/tickets.h"
 
 static char ticket[64];
 

@@ -3,7 +3,7 @@
 #ifndef SANDBOXD_GIT_INTACT_H
 #define SANDBOXD_GIT_INTACT_H
 
-#include "lib/spec.h"
+#include "lib/terms/spec.h"
 
 /* Each includes those before it. */
 enum need {

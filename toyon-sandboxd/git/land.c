@@ -2,7 +2,7 @@
 
 #include <string.h>
 
-#include "lib/order.h"
+#include "lib/terms/order.h"
 #include "lib/xmalloc.h"
 #include "toyon-sandboxd/git/base.h"
 #include "toyon-sandboxd/git/commit.h"

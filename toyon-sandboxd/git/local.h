@@ -6,7 +6,7 @@
 #ifndef SANDBOXD_GIT_LOCAL_H
 #define SANDBOXD_GIT_LOCAL_H
 
-#include "lib/spec.h"
+#include "lib/terms/spec.h"
 
 struct local_file;
 

@@ -14,8 +14,8 @@
 
 #include "lib/fd.h"
 #include "lib/file.h"
-#include "lib/home.h"
 #include "lib/path.h"
+#include "lib/terms/home.h"
 #include "lib/text.h"
 #include "lib/xmalloc.h"
 #include "toyon-sandboxd/git/disk.h"

@@ -6,7 +6,7 @@
 #include <string.h>
 #include <time.h>
 
-#include "lib/libproc.h"
+#include "lib/system/libproc.h"
 #include "lib/text.h"
 #include "toyon-sandboxd/git/locks.h"
 

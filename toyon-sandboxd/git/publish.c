@@ -7,8 +7,8 @@
 #include <string.h>
 #include <unistd.h>
 
-#include "lib/order.h"
-#include "lib/process.h"
+#include "lib/system/process.h"
+#include "lib/terms/order.h"
 #include "toyon-sandboxd/git/base.h"
 #include "toyon-sandboxd/git/forge.h"
 #include "toyon-sandboxd/git/guarded.h"

@@ -3,7 +3,7 @@
 #ifndef SANDBOXD_GIT_RELINK_H
 #define SANDBOXD_GIT_RELINK_H
 
-#include "lib/spec.h"
+#include "lib/terms/spec.h"
 
 /*
  * Returns NULL, or why it failed; then it can be repeated.  It is for a

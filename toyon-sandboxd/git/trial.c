@@ -2,7 +2,7 @@
 
 #include <unistd.h>
 
-#include "lib/platform.h"
+#include "lib/system/platform.h"
 #include "lib/xmalloc.h"
 #include "toyon-sandboxd/git/config.h"
 #include "toyon-sandboxd/git/disk.h"

@@ -6,8 +6,8 @@
 #include <fcntl.h>
 #include <string.h>
 
-#include "lib/confine.h"
-#include "lib/home.h"
+#include "lib/system/confine.h"
+#include "lib/terms/home.h"
 #include "lib/xmalloc.h"
 #include "toyon-sandboxd/git/disk.h"
 #include "toyon-sandboxd/git/locks.h"

@@ -16,8 +16,8 @@
  *	archive, staged	the work and the user's index, as last archived
  *	before/, after/	as checkpoint.h says
  *
- * Besides what lib/home.h lists, worktrees/ID/ holds, out of every sandbox's
- * sight:
+ * Besides what lib/terms/home.h lists, worktrees/ID/ holds, out of every
+ *sandbox's sight:
  *
  *	lock	held by the job at work
  *	project	the path of the main checkout
@@ -44,7 +44,7 @@
 #ifndef SANDBOXD_GIT_WORKTREE_H
 #define SANDBOXD_GIT_WORKTREE_H
 
-#include "lib/spec.h"
+#include "lib/terms/spec.h"
 #include "toyon-sandboxd/git/git.h"
 
 struct worktree {

@@ -3,7 +3,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "lib/confine.h"
+#include "lib/system/confine.h"
 #include "lib/xmalloc.h"
 #include "toyon-sandboxd/git/git.h"
 #include "toyon-sandboxd/jobs/job.h"

@@ -10,12 +10,12 @@
 #include <time.h>
 #include <unistd.h>
 
-#include "lib/door.h"
 #include "lib/fd.h"
 #include "lib/file.h"
-#include "lib/keeper.h"
+#include "lib/ipc/door.h"
 #include "lib/log.h"
-#include "lib/process.h"
+#include "lib/system/keeper.h"
+#include "lib/system/process.h"
 #include "lib/xmalloc.h"
 #include "toyon-sandboxd/jobs/command.h"
 #include "toyon-sandboxd/jobs/job.h"

@@ -6,7 +6,7 @@
 #include <stdbool.h>
 
 #include "lib/buf.h"
-#include "lib/proto.h"
+#include "lib/ipc/proto.h"
 
 struct command {
 	const char *const *argv;

@@ -10,9 +10,9 @@
 
 #include "lib/fd.h"
 #include "lib/file.h"
-#include "lib/home.h"
 #include "lib/log.h"
-#include "lib/platform.h"
+#include "lib/system/platform.h"
+#include "lib/terms/home.h"
 #include "lib/xmalloc.h"
 #include "toyon-sandboxd/jobs/command.h"
 #include "toyon-sandboxd/jobs/doctor.h"

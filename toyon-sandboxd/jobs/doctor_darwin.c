@@ -4,8 +4,8 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "lib/child.h"
-#include "lib/seatbelt.h"
+#include "lib/ipc/child.h"
+#include "lib/system/seatbelt.h"
 #include "lib/xmalloc.h"
 #include "toyon-sandboxd/jobs/doctor.h"
 

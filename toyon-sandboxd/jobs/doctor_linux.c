@@ -7,8 +7,8 @@
 #include <string.h>
 #include <unistd.h>
 
-#include "lib/child.h"
 #include "lib/file.h"
+#include "lib/ipc/child.h"
 #include "lib/xmalloc.h"
 #include "toyon-sandboxd/jobs/doctor.h"
 #include "toyon-sandboxd/walls/bounds.h"

@@ -9,8 +9,8 @@
 #include <string.h>
 #include <unistd.h>
 
-#include "lib/home.h"
-#include "lib/platform.h"
+#include "lib/system/platform.h"
+#include "lib/terms/home.h"
 #include "lib/xmalloc.h"
 #include "toyon-sandboxd/git/disk.h"
 #include "toyon-sandboxd/jobs/command.h"

@@ -6,7 +6,7 @@
 #include <string.h>
 #include <strings.h>
 
-#include "lib/confine.h"
+#include "lib/system/confine.h"
 #include "lib/xmalloc.h"
 #include "toyon-sandboxd/jobs/job.h"
 #include "toyon-sandboxd/walls/look.h"

@@ -18,9 +18,9 @@
 #include <unistd.h>
 
 #include "lib/file.h"
-#include "lib/home.h"
 #include "lib/json.h"
-#include "lib/platform.h"
+#include "lib/system/platform.h"
+#include "lib/terms/home.h"
 #include "lib/text.h"
 #include "lib/xmalloc.h"
 #include "toyon-sandboxd/jobs/command.h"

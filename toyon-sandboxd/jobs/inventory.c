@@ -5,9 +5,9 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "lib/confine.h"
-#include "lib/home.h"
 #include "lib/json.h"
+#include "lib/system/confine.h"
+#include "lib/terms/home.h"
 #include "lib/xmalloc.h"
 #include "toyon-sandboxd/git/intact.h"
 #include "toyon-sandboxd/jobs/job.h"

@@ -7,7 +7,7 @@
 #ifndef SANDBOXD_JOBS_JOB_H
 #define SANDBOXD_JOBS_JOB_H
 
-#include "lib/spec.h"
+#include "lib/terms/spec.h"
 
 /* A job that returns is done, with no results. */
 typedef void job_fn(const struct spec *, const struct strv *args);
@@ -85,7 +85,7 @@ job_fn	job_inventory;	/* project, root,	what has gone or is damaged...
 			 * branch, for each				*/
 job_fn	job_relink;	/*						*/
 job_fn	job_repair;	/*			"refilled" or "", notes... */
-job_fn	job_settings;	/*			lib/findings.h has them */
+job_fn	job_settings;	/*			lib/terms/findings.h has them */
 job_fn	job_hooks;	/*			those of agents, for a worktree */
 job_fn	job_base_files;	/* text, a limit	paths that have it... */
 job_fn	job_setup;	/* a line for sh	its exit code, its last lines */

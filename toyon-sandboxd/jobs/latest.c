@@ -5,7 +5,7 @@
 #include <string.h>
 
 #include "lib/file.h"
-#include "lib/home.h"
+#include "lib/terms/home.h"
 #include "lib/text.h"
 #include "lib/version.h"
 #include "toyon-sandboxd/jobs/command.h"

@@ -4,11 +4,11 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "lib/callback.h"
-#include "lib/confine.h"
 #include "lib/file.h"
-#include "lib/home.h"
 #include "lib/loop.h"
+#include "lib/system/confine.h"
+#include "lib/terms/callback.h"
+#include "lib/terms/home.h"
 #include "lib/text.h"
 #include "toyon-sandboxd/jobs/job.h"
 #include "toyon-sandboxd/walls/look.h"

@@ -6,7 +6,7 @@
 
 #include "lib/fd.h"
 #include "lib/file.h"
-#include "lib/home.h"
+#include "lib/terms/home.h"
 #include "toyon-sandboxd/jobs/job.h"
 
 /* The text is a secret, and any user can read a program's arguments. */

@@ -3,7 +3,7 @@
 #include <errno.h>
 #include <string.h>
 
-#include "lib/home.h"
+#include "lib/terms/home.h"
 #include "lib/text.h"
 #include "lib/xmalloc.h"
 #include "toyon-sandboxd/jobs/job.h"

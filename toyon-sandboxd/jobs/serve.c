@@ -9,12 +9,12 @@
 #include <string.h>
 #include <unistd.h>
 
-#include "lib/confine.h"
 #include "lib/fd.h"
 #include "lib/file.h"
-#include "lib/home.h"
-#include "lib/platform.h"
 #include "lib/port.h"
+#include "lib/system/confine.h"
+#include "lib/system/platform.h"
+#include "lib/terms/home.h"
 #include "lib/text.h"
 #include "lib/xmalloc.h"
 #include "toyon-sandboxd/jobs/job.h"

@@ -6,8 +6,8 @@
 #include <string.h>
 
 #include "lib/file.h"
-#include "lib/home.h"
 #include "lib/path.h"
+#include "lib/terms/home.h"
 #include "lib/text.h"
 #include "toyon-sandboxd/jobs/job.h"
 #include "toyon-sandboxd/tools/tools.h"

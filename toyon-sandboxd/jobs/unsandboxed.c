@@ -1,8 +1,8 @@
 /* Commands that the user approved with "sandbox": false. */
 
 #include "toyon-sandboxd/jobs/unsandboxed.h"
-#include "lib/home.h"
 #include "lib/path.h"
+#include "lib/terms/home.h"
 #include "toyon-sandboxd/jobs/job.h"
 
 int

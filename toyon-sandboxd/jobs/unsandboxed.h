@@ -3,7 +3,7 @@
 #ifndef SANDBOXD_JOBS_UNSANDBOXED_H
 #define SANDBOXD_JOBS_UNSANDBOXED_H
 
-#include "lib/spec.h"
+#include "lib/terms/spec.h"
 #include "toyon-sandboxd/jobs/command.h"
 
 /*

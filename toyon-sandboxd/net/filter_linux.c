@@ -16,8 +16,8 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "lib/net.h"
-#include "lib/netlink.h"
+#include "lib/system/netlink.h"
+#include "lib/terms/net.h"
 #include "lib/xmalloc.h"
 #include "toyon-sandboxd/net/steps.h"
 

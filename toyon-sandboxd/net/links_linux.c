@@ -8,8 +8,8 @@
 #include <string.h>
 #include <unistd.h>
 
-#include "lib/net.h"
-#include "lib/netlink.h"
+#include "lib/system/netlink.h"
+#include "lib/terms/net.h"
 #include "toyon-sandboxd/net/steps.h"
 
 #define CREATE (NLM_F_ACK | NLM_F_CREATE)

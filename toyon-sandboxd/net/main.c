@@ -3,10 +3,10 @@
 #include <fcntl.h>
 
 #include "lib/fd.h"
+#include "lib/ipc/msg.h"
 #include "lib/log.h"
-#include "lib/msg.h"
-#include "lib/net.h"
-#include "lib/netlink.h"
+#include "lib/system/netlink.h"
+#include "lib/terms/net.h"
 #include "toyon-sandboxd/net/steps.h"
 
 static void

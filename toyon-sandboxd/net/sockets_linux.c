@@ -6,7 +6,7 @@
 #include <netinet/in.h>
 
 #include "lib/file.h"
-#include "lib/net.h"
+#include "lib/terms/net.h"
 #include "toyon-sandboxd/net/steps.h"
 
 #define DNS_PORT 53

@@ -4,7 +4,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "lib/msg.h"
+#include "lib/ipc/msg.h"
 #include "lib/xmalloc.h"
 #include "toyon-sandboxd/net/steps.h"
 

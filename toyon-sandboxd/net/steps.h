@@ -1,6 +1,6 @@
 /*
- * The steps that build a worktree's network, which lib/net.h describes.  None
- * returns if it fails.  A descriptor that one returns is the caller's.
+ * The steps that build a worktree's network, which lib/terms/net.h describes.
+ * None returns if it fails.  A descriptor that one returns is the caller's.
  */
 
 #ifndef SANDBOXD_NET_STEPS_H

@@ -6,7 +6,7 @@
 #include <string.h>
 #include <unistd.h>
 
-#include "lib/libproc.h"
+#include "lib/system/libproc.h"
 #include "toyon-sandboxd/probe/kernel.h"
 
 /* From <servers/bootstrap.h>, which a cross-compiler does not have. */

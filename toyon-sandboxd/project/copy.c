@@ -16,8 +16,8 @@
 #include <unistd.h>
 
 #include "lib/fd.h"
-#include "lib/home.h"
 #include "lib/path.h"
+#include "lib/terms/home.h"
 #include "lib/xmalloc.h"
 #include "toyon-sandboxd/git/disk.h"
 #include "toyon-sandboxd/git/linked.h"

@@ -4,8 +4,8 @@
 #include <errno.h>
 #include <string.h>
 
-#include "lib/confine.h"
 #include "lib/file.h"
+#include "lib/system/confine.h"
 #include "lib/xmalloc.h"
 #include "toyon-sandboxd/git/disk.h"
 #include "toyon-sandboxd/git/worktree.h"

@@ -3,8 +3,8 @@
 #ifndef SANDBOXD_PROJECT_GATHER_H
 #define SANDBOXD_PROJECT_GATHER_H
 
-#include "lib/findings.h"
-#include "lib/spec.h"
+#include "lib/terms/findings.h"
+#include "lib/terms/spec.h"
 
 /* Env files, dependencies, and what .worktreeinclude names. */
 void gather_untracked(const struct spec *, struct strv *found);

@@ -4,10 +4,10 @@
 
 #include <string.h>
 
-#include "lib/confine.h"
 #include "lib/file.h"
-#include "lib/home.h"
 #include "lib/log.h"
+#include "lib/system/confine.h"
+#include "lib/terms/home.h"
 #include "lib/xmalloc.h"
 #include "toyon-sandboxd/git/disk.h"
 #include "toyon-sandboxd/git/locks.h"

@@ -7,10 +7,10 @@
 #include <qrencode.h>
 #include <unistd.h>
 
-#include "lib/confine.h"
 #include "lib/file.h"
+#include "lib/ipc/msg.h"
 #include "lib/log.h"
-#include "lib/msg.h"
+#include "lib/system/confine.h"
 
 int
 main(void)

@@ -5,7 +5,7 @@
 #include <string.h>
 #include <unistd.h>
 
-#include "lib/home.h"
+#include "lib/terms/home.h"
 #include "lib/text.h"
 #include "lib/xmalloc.h"
 #include "toyon-sandboxd/tools/place.h"

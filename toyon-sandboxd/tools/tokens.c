@@ -4,7 +4,7 @@
 #include <string.h>
 
 #include "lib/file.h"
-#include "lib/host.h"
+#include "lib/terms/host.h"
 #include "lib/text.h"
 #include "lib/xmalloc.h"
 #include "toyon-sandboxd/tools/place.h"

@@ -10,8 +10,8 @@
 #include <string.h>
 
 #include "lib/file.h"
-#include "lib/home.h"
 #include "lib/path.h"
+#include "lib/terms/home.h"
 #include "lib/text.h"
 #include "lib/xmalloc.h"
 #include "toyon-sandboxd/tools/place.h"

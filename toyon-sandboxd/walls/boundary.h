@@ -6,7 +6,7 @@
 #ifndef SANDBOXD_WALLS_BOUNDARY_H
 #define SANDBOXD_WALLS_BOUNDARY_H
 
-#include "lib/spec.h"
+#include "lib/terms/spec.h"
 
 struct boundary;
 

@@ -6,10 +6,10 @@
 #include <unistd.h>
 
 #include "lib/file.h"
-#include "lib/fitting.h"
-#include "lib/home.h"
 #include "lib/log.h"
 #include "lib/path.h"
+#include "lib/terms/fitting.h"
+#include "lib/terms/home.h"
 #include "lib/text.h"
 #include "lib/xmalloc.h"
 #include "toyon-sandboxd/walls/fittings.h"

@@ -1,4 +1,5 @@
-/* Putting an agent's fittings, as lib/fitting.h has them, into its sandbox. */
+/* Putting an agent's fittings, as lib/terms/fitting.h has them, into its
+ * sandbox. */
 
 #ifndef SANDBOXD_WALLS_FITTINGS_H
 #define SANDBOXD_WALLS_FITTINGS_H

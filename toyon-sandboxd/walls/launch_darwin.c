@@ -10,10 +10,10 @@
 #include <unistd.h>
 
 #include "lib/fd.h"
-#include "lib/libproc.h"
 #include "lib/log.h"
-#include "lib/process.h"
-#include "lib/seatbelt.h"
+#include "lib/system/libproc.h"
+#include "lib/system/process.h"
+#include "lib/system/seatbelt.h"
 #include "lib/xmalloc.h"
 #include "toyon-sandboxd/walls/bypath.h"
 #include "toyon-sandboxd/walls/guard.h"

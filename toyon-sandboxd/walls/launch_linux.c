@@ -11,7 +11,7 @@
 
 #include "lib/fd.h"
 #include "lib/log.h"
-#include "lib/process.h"
+#include "lib/system/process.h"
 #include "lib/xmalloc.h"
 #include "toyon-sandboxd/walls/bounds.h"
 #include "toyon-sandboxd/walls/filter.h"

@@ -12,8 +12,8 @@
 
 #include "lib/fd.h"
 #include "lib/file.h"
-#include "lib/home.h"
 #include "lib/log.h"
+#include "lib/terms/home.h"
 #include "lib/xmalloc.h"
 #include "toyon-sandboxd/git/relink.h"
 #include "toyon-sandboxd/walls/fittings.h"

@@ -3,7 +3,7 @@
 #ifndef SANDBOXD_WALLS_PREPARE_H
 #define SANDBOXD_WALLS_PREPARE_H
 
-#include "lib/spec.h"
+#include "lib/terms/spec.h"
 
 /* Makes the folders and placeholders, and mends .git.  Failure is fatal. */
 void prepare(const struct spec *, enum sandbox_kind);

@@ -3,8 +3,8 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "lib/home.h"
 #include "lib/path.h"
+#include "lib/terms/home.h"
 #include "toyon-sandboxd/walls/look.h"
 #include "toyon-sandboxd/walls/rules.h"
 #include "toyon-sandboxd/walls/system.h"

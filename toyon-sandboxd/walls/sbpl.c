@@ -36,7 +36,7 @@ static const char *const always[] = {
 	"(allow iokit-open (iokit-registry-entry-class "
 	"\"RootDomainUserClient\"))",
 
-	/* The network is not walled: lib/net.h needs namespaces. */
+	/* The network is not walled: lib/terms/net.h needs namespaces. */
 	"(allow system-socket (socket-domain AF_UNIX) (socket-domain AF_INET) "
 	"(socket-domain AF_INET6))",
 	"(allow system-socket (require-all (socket-domain AF_SYSTEM) "

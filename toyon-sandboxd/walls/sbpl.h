@@ -3,7 +3,7 @@
 #ifndef SANDBOXD_WALLS_SBPL_H
 #define SANDBOXD_WALLS_SBPL_H
 
-#include "lib/profile.h"
+#include "lib/system/profile.h"
 #include "toyon-sandboxd/walls/table.h"
 
 /*

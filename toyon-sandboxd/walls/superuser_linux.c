@@ -12,7 +12,7 @@
 #include "lib/fd.h"
 #include "lib/file.h"
 #include "lib/log.h"
-#include "lib/process.h"
+#include "lib/system/process.h"
 #include "lib/xmalloc.h"
 #include "toyon-sandboxd/walls/mount.h"
 #include "toyon-sandboxd/walls/superuser.h"

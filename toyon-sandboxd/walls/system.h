@@ -3,7 +3,7 @@
 #ifndef SANDBOXD_WALLS_SYSTEM_H
 #define SANDBOXD_WALLS_SYSTEM_H
 
-#include "lib/home.h"
+#include "lib/terms/home.h"
 #include "toyon-sandboxd/walls/boundary.h"
 
 /* Adds the system's folders, its devices, and the files that name hosts. */

@@ -7,9 +7,9 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "lib/chan.h"
+#include "lib/ipc/chan.h"
 #include "lib/loop.h"
-#include "lib/process.h"
+#include "lib/system/process.h"
 #include "lib/xmalloc.h"
 #include "toyon-sandboxd/worker/doors.h"
 #include "toyon-sandboxd/worker/files.h"

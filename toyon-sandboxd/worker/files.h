@@ -3,7 +3,7 @@
 #ifndef SANDBOXD_WORKER_FILES_H
 #define SANDBOXD_WORKER_FILES_H
 
-#include "lib/chan.h"
+#include "lib/ipc/chan.h"
 #include "toyon-sandboxd/worker/plan.h"
 
 /* Answers MSG_FILE_READ or MSG_FILE_SAVE.  False if it is malformed. */

@@ -5,9 +5,9 @@
 #include <stdlib.h>
 #include <unistd.h>
 
-#include "lib/libproc.h"
 #include "lib/log.h"
-#include "lib/seatbelt.h"
+#include "lib/system/libproc.h"
+#include "lib/system/seatbelt.h"
 #include "toyon-sandboxd/worker/inmates.h"
 
 static pid_t worker;

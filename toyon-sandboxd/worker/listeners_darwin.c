@@ -8,7 +8,7 @@
 #include <string.h>
 #include <unistd.h>
 
-#include "lib/libproc.h"
+#include "lib/system/libproc.h"
 #include "toyon-sandboxd/worker/listeners.h"
 
 #define GENERATIONS_MAX 64

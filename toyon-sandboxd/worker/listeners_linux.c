@@ -18,8 +18,8 @@
 
 #include "lib/fd.h"
 #include "lib/file.h"
-#include "lib/netlink.h"
 #include "lib/strv.h"
+#include "lib/system/netlink.h"
 #include "lib/text.h"
 #include "lib/xmalloc.h"
 #include "toyon-sandboxd/worker/listeners.h"

@@ -14,12 +14,12 @@
 #include <stdlib.h>
 #include <unistd.h>
 
-#include "lib/chan.h"
 #include "lib/fd.h"
 #include "lib/file.h"
+#include "lib/ipc/chan.h"
 #include "lib/log.h"
 #include "lib/loop.h"
-#include "lib/process.h"
+#include "lib/system/process.h"
 #include "toyon-sandboxd/worker/doors.h"
 #include "toyon-sandboxd/worker/inmates.h"
 #include "toyon-sandboxd/worker/plan.h"

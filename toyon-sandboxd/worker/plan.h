@@ -16,7 +16,7 @@
 #ifndef SANDBOXD_WORKER_PLAN_H
 #define SANDBOXD_WORKER_PLAN_H
 
-#include "lib/msg.h"
+#include "lib/ipc/msg.h"
 
 #define PLAN_FD 4
 

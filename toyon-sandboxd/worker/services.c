@@ -6,9 +6,9 @@
 #include <string.h>
 #include <time.h>
 
-#include "lib/chan.h"
 #include "lib/fd.h"
 #include "lib/file.h"
+#include "lib/ipc/chan.h"
 #include "lib/xmalloc.h"
 #include "toyon-sandboxd/worker/ports.h"
 #include "toyon-sandboxd/worker/services.h"

@@ -11,9 +11,9 @@
 #include <unistd.h>
 
 #include "lib/fd.h"
-#include "lib/keeper.h"
 #include "lib/log.h"
-#include "lib/process.h"
+#include "lib/system/keeper.h"
+#include "lib/system/process.h"
 #include "toyon-sandboxd/worker/spawn.h"
 
 /* Programs that call select(2) break beyond this; others raise it. */

@@ -5,7 +5,7 @@
 
 #include <sys/types.h>
 
-#include "lib/door.h"
+#include "lib/ipc/door.h"
 
 /*
  * Starts the command as the leader of a new session, with run->env as its whole

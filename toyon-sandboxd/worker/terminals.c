@@ -10,7 +10,7 @@
 
 #include "lib/fd.h"
 #include "lib/loop.h"
-#include "lib/process.h"
+#include "lib/system/process.h"
 #include "lib/xmalloc.h"
 #include "toyon-sandboxd/worker/spawn.h"
 #include "toyon-sandboxd/worker/terminals.h"

@@ -9,7 +9,7 @@
 #include <stdint.h>
 
 #include "lib/buf.h"
-#include "lib/door.h"
+#include "lib/ipc/door.h"
 
 #define TERMINALS_MAX 16
 

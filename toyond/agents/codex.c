@@ -2,7 +2,7 @@
 
 #include <stdlib.h>
 
-#include "lib/home.h"
+#include "lib/terms/home.h"
 #include "lib/xmalloc.h"
 #include "toyond/agents/codex/filter.h"
 #include "toyond/agents/profile.h"

@@ -3,8 +3,8 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "lib/home.h"
-#include "lib/host.h"
+#include "lib/terms/home.h"
+#include "lib/terms/host.h"
 #include "lib/text.h"
 #include "lib/xmalloc.h"
 #include "toyond/agents/entry.h"

@@ -3,10 +3,10 @@
 #ifndef TOYOND_AGENTS_PROFILE_H
 #define TOYOND_AGENTS_PROFILE_H
 
-#include "lib/fitting.h"
+#include "lib/ipc/proto.h"
 #include "lib/json.h"
-#include "lib/platform.h"
-#include "lib/proto.h"
+#include "lib/system/platform.h"
+#include "lib/terms/fitting.h"
 
 /* How one process of an agent is started. */
 struct launch {

@@ -8,10 +8,10 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "lib/child.h"
-#include "lib/confine.h"
-#include "lib/home.h"
+#include "lib/ipc/child.h"
 #include "lib/log.h"
+#include "lib/system/confine.h"
+#include "lib/terms/home.h"
 #include "lib/xmalloc.h"
 #include "toyond/chat/answer.h"
 #include "toyond/chat/mcp.h"

@@ -3,7 +3,7 @@
 #ifndef TOYOND_CHAT_CONVERSATION_H
 #define TOYOND_CHAT_CONVERSATION_H
 
-#include "lib/proto.h"
+#include "lib/ipc/proto.h"
 #include "toyond/agents/profile.h"
 
 struct conversation {

@@ -6,8 +6,8 @@
 #ifndef TOYOND_CHAT_MCP_H
 #define TOYOND_CHAT_MCP_H
 
+#include "lib/ipc/msg.h"
 #include "lib/json.h"
-#include "lib/msg.h"
 
 /* A new array for ACP's mcpServers, with the bearer in it. */
 json_t *mcp_servers(void);

@@ -6,8 +6,8 @@
 #ifndef TOYOND_CHAT_MCP_TOOLS_H
 #define TOYOND_CHAT_MCP_TOOLS_H
 
+#include "lib/ipc/msg.h"
 #include "lib/json.h"
-#include "lib/msg.h"
 
 struct mcp_tool {
 	const char *name;

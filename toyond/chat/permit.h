@@ -6,7 +6,7 @@
 #include <stdbool.h>
 #include <stddef.h>
 
-#include "lib/proto.h"
+#include "lib/ipc/proto.h"
 
 enum permit_act {
 	ACT_OTHER,

@@ -2,7 +2,7 @@
 
 #include "toyond/chat/plan.h"
 #include "lib/buf.h"
-#include "lib/proto.h"
+#include "lib/ipc/proto.h"
 #include "toyond/chat/report.h"
 #include "toyond/chat/ticket.h"
 

@@ -6,7 +6,7 @@
 #include <string.h>
 
 #include "lib/buf.h"
-#include "lib/proto.h"
+#include "lib/ipc/proto.h"
 #include "lib/text.h"
 #include "lib/xmalloc.h"
 #include "toyond/chat/decode.h"

@@ -1,8 +1,8 @@
 /* What an agent may cost in one turn. */
 
 #include "toyond/chat/quota.h"
-#include "lib/process.h"
-#include "lib/proto.h"
+#include "lib/ipc/proto.h"
+#include "lib/system/process.h"
 #include "toyond/chat/queue.h"
 
 #define WRITTEN_MAX (128 * MB)

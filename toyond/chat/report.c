@@ -4,10 +4,10 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "lib/child.h"
-#include "lib/home.h"
+#include "lib/ipc/child.h"
 #include "lib/log.h"
 #include "lib/loop.h"
+#include "lib/terms/home.h"
 #include "lib/xmalloc.h"
 #include "toyond/chat/quota.h"
 #include "toyond/chat/report.h"

@@ -3,8 +3,8 @@
 #ifndef TOYOND_CHAT_REPORT_H
 #define TOYOND_CHAT_REPORT_H
 
+#include "lib/ipc/msg.h"
 #include "lib/json.h"
-#include "lib/msg.h"
 
 /*
  * As transcript_keep, not durable and durable, and as transcript_add.  The

@@ -10,9 +10,9 @@
 
 #include "lib/buf.h"
 #include "lib/fd.h"
+#include "lib/ipc/proto.h"
 #include "lib/log.h"
 #include "lib/loop.h"
-#include "lib/proto.h"
 #include "lib/text.h"
 #include "lib/xmalloc.h"
 #include "toyond/chat/decode.h"

@@ -2,10 +2,10 @@
 
 #include <stdlib.h>
 
-#include "lib/chan.h"
-#include "lib/home.h"
+#include "lib/ipc/chan.h"
 #include "lib/loop.h"
 #include "lib/path.h"
+#include "lib/terms/home.h"
 #include "lib/text.h"
 #include "lib/xmalloc.h"
 #include "toyond/chat/targets.h"

@@ -8,8 +8,8 @@
 
 #include <stdint.h>
 
+#include "lib/ipc/proto.h"
 #include "lib/json.h"
-#include "lib/proto.h"
 
 /*
  * Takes a file open for reading and appending, and drops a torn last line.

@@ -3,7 +3,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "lib/host.h"
+#include "lib/terms/host.h"
 #include "toyond/egress/address.h"
 #include "toyond/egress/dns.h"
 

@@ -2,10 +2,10 @@
 
 #include <stdlib.h>
 
-#include "lib/child.h"
-#include "lib/confine.h"
 #include "lib/fd.h"
-#include "lib/host.h"
+#include "lib/ipc/child.h"
+#include "lib/system/confine.h"
+#include "lib/terms/host.h"
 #include "toyond/egress/connection.h"
 #include "toyond/egress/inward.h"
 #include "toyond/egress/limits.h"

@@ -3,8 +3,8 @@
  * way out.  The parent starts the same children on each system.
  */
 
-#include "lib/child.h"
-#include "lib/confine.h"
+#include "lib/ipc/child.h"
+#include "lib/system/confine.h"
 #include "toyond/roles/roles.h"
 
 static struct chan *peers[ROLE_COUNT];

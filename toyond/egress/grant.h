@@ -1,4 +1,5 @@
-/* What a worktree's rules allow.  Rules and hosts are clean: see lib/host.h. */
+/* What a worktree's rules allow.  Rules and hosts are clean: see
+ * lib/terms/host.h. */
 
 #ifndef EGRESS_GRANT_H
 #define EGRESS_GRANT_H

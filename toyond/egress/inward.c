@@ -1,9 +1,9 @@
 /* Connections from a worktree to Toyon's own port. */
 
 #include "toyond/egress/inward.h"
-#include "lib/chan.h"
-#include "lib/home.h"
+#include "lib/ipc/chan.h"
 #include "lib/pump.h"
+#include "lib/terms/home.h"
 #include "toyond/egress/address.h"
 
 /* Each message that waits holds a descriptor. */

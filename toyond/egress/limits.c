@@ -3,9 +3,9 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "lib/host.h"
-#include "lib/policy.h"
-#include "lib/spec.h"
+#include "lib/terms/host.h"
+#include "lib/terms/policy.h"
+#include "lib/terms/spec.h"
 #include "lib/text.h"
 #include "lib/xmalloc.h"
 #include "toyond/egress/limits.h"

@@ -3,7 +3,7 @@
 #ifndef EGRESS_LIMITS_H
 #define EGRESS_LIMITS_H
 
-#include "lib/msg.h"
+#include "lib/ipc/msg.h"
 #include "toyond/egress/grant.h"
 
 /* Takes MSG_NET_LIMITS. */

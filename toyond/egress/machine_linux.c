@@ -12,7 +12,7 @@
 #include <string.h>
 
 #include "lib/log.h"
-#include "lib/netlink.h"
+#include "lib/system/netlink.h"
 #include "toyond/egress/address.h"
 #include "toyond/egress/machine.h"
 

@@ -5,8 +5,8 @@
 #include <string.h>
 #include <unistd.h>
 
-#include "lib/host.h"
-#include "lib/net.h"
+#include "lib/terms/host.h"
+#include "lib/terms/net.h"
 #include "toyond/egress/address.h"
 #include "toyond/egress/grant.h"
 #include "toyond/egress/names.h"

@@ -3,7 +3,7 @@
 #include <string.h>
 #include <time.h>
 
-#include "lib/chan.h"
+#include "lib/ipc/chan.h"
 #include "lib/log.h"
 #include "lib/xmalloc.h"
 #include "toyond/egress/notice.h"

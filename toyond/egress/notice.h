@@ -5,7 +5,7 @@
 
 #include <stdint.h>
 
-#include "lib/chan.h"
+#include "lib/ipc/chan.h"
 
 #define NOTICES_PER_SECOND 32
 

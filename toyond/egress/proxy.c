@@ -8,9 +8,9 @@
 #include <strings.h>
 #include <unistd.h>
 
-#include "lib/host.h"
 #include "lib/log.h"
 #include "lib/strv.h"
+#include "lib/terms/host.h"
 #include "lib/text.h"
 #include "lib/xmalloc.h"
 #include "toyond/egress/address.h"

@@ -10,8 +10,8 @@
 
 #include <string.h>
 
-#include "lib/net.h"
-#include "lib/netlink.h"
+#include "lib/system/netlink.h"
+#include "lib/terms/net.h"
 #include "toyond/egress/address.h"
 #include "toyond/egress/queue.h"
 

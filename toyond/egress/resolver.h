@@ -7,7 +7,7 @@
 #ifndef EGRESS_RESOLVER_H
 #define EGRESS_RESOLVER_H
 
-#include "lib/chan.h"
+#include "lib/ipc/chan.h"
 #include "toyond/egress/address.h"
 
 struct lookup;

@@ -1,10 +1,11 @@
-/* Egress's service to one worktree's network, which lib/net.h describes. */
+/* Egress's service to one worktree's network, which lib/terms/net.h describes.
+ */
 
 #ifndef EGRESS_SERVICE_H
 #define EGRESS_SERVICE_H
 
-#include "lib/net.h"
 #include "lib/strv.h"
+#include "lib/terms/net.h"
 
 /* Takes the descriptor.  A part that it has already begins a new network. */
 void service_add_part(const char *worktree, enum net_part, int fd);

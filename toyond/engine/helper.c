@@ -1,7 +1,7 @@
 /* Tasks that do a part of a request. */
 
 #include "toyond/engine/helper.h"
-#include "toyond/engine/worktree.h"
+#include "toyond/engine/worktree/worktree.h"
 
 static struct task *
 request_of(const struct task *helper)

@@ -5,8 +5,8 @@
 
 #include "lib/fd.h"
 #include "toyond/engine/sandboxd.h"
-#include "toyond/engine/walls.h"
-#include "toyond/engine/worktree.h"
+#include "toyond/engine/walls/walls.h"
+#include "toyond/engine/worktree/worktree.h"
 
 static struct chan *sandboxd;
 

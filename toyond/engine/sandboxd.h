@@ -3,7 +3,7 @@
 #ifndef ENGINE_SANDBOXD_H
 #define ENGINE_SANDBOXD_H
 
-#include "lib/spec.h"
+#include "lib/terms/spec.h"
 #include "toyond/engine/task.h"
 
 /* Why a call fails that it never answered. */

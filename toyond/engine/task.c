@@ -5,9 +5,9 @@
 #include "lib/fd.h"
 #include "lib/loop.h"
 #include "lib/xmalloc.h"
-#include "toyond/engine/events.h"
+#include "toyond/engine/api/events.h"
 #include "toyond/engine/task.h"
-#include "toyond/engine/unfinished.h"
+#include "toyond/engine/worktree/unfinished.h"
 
 struct task_list tasks = TAILQ_HEAD_INITIALIZER(tasks);
 

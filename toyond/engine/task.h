@@ -9,7 +9,7 @@
 
 #include <sys/queue.h>
 
-#include "lib/chan.h"
+#include "lib/ipc/chan.h"
 #include "lib/json.h"
 
 struct task;

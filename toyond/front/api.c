@@ -7,8 +7,8 @@
 #include <string.h>
 #include <strings.h>
 
-#include "lib/chan.h"
 #include "lib/file.h"
+#include "lib/ipc/chan.h"
 #include "lib/log.h"
 #include "lib/loop.h"
 #include "lib/xmalloc.h"

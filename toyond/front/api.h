@@ -5,7 +5,7 @@
 
 #include <microhttpd.h>
 
-#include "lib/msg.h"
+#include "lib/ipc/msg.h"
 
 /*
  * The front is given only this, and closes each WebSocket that an earlier token

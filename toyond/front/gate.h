@@ -5,7 +5,7 @@
 
 #include <sys/socket.h>
 
-#include "lib/remote.h"
+#include "lib/terms/remote.h"
 #include "toyond/front/head.h"
 
 struct gate_config {

@@ -3,7 +3,7 @@
 #ifndef FRONT_LISTENER_H
 #define FRONT_LISTENER_H
 
-#include "lib/msg.h"
+#include "lib/ipc/msg.h"
 #include "toyond/front/gate.h"
 
 /* Finds the sockets that the parent gave.  The configuration must last. */

@@ -2,11 +2,11 @@
 
 #include <sodium.h>
 
-#include "lib/child.h"
-#include "lib/confine.h"
-#include "lib/home.h"
+#include "lib/ipc/child.h"
 #include "lib/json.h"
 #include "lib/log.h"
+#include "lib/system/confine.h"
+#include "lib/terms/home.h"
 #include "toyond/front/api.h"
 #include "toyond/front/config.h"
 #include "toyond/front/listener.h"

@@ -3,7 +3,7 @@
 #ifndef FRONT_OWN_H
 #define FRONT_OWN_H
 
-#include "lib/proto.h"
+#include "lib/ipc/proto.h"
 #include "toyond/front/head.h"
 
 /* why is a constant that needs no escaping in JSON. */

@@ -6,7 +6,7 @@
 #ifndef FRONT_REWRITE_H
 #define FRONT_REWRITE_H
 
-#include "lib/remote.h"
+#include "lib/terms/remote.h"
 #include "toyond/front/head.h"
 #include "toyond/front/unpack.h"
 

@@ -9,7 +9,7 @@
 
 #include <sys/queue.h>
 
-#include "lib/msg.h"
+#include "lib/ipc/msg.h"
 #include "toyond/front/frames.h"
 
 struct streams {

@@ -4,8 +4,8 @@
 
 #include <stdlib.h>
 
-#include "lib/chan.h"
 #include "lib/fd.h"
+#include "lib/ipc/chan.h"
 #include "lib/xmalloc.h"
 #include "toyond/front/api.h"
 #include "toyond/front/upstream.h"

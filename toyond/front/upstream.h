@@ -8,7 +8,7 @@
 
 #include <stdbool.h>
 
-#include "lib/proto.h"
+#include "lib/ipc/proto.h"
 
 struct upstream_answer {
 	enum preview_state state;

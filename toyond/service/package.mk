@@ -27,7 +27,7 @@ $(IMAGE)/source.tar.gz: $(SOURCE)
 	$(call step,tar) COPYFILE_DISABLE=1 tar -czf $@ $^
 
 $O/toyonctl/unit.o lint-c: $O/$(SERVICE)/toyond.service.in.inc
-$O/toyond/engine/op_deploy.o lint-c: $O/$(SERVICE)/fly.toml.in.inc
+$O/toyond/engine/machine/op_deploy.o lint-c: $O/$(SERVICE)/fly.toml.in.inc
 
 install_in = $(SERVICE)/install.sh "$(1)" "$(2)" "$(3)" $O $(PROGRAMS)
 

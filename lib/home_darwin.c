@@ -1,9 +1,0 @@
-/* Where a sandbox finds Toyon's programs on macOS: where they are installed. */
-
-#include "lib/home.h"
-
-char *
-home_program_inside(const char *name)
-{
-	return home_program(name);
-}

@@ -1,0 +1,135 @@
+/*
+ * Closing a project.  Its worktrees are archived and it leaves the list, but
+ * nothing is forgotten: opening it again brings all back.
+ */
+
+#include "toyond/engine/api/api.h"
+#include "toyond/engine/api/client.h"
+#include "toyond/engine/api/operations.h"
+#include "toyond/engine/chat/card.h"
+#include "toyond/engine/helper.h"
+#include "toyond/engine/sandboxd.h"
+#include "toyond/engine/worktree/worktree.h"
+
+/* By its name first, as there may be no repository left to ask. */
+static enum step
+inspect_unless_known(struct task *t)
+{
+	if ((t->project = project_by_root(api_text(t, "path"))) != NULL)
+		return STEP_NEXT;
+	return project_inspect(t);
+}
+
+static enum step
+require_open(struct task *t)
+{
+	if (t->project == NULL)
+		t->project = project_by_root(task_result(t, 0));
+	if (t->project == NULL || t->project->closed)
+		return task_fail(t, 404,
+		    "%s is not open; toyonctl projects lists those that are",
+		    api_text(t, "path"));
+	json_object_set_new(t->args, "done", json_array());
+	return STEP_NEXT;
+}
+
+static enum step
+require_rest(struct task *t)
+{
+	const struct worktree *w;
+
+	TAILQ_FOREACH(w, &worktrees, entry)
+		if (w->project == t->project && w->busy &&
+		    !api_flag(t, "cancel"))
+			return task_fail(t, 409,
+			    "the agent of %s is at work; toyonctl cancel %s "
+			    "stops it",
+			    w->id, w->id);
+	return STEP_NEXT;
+}
+
+static enum step
+look(struct task *t)
+{
+	const struct project *p = t->project;
+
+	return sandboxd_errand(t, "inventory",
+	    ARGV(p->id, p->root, p->gitdir, "", ""));
+}
+
+static enum step
+note_gone(struct task *t)
+{
+	json_object_set_new(t->args, "gone", json_boolean(t->results.n > 0));
+	return STEP_NEXT;
+}
+
+static struct worktree *
+first_open(const struct project *p)
+{
+	struct worktree *w;
+
+	TAILQ_FOREACH(w, &worktrees, entry)
+		if (w->project == p && w->phase != PHASE_ARCHIVED)
+			break;
+	return w;
+}
+
+/* Runs again for each. */
+static enum step
+archive_each(struct task *t)
+{
+	const char *why = json_get_string(json_object_get(t->args, "failure"),
+	    "why");
+	struct worktree *w = first_open(t->project);
+	struct task *helper;
+
+	if (why != NULL)
+		return task_fail(t, 409,
+		    "the project stays open, as a worktree cannot be archived: "
+		    "%s",
+		    why);
+	if (w == NULL)
+		return STEP_NEXT;
+
+	helper = helper_new(t,
+	    api_flag(t, "gone") ? op_archive_in_place : op_archive);
+	helper->worktree = w;
+	json_object_set(helper->args, "cancel",
+	    json_object_get(t->args, "cancel"));
+	return task_wait(t, t);
+}
+
+static enum step
+mark_closed(struct task *t)
+{
+	struct project *p = t->project;
+	struct card *card;
+	const char *why;
+
+	p->closed = true;
+	if ((why = project_save(p)) != NULL) {
+		p->closed = false;
+		return task_fail(t, 500, "%s", why);
+	}
+
+	p->spare.wanted = 0;
+	while ((card = card_first(p, NULL, NULL)) != NULL)
+		card_withdraw(card, NULL);
+	events_stale("projects", NULL);
+	return STEP_NEXT;
+}
+
+static enum step
+reply(struct task *t)
+{
+	json_t *value = project_to_json(t->project);
+
+	spare_sweep();
+	json_object_set(value, "archived", json_object_get(t->args, "done"));
+	return client_reply(t, value);
+}
+
+step_fn *const op_close[] = { inspect_unless_known, require_open, require_rest,
+	look, note_gone, archive_each, mark_closed, spare_await, spare_drop,
+	reply, NULL };

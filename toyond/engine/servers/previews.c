@@ -1,0 +1,181 @@
+/* Giving the front its connections to dev servers. */
+
+#include <stdlib.h>
+#include <string.h>
+
+#include "toyond/engine/api/api.h"
+#include "toyond/engine/machine/remote.h"
+#include "toyond/engine/servers/previews.h"
+#include "toyond/engine/servers/supervisor.h"
+#include "toyond/engine/store.h"
+#include "toyond/engine/worktree/worktree.h"
+
+/* How long a request is held for a server that is starting. */
+#define HASTY_MS 1000
+#define PATIENT_MS 60000
+
+/* No event tells that a server has begun to listen, so a request looks again.
+ */
+#define AGAIN_MS 50
+
+#define NO_SUCH                                                         \
+	"Its worktree may have been removed; toyonctl show ID gives a " \
+	"preview's address."
+
+static struct chan *front;
+
+static enum step check_server(struct task *), connect_inside(struct task *),
+    hand_over(struct task *);
+
+static step_fn *const attempt[] = { check_server, SERVICES, connect_inside,
+	hand_over, NULL };
+
+static void
+tell(uint32_t id, enum preview_state state, const char *text)
+{
+	struct msg m = msg_new(MSG_PREVIEW, id);
+
+	msg_put_u32(&m, state);
+	msg_put_u32(&m, 0);
+	msg_put_str(&m, text);
+	chan_send(front, &m);
+}
+
+/* The task's mark is when it must answer. */
+static enum step
+try_again(struct task *t, const char *text)
+{
+	if ((uint64_t)store_now() >= t->mark) {
+		tell(t->request, PREVIEW_STARTING, text);
+		return STEP_END;
+	}
+	task_continue(t, attempt);
+	return task_pause(t, AGAIN_MS);
+}
+
+static enum step
+check_server(struct task *t)
+{
+	const struct worktree *w = t->worktree;
+	const struct setting_command *entry = where_entry(w->project,
+	    api_text(t, "server"));
+	const struct server *s = entry != NULL ? supervisor_find(w, entry) :
+						 NULL;
+
+	if (s == NULL || s->state == SERVER_STOPPING)
+		tell(t->request, PREVIEW_UNKNOWN,
+		    "Its server has been stopped.");
+	else if (s->state == SERVER_FAILED)
+		tell(t->request, PREVIEW_FAILED, s->failure);
+	else if (s->state == SERVER_STARTING)
+		return try_again(t,
+		    w->setup.due ? "The worktree is being set up." : "");
+	else
+		return STEP_NEXT;
+	return STEP_END;
+}
+
+static enum step
+connect_inside(struct task *t)
+{
+	struct msg m = msg_new(MSG_CONNECT, 0);
+
+	msg_put_str(&m, api_text(t, "server"));
+	msg_put_u32(&m, 0);
+	task_tolerate(t);
+	return services_call(t, &m);
+}
+
+static enum step
+hand_over(struct task *t)
+{
+	struct msg m;
+
+	if (t->fd == -1)
+		return try_again(t,
+		    "Its server is running, and does not listen yet.");
+
+	m = msg_new(MSG_PREVIEW, t->request);
+	msg_put_u32(&m, PREVIEW_UP);
+	msg_put_u32(&m, (uint32_t)strtonum(task_result(t, 0), 1, 65535, NULL));
+	msg_put_str(&m, "");
+	m.fd = t->fd;
+	t->fd = -1;
+	chan_send(front, &m);
+	return STEP_END;
+}
+
+static void
+failed(struct task *t, unsigned status, const char *why)
+{
+	tell(t->request, PREVIEW_FAILED, why);
+}
+
+static const struct listener for_front = { .failed = failed };
+
+static bool
+handle_ask(void *arg, struct msg *m)
+{
+	const char *name = msg_get_str(m), *inside = msg_get_str(m);
+	bool hasty = msg_get_bool(m);
+	const struct setting_command *entry;
+	struct worktree *w;
+	struct task *t;
+
+	if (!msg_end(m))
+		return false;
+
+	if ((entry = where_resolve(name, &w)) == NULL ||
+	    w->phase > PHASE_READY ||
+	    (*inside != '\0' && strcmp(inside, w->id) != 0)) {
+		tell(m->id, PREVIEW_UNKNOWN, NO_SUCH);
+		return true;
+	}
+
+	supervisor_look(w);
+	remote_touch(w);
+	t = task_new(attempt, &for_front);
+	t->worktree = w;
+	t->request = m->id;
+	t->mark = (uint64_t)store_now() + (hasty ? HASTY_MS : PATIENT_MS);
+	json_object_set_new(t->args, "server", json_string(entry->name));
+	return true;
+}
+
+static void
+abandon(const struct msg *only)
+{
+	struct task *t, *next;
+
+	TAILQ_FOREACH_SAFE(t, &tasks, entry, next)
+		if (t->listener == &for_front &&
+		    (only == NULL || t->request == only->id))
+			task_free(t);
+}
+
+static bool
+handle_abandon(void *arg, struct msg *m)
+{
+	abandon(m);
+	return msg_end(m);
+}
+
+static const struct msg_rule from_front[] = {
+	{ MSG_PREVIEW_ASK, MSG_NO_FD, handle_ask },
+	{ MSG_ABANDON, MSG_NO_FD, handle_abandon },
+	{ MSG_NONE },
+};
+
+static void
+closed(void *arg)
+{
+	abandon(NULL);
+	chan_free(&front);
+}
+
+void
+previews_meet_front(int sock)
+{
+	closed(NULL);
+	front = chan_new(sock, "the front", from_front, closed, NULL);
+}

@@ -1,0 +1,321 @@
+/* A worktree's setup and teardown commands. */
+
+#include <stdlib.h>
+#include <string.h>
+
+#include "lib/buf.h"
+#include "lib/log.h"
+#include "lib/system/process.h"
+#include "lib/terms/home.h"
+#include "lib/xmalloc.h"
+#include "toyond/engine/api/api.h"
+#include "toyond/engine/api/operations.h"
+#include "toyond/engine/chat/card.h"
+#include "toyond/engine/machine/survey.h"
+#include "toyond/engine/sandboxd.h"
+#include "toyond/engine/servers/supervisor.h"
+#include "toyond/engine/store.h"
+#include "toyond/engine/walls/blame.h"
+#include "toyond/engine/worktree/worktree.h"
+
+#define LOSSES_MAX 3
+
+void
+setup_load(struct setup *setup, const json_t *record, const char *failure)
+{
+	xstrset(&setup->failure, failure);
+	setup->due = json_is_integer(record);
+	setup->done = (size_t)json_integer_value(record);
+}
+
+json_t *
+setup_to_json(const struct setup *setup)
+{
+	return setup->due ? json_integer((json_int_t)setup->done) : NULL;
+}
+
+void
+setup_plan(struct worktree *w)
+{
+	w->setup.due = approval_awaited(w->project) ||
+	    w->project->settings.setup.n > 0;
+	w->setup.done = 0;
+}
+
+enum step
+setup_await(struct task *t)
+{
+	const struct worktree *w = t->worktree;
+
+	if (w->phase == PHASE_PREPARING || w->setup.due)
+		return task_wait(t, w);
+	return STEP_NEXT;
+}
+
+static enum step
+await_answer(struct task *t)
+{
+	return approval_awaited(t->project) ? task_wait(t, t->project) :
+					      STEP_NEXT;
+}
+
+enum step
+setup_copy(struct task *t)
+{
+	const json_t *offer = json_object_get(t->args, "offer");
+	struct strv paths = { 0 };
+	enum step next = STEP_NEXT;
+
+	json_to_strv(json_object_get(approval_given(t->worktree->project),
+			 "copy"),
+	    &paths);
+	json_to_strv(json_object_get(offer, "dependencies"), &paths);
+
+	strv_free(&t->results);
+	if (paths.n > 0) {
+		task_tolerate(t);
+		next = sandboxd_job(t, "copy", strv_list(&paths));
+	}
+	strv_free(&paths);
+	return next;
+}
+
+enum step
+setup_copied(struct task *t)
+{
+	STRV_FOREACH(note, &t->results) {
+		task_progress(t, note);
+		chat_note(t->worktree, "%s", note);
+	}
+	return STEP_NEXT;
+}
+
+static enum step
+require_copied(struct task *t)
+{
+	return t->error == NULL ? STEP_NEXT : task_fail(t, 409, "%s", t->error);
+}
+
+/* The job has given the exit code and the last lines, unless it failed itself.
+ */
+static char *
+describe_failure(const struct task *t, const char *what, const char *command)
+{
+	if (t->error != NULL)
+		return xasprintf("%s could not run \"%s\": %s", what, command,
+		    t->error);
+	if (strcmp(task_result(t, 0), "0") == 0)
+		return NULL;
+	return xasprintf("%s failed: \"%s\" exited with status %s%s%s%s", what,
+	    command, task_result(t, 0),
+	    process_exit_remark((int)strtonum(task_result(t, 0), 0, 255, NULL)),
+	    *task_result(t, 1) != '\0' ? "\n" : "", task_result(t, 1));
+}
+
+/* Names the walls that may be to blame. */
+static enum step
+fail_setup(struct task *t, const char *failure)
+{
+	struct buf advice = { 0 };
+
+	refusals_blame(t->worktree, (int64_t)t->mark, &advice);
+	if (t->error == NULL)
+		blame_output(&advice, task_result(t, 1), home_user(),
+		    home_dir(), t->project->root);
+	task_fail(t, 409, "%s%s\nTo run setup again: toyonctl setup %s",
+	    failure, buf_str(&advice), t->worktree->id);
+	buf_free(&advice);
+	return STEP_END;
+}
+
+/* Runs again for each command.  The argument "command" is the one that ran. */
+static enum step
+run_commands(struct task *t)
+{
+	const char *command = json_get_string(t->args, "command");
+	const struct strv *commands = &t->project->settings.setup;
+	struct worktree *w = t->worktree;
+	char *failure;
+	enum step next;
+
+	if (command != NULL) {
+		if ((failure = describe_failure(t, "setup", command)) != NULL) {
+			next = fail_setup(t, failure);
+			free(failure);
+			return next;
+		}
+		json_object_del(t->args, "command");
+		if (++w->setup.done < commands->n)
+			worktree_save(w);
+	}
+	if (w->setup.done >= commands->n || w->phase != PHASE_READY)
+		return STEP_NEXT;
+	if (w->removing)
+		return task_wait(t, w);
+
+	command = commands->v[w->setup.done];
+	task_tolerate(t);
+	next = sandboxd_job(t, "setup", ARGV(command));
+	if (t->calling) {
+		w->awake = true;
+		t->mark = (uint64_t)store_now();
+		chat_note(w, "Setup: %s", command);
+		json_object_set_new(t->args, "command", json_string(command));
+		task_repeat(t);
+	}
+	return next;
+}
+
+/* Whoever waits for this worktree hears how its setup goes. */
+static void
+pass_on(struct task *t, const char *line)
+{
+	struct task *other;
+
+	TAILQ_FOREACH(other, &tasks, entry)
+		if (other->waits_for == t->worktree && other->client != NULL)
+			task_progress(other, line);
+}
+
+static void
+failed(struct task *t, unsigned status, const char *why)
+{
+	struct worktree *w = t->worktree;
+
+	if (w == NULL || w->removing)
+		return;
+
+	/* So it goes when the daemon stops, which is no fault of the setup's.
+	 */
+	if (strstr(why, SANDBOXD_LOST) != NULL &&
+	    ++w->setup.losses <= LOSSES_MAX) {
+		json_object_set_new(t->args, "again", json_true());
+		return;
+	}
+	xstrset(&w->setup.failure, why);
+	xstrset(&w->error, why);
+	chat_event(w, "error", json_pack("{so}", "text", json_text(why)));
+}
+
+static void
+ended(struct task *t)
+{
+	if (t->worktree == NULL)
+		return;
+	if (api_flag(t, "again")) {
+		setup_resume(t->worktree);
+		return;
+	}
+	t->worktree->setup.due = false;
+	t->worktree->setup.losses = 0;
+	supervisor_renew(t->worktree);
+	worktree_save(t->worktree);
+}
+
+void
+setup_resume(struct worktree *w)
+{
+	static step_fn *const steps[] = { await_answer, SURVEY_IF_ASLEEP,
+		setup_copy, setup_copied, require_copied, run_commands, NULL };
+	static const struct listener listener = { pass_on, failed, ended };
+	struct task *t;
+
+	if (!w->setup.due)
+		return;
+	xstrset(&w->setup.failure, NULL);
+	t = task_new(steps, &listener);
+	t->worktree = w;
+	t->project = w->project;
+}
+
+enum step
+setup_begin(struct task *t)
+{
+	setup_resume(t->worktree);
+	return STEP_NEXT;
+}
+
+bool
+teardown_needed(const struct worktree *w)
+{
+	return w->phase == PHASE_READY && w->project->settings.teardown.n > 0;
+}
+
+/* Runs again for each command, which the argument "torn" counts. */
+enum step
+teardown_run(struct task *t)
+{
+	size_t done = (size_t)json_integer_value(json_object_get(t->args,
+	    "torn"));
+	const struct strv *commands = &t->worktree->project->settings.teardown;
+	char *failure = NULL;
+	enum step next;
+
+	if (done > 0 && done <= commands->n)
+		failure = describe_failure(t, "teardown",
+		    commands->v[done - 1]);
+	if (failure != NULL) {
+		failure[strcspn(failure, "\n")] = '\0';
+		log_warnx("%s: %s", t->worktree->id, failure);
+		task_progress(t, failure);
+		free(failure);
+	}
+	if (done >= commands->n || !teardown_needed(t->worktree))
+		return STEP_NEXT;
+
+	task_tolerate(t);
+	next = sandboxd_job(t, "teardown", ARGV(commands->v[done]));
+	if (t->calling) {
+		json_object_set_new(t->args, "torn",
+		    json_integer((json_int_t)done + 1));
+		task_repeat(t);
+	}
+	return next;
+}
+
+static enum step
+choose_project(struct task *t)
+{
+	t->project = t->worktree->project;
+	return STEP_NEXT;
+}
+
+static enum step
+begin_again(struct task *t)
+{
+	const struct card *card = card_first(t->project, NULL, "settings");
+	struct worktree *w = t->worktree;
+	const char *why;
+
+	if (card != NULL)
+		return task_fail(t, 409,
+		    "the project's settings wait for your "
+		    "answer; toyonctl cards shows them, and toyonctl answer %s "
+		    "approve accepts them",
+		    card->id);
+	if (t->project->approval.offer != NULL && t->project->approval.declined)
+		return task_fail(t, 409,
+		    "you declined the project's settings; "
+		    "toyonctl open asks again");
+	if (w->setup.due)
+		return STEP_NEXT;
+
+	w->setup.due = true;
+	w->setup.done = 0;
+	xstrset(&w->error, "");
+	why = worktree_save(w);
+	setup_resume(w);
+	return why == NULL ? STEP_NEXT : task_fail(t, 500, "%s", why);
+}
+
+static enum step
+require_success(struct task *t)
+{
+	const char *failure = t->worktree->setup.failure;
+
+	return failure == NULL ? STEP_NEXT : task_fail(t, 409, "%s", failure);
+}
+
+step_fn *const op_setup[] = { worktree_require_ready, choose_project, SURVEY,
+	SETTINGS_REVIEW, begin_again, setup_await, require_success,
+	worktree_reply, NULL };
