@@ -203,7 +203,8 @@ test("one that nobody was left to end goes at the next start", async () => {
 		"--unshare-all\0--dev-bind\0/\0/\0--block-fd\x009\0",
 	);
 	const start = `mkfifo never; exec bwrap --args 6 /run/toyon/toyon-worker 6<$0 9<>never`;
-	const bwrap = m.start(["sh", "-c", start, args]);
+	// A stray that held a pipe of ours would keep this file from ending.
+	const bwrap = m.start(["sh", "-c", start, args], { stdio: "ignore" });
 	const stray = await until(() =>
 		family(bwrap.pid).find((pid) => Number(pid) !== bwrap.pid),
 	);
