@@ -73,7 +73,8 @@ async function runFile(file, total) {
 	const started = Date.now();
 	const result = await isolated(collected(kind.command(file)), LIMIT_SECONDS);
 	const seconds = ((Date.now() - started) / 1000).toFixed(1);
-	const output = `${result.stdout}\n${result.stderr}`;
+	// What failed comes last, beside the verdict, where a cut log keeps it.
+	const output = `${result.stderr}\n${result.stdout}`;
 	const counts = {};
 
 	for (const key of Object.keys(total)) counts[key] = count(output, kind[key]);
