@@ -1,4 +1,4 @@
-/* TCP ports: a socket's own, and a free one on a loopback that is shared. */
+/* TCP ports of loopback: binding one, finding a free one, a socket's own. */
 
 #include <sys/socket.h>
 
@@ -9,11 +9,48 @@
 #include "lib/fd.h"
 #include "lib/port.h"
 
-static bool
-answers(int family, const void *address, socklen_t len)
+union address {
+	struct sockaddr any;
+	struct sockaddr_in v4;
+	struct sockaddr_in6 v6;
+};
+
+static socklen_t
+loopback(union address *to, int family, unsigned port)
 {
+	if (family == AF_INET6) {
+		to->v6 = (struct sockaddr_in6){ .sin6_family = AF_INET6,
+			.sin6_port = htons((uint16_t)port),
+			.sin6_addr = IN6ADDR_LOOPBACK_INIT };
+		return sizeof(to->v6);
+	}
+	to->v4 = (struct sockaddr_in){ .sin_family = AF_INET,
+		.sin_port = htons((uint16_t)port),
+		.sin_addr.s_addr = htonl(INADDR_LOOPBACK) };
+	return sizeof(to->v4);
+}
+
+int
+port_bind(int family, unsigned port)
+{
+	union address address;
+	socklen_t len = loopback(&address, family, port);
+	int sock = socket(family, SOCK_STREAM, 0), on = 1;
+
+	if (sock == -1 ||
+	    setsockopt(sock, SOL_SOCKET, SO_REUSEADDR, &on, sizeof(on)) == -1 ||
+	    bind(sock, &address.any, len) == -1)
+		fd_close(&sock);
+	return sock;
+}
+
+static bool
+answers(int family, unsigned port)
+{
+	union address address;
+	socklen_t len = loopback(&address, family, port);
 	int sock = socket(family, SOCK_STREAM, 0);
-	bool connected = sock != -1 && connect(sock, address, len) == 0;
+	bool connected = sock != -1 && connect(sock, &address.any, len) == 0;
 
 	fd_close(&sock);
 	return connected;
@@ -23,35 +60,27 @@ answers(int family, const void *address, socklen_t len)
 unsigned
 port_free(unsigned wanted)
 {
-	struct sockaddr_in v4 = { .sin_family = AF_INET,
-		.sin_port = htons((uint16_t)wanted),
-		.sin_addr.s_addr = htonl(INADDR_LOOPBACK) };
-	const struct sockaddr_in6 v6 = { .sin6_family = AF_INET6,
-		.sin6_port = v4.sin_port,
-		.sin6_addr = IN6ADDR_LOOPBACK_INIT };
-	socklen_t len = sizeof(v4);
+	unsigned port;
 	int sock;
 
-	if (!answers(AF_INET, &v4, len) && !answers(AF_INET6, &v6, sizeof(v6)))
+	if (!answers(AF_INET, wanted) && !answers(AF_INET6, wanted))
 		return wanted;
-
-	v4.sin_port = 0;
-	if ((sock = socket(AF_INET, SOCK_STREAM, 0)) != -1 &&
-	    bind(sock, (struct sockaddr *)&v4, len) == 0)
-		getsockname(sock, (struct sockaddr *)&v4, &len);
+	if ((sock = port_bind(AF_INET, 0)) == -1)
+		return 0;
+	port = port_of(sock);
 	fd_close(&sock);
-	return ntohs(v4.sin_port);
+	return port;
 }
 
 /* Both families have the port in the same place. */
 unsigned
 port_of(int sock)
 {
-	struct sockaddr_in6 own = { 0 };
+	union address own = { 0 };
 	socklen_t len = sizeof(own);
 
-	if (getsockname(sock, (struct sockaddr *)&own, &len) == -1 ||
-	    (own.sin6_family != AF_INET && own.sin6_family != AF_INET6))
+	if (getsockname(sock, &own.any, &len) == -1 ||
+	    (own.any.sa_family != AF_INET && own.any.sa_family != AF_INET6))
 		return 0;
-	return ntohs(own.sin6_port);
+	return ntohs(own.v4.sin_port);
 }

@@ -1,7 +1,10 @@
-/* TCP ports: a socket's own, and a free one on a loopback that is shared. */
+/* TCP ports of loopback: binding one, finding a free one, a socket's own. */
 
 #ifndef LIB_PORT_H
 #define LIB_PORT_H
+
+/* A socket bound to that family's loopback address, or -1 with errno set. */
+int port_bind(int family, unsigned port);
 
 /*
  * The port that is wanted, unless something listens there; and then one that

@@ -55,7 +55,7 @@ struct chat {
 };
 
 static LIST_HEAD(, chat) chats;
-static const struct setup *setup;
+static struct setup *setup;
 static bool running, stopping;
 static struct event *deadline;
 
@@ -228,6 +228,10 @@ stop(int signal, short what, void *arg)
 	}
 	loop_after(deadline, STOP_MS);
 
+	/* Our exit would free the lock first, and the next daemon be early. */
+	for (size_t i = 0; i < nitems(setup->ports); i++)
+		fd_close(&setup->ports[i]);
+
 	/* There may be no child left to say that it has gone. */
 	raise(SIGCHLD);
 }
@@ -285,7 +289,7 @@ reap(int signal, short what, void *arg)
 }
 
 void
-children_run(const struct setup *made)
+children_run(struct setup *made)
 {
 	setup = made;
 	process_adopt_orphans();

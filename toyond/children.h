@@ -20,6 +20,6 @@ struct setup {
  * Runs the daemon, and exits when it has been told to stop and has no
  * descendant left.  If the start fails, it stops and exits 1.
  */
-_Noreturn void children_run(const struct setup *);
+_Noreturn void children_run(struct setup *);
 
 #endif

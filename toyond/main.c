@@ -4,8 +4,6 @@
 #include <sys/stat.h>
 #include <sys/wait.h>
 
-#include <netinet/in.h>
-
 #include <errno.h>
 #include <fcntl.h>
 #include <grp.h>
@@ -20,45 +18,40 @@
 #include "lib/file.h"
 #include "lib/ipc/control.h"
 #include "lib/log.h"
+#include "lib/port.h"
 #include "lib/system/process.h"
 #include "lib/terms/home.h"
 #include "toyond/children.h"
 
 #define LOG_MAX 10000000
+#define PORT_TRIES 100 /* at 10 ms each */
 
 static struct setup setup;
 static off_t log_start;
 static int caller[2] = { -1, -1 }; /* a byte lets the first process exit 0 */
 
-static int
-bind_to(int family, const void *address, socklen_t len)
-{
-	int sock = socket(family, SOCK_STREAM, 0), on = 1;
-
-	if (sock != -1 &&
-	    (setsockopt(sock, SOL_SOCKET, SO_REUSEADDR, &on, sizeof(on)) ==
-		    -1 ||
-		bind(sock, address, len) == -1))
-		fd_close(&sock);
-	return sock;
-}
-
 /* Both of loopback's addresses, or 127.0.0.1 if the machine lacks the other. */
 static bool
-bind_loopback(int socks[2], int port)
+bind_loopback(int socks[2], unsigned port)
 {
-	struct sockaddr_in v4 = { .sin_family = AF_INET,
-		.sin_port = htons((in_port_t)port),
-		.sin_addr.s_addr = htonl(INADDR_LOOPBACK) };
-	struct sockaddr_in6 v6 = { .sin6_family = AF_INET6,
-		.sin6_port = v4.sin_port,
-		.sin6_addr = in6addr_loopback };
-
-	socks[0] = bind_to(AF_INET, &v4, sizeof(v4));
-	socks[1] = socks[0] != -1 ? bind_to(AF_INET6, &v6, sizeof(v6)) : -1;
+	socks[0] = port_bind(AF_INET, port);
+	socks[1] = socks[0] != -1 ? port_bind(AF_INET6, port) : -1;
 	if (socks[1] == -1 && errno != EAFNOSUPPORT && errno != EADDRNOTAVAIL)
 		fd_close(&socks[0]);
 	return socks[0] != -1;
+}
+
+/* A daemon that was killed loses its lock a moment before its port. */
+static void
+take_port(int socks[2], unsigned port)
+{
+	for (int i = 0; !bind_loopback(socks, port) && i < PORT_TRIES; i++)
+		usleep(10000);
+	if (socks[0] == -1 || listen(socks[0], SOMAXCONN) == -1 ||
+	    (socks[1] != -1 && listen(socks[1], SOMAXCONN) == -1))
+		fatalx("port %u cannot be used: %s; stop what has it, or set "
+		       "TOYON_PORT to another",
+		    port, strerror(errno));
 }
 
 static void
@@ -184,12 +177,7 @@ main(int argc, char **argv)
 		detach();
 	take_home();
 	open_log();
-	if (!bind_loopback(port, home_port()) ||
-	    listen(port[0], SOMAXCONN) == -1 ||
-	    (port[1] != -1 && listen(port[1], SOMAXCONN) == -1))
-		fatalx("port %d cannot be used: %s; stop what has it, or set "
-		       "TOYON_PORT to another",
-		    home_port(), strerror(errno));
+	take_port(port, (unsigned)home_port());
 	setup.report = report;
 	children_run(&setup);
 }

@@ -9,6 +9,7 @@
 #include "lib/fd.h"
 #include "lib/ipc/msg.h"
 #include "lib/loop.h"
+#include "lib/port.h"
 #include "lib/pump.h"
 #include "lib/terms/callback.h"
 #include "lib/xmalloc.h"
@@ -65,14 +66,9 @@ accept_one(int listener, short what, void *arg)
 int
 callback_listen(unsigned port)
 {
-	struct sockaddr_in address = { .sin_family = AF_INET,
-		.sin_port = htons((uint16_t)port),
-		.sin_addr.s_addr = htonl(INADDR_LOOPBACK) };
-	int sock = socket(AF_INET, SOCK_STREAM, 0), on = 1;
+	int sock = port_bind(AF_INET, port);
 
 	if (sock == -1 || fd_nonblock(sock) == -1 ||
-	    setsockopt(sock, SOL_SOCKET, SO_REUSEADDR, &on, sizeof(on)) == -1 ||
-	    bind(sock, (struct sockaddr *)&address, sizeof(address)) == -1 ||
 	    listen(sock, CONNECTIONS_MAX) == -1)
 		fd_close(&sock);
 	return sock;

@@ -5,13 +5,22 @@ import { once } from "node:events";
 import fs from "node:fs";
 import net from "node:net";
 import { test } from "node:test";
-import { fixture, libexec, machine, run, succeeded } from "../lib/machine.mjs";
+import {
+	fixture,
+	libexec,
+	machine,
+	run,
+	succeeded,
+	until,
+} from "../lib/machine.mjs";
 import {
 	CHILDREN,
 	child,
 	childrenOf,
+	dial,
 	family,
 	head,
+	isAlive,
 	nameOf,
 	proc,
 	raw,
@@ -173,6 +182,36 @@ for (const host of ["127.0.0.1", "::1"])
 		assert.match(said, new RegExp(`port ${m.port} .* in use.*TOYON_PORT`));
 		await start(m);
 	});
+
+test("a daemon that stops gives up its port before its lock", async (t) => {
+	const m = await machine(t);
+	const pid = await start(m);
+	const engine = await child(pid, "toyond: engine");
+	const refused = () =>
+		dial(m).then(
+			({ socket }) => void socket.destroy(),
+			(error) => error.code === "ECONNREFUSED",
+		);
+
+	process.kill(engine, "SIGSTOP");
+	process.kill(pid, "SIGTERM");
+	await until(refused);
+	assert.ok(isAlive(engine) && isAlive(pid));
+	process.kill(engine, "SIGCONT");
+});
+
+test("a start waits for a port that is about to be free", async (t) => {
+	const m = await machine(t);
+	const busyAtFirst = "inject=bind:error=EADDRINUSE:when=1..5";
+	const daemon = m.start(["strace", "-e", busyAtFirst, toyond, "-d"], {
+		stdio: "ignore",
+	});
+	const answers = () => m.api("GET", "/status").catch(() => null);
+
+	await until(async () => daemon.exitCode !== null || (await answers()));
+	assert.equal(daemon.exitCode, null);
+	await m.ok("stop");
+});
 
 test("a machine without IPv6 is fine", async (t) => {
 	const m = await machine(t);
