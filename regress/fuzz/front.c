@@ -14,8 +14,9 @@
 #include "lib/text.h"
 #include "regress/fuzz/http.h"
 #include "regress/fuzz/peers.h"
-#include "toyond/front/api.h"
+#include "toyond/front/bearer.h"
 #include "toyond/front/config.h"
+#include "toyond/front/engine.h"
 #include "toyond/front/relay.h"
 #include "toyond/front/site.h"
 
@@ -123,10 +124,10 @@ start(void)
 	previews.hear = be_previews;
 	site_init();
 	config_init(&config);
-	api_set_engine(peer_connect(&engine));
+	engine_meet(peer_connect(&engine));
 	crypto_generichash(hash, sizeof(hash), (const unsigned char *)TOKEN,
 	    TOKEN_LEN, NULL, 0);
-	ENSURE(api_set_token_hash(hash, sizeof(hash)));
+	ENSURE(bearer_set_hash(hash, sizeof(hash)));
 }
 
 static void

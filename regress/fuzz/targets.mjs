@@ -17,13 +17,13 @@ const TABLE = {
 	dns: [2000, "toyond/egress/(dns|names)"],
 	engine: [
 		150,
-		"toyond/engine/(.*/)?(agent|api|card|chat|client|handoff.*|inquiry|mcp|offers|previews|refusals|services|signin|task)",
+		"toyond/engine/(.*/)?(agent|api|card|chat|client.*|handoff.*|inquiry|mcp|offers|previews|refusals|services|signin|task)",
 	],
 	envfile: [2000, "toyond/engine/project/envfile"],
 	frames: [2000, "toyond/front/frames"],
 	front: [
 		150,
-		"toyond/front/(api|exchange|mcp|own|relay|site|socket|stream|upstream)",
+		"toyond/front/(api|bearer|engine|exchange.*|mcp|own|relay|site|socket|stream|upstream)",
 	],
 	git: [
 		200,

@@ -6,7 +6,6 @@
 #include <unistd.h>
 
 #include <setjmp.h>
-#include <stdarg.h>
 #include <stddef.h>
 #include <stdint.h>
 
@@ -16,8 +15,9 @@
 #include "lib/file.h"
 #include "lib/loop.h"
 #include "lib/text.h"
-#include "toyond/front/api.h"
+#include "toyond/front/bearer.h"
 #include "toyond/front/config.h"
+#include "toyond/front/engine.h"
 #include "toyond/front/site.h"
 
 #define REQUEST(path, token)                                  \
@@ -37,9 +37,9 @@ start(void **state)
 	crypto_generichash(hash, sizeof(hash), (const unsigned char *)"right",
 	    5, NULL, 0);
 	config_init(&config);
-	assert_true(api_set_token_hash(hash, sizeof(hash)));
+	assert_true(bearer_set_hash(hash, sizeof(hash)));
 	site_init();
-	api_set_engine(pair[0]);
+	engine_meet(pair[0]);
 	engine = pair[1];
 	return 0;
 }

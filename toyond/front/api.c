@@ -2,28 +2,19 @@
 
 #include <sys/queue.h>
 
-#include <sodium.h>
 #include <stdlib.h>
 #include <string.h>
-#include <strings.h>
 
 #include "lib/file.h"
 #include "lib/ipc/chan.h"
-#include "lib/log.h"
 #include "lib/loop.h"
 #include "lib/xmalloc.h"
 #include "toyond/front/api.h"
-#include "toyond/front/config.h"
+#include "toyond/front/bearer.h"
+#include "toyond/front/engine.h"
 #include "toyond/front/headed.h"
-#include "toyond/front/listener.h"
 #include "toyond/front/site.h"
-#include "toyond/front/socket.h"
 #include "toyond/front/stream.h"
-
-#define BEARER "Bearer "
-
-/* Longer than the parent ever waits before it restarts the engine. */
-#define ENGINE_WAIT_MS 15000
 
 struct call {
 	LIST_ENTRY(call) entry; /* while the engine has it */
@@ -38,69 +29,15 @@ struct call {
 	struct MHD_Response *response; /* NULL if the client left */
 };
 
-static unsigned char token_hash[crypto_generichash_BYTES];
-static struct chan *engine;
-static struct event *engine_overdue;
 static LIST_HEAD(, call) waiting;
-
-static void dismiss_users(void);
-
-/* A new engine says the same again. */
-bool
-api_set_token_hash(const void *hash, size_t len)
-{
-	if (len != sizeof(token_hash))
-		return false;
-	if (memcmp(token_hash, hash, len) != 0) {
-		socket_close_all(FRAMES_GOING_AWAY, "the token was replaced");
-		config_set_token_hash(hash, len);
-		dismiss_users();
-	}
-	memcpy(token_hash, hash, len);
-	return true;
-}
-
-/* No request is taken before the first. */
-static bool
-handle_token_hash(void *arg, struct msg *m)
-{
-	size_t len;
-	const char *hash = msg_get_bytes(m, &len);
-
-	if (!msg_end(m) || !api_set_token_hash(hash, len))
-		return false;
-	listener_start();
-	return true;
-}
-
-bool
-api_is_token(const char *text)
-{
-	unsigned char hash[sizeof(token_hash)];
-
-	crypto_generichash(hash, sizeof(hash), (const unsigned char *)text,
-	    strlen(text), NULL, 0);
-	return sodium_memcmp(hash, token_hash, sizeof(hash)) == 0;
-}
-
-const char *
-api_bearer(struct MHD_Connection *c)
-{
-	const char *text = MHD_lookup_connection_value(c, MHD_HEADER_KIND,
-	    "Authorization");
-
-	if (text == NULL || strncasecmp(text, BEARER, strlen(BEARER)) != 0)
-		return NULL;
-	return text + strlen(BEARER);
-}
 
 /* The request's token if it is the machine's, or else NULL. */
 static const char *
 token_of(struct MHD_Connection *c)
 {
-	const char *text = api_bearer(c);
+	const char *text = bearer_of(c);
 
-	return text != NULL && api_is_token(text) ? text : NULL;
+	return text != NULL && bearer_is_token(text) ? text : NULL;
 }
 
 static void
@@ -122,21 +59,30 @@ hung_up(int sock, short what, void *arg)
 {
 	struct call *call = arg;
 
-	chan_send_empty(engine, MSG_ABANDON, call->id);
+	engine_abandon(call->id);
 	settle(call, 0, NULL);
 }
 
 /* Some requests wait for news, which their token must no longer get. */
-static void
-dismiss_users(void)
+void
+api_dismiss_users(void)
 {
 	struct call *call, *next;
 
 	LIST_FOREACH_SAFE(call, &waiting, entry, next)
 		if (call->service == &api_service) {
-			chan_send_empty(engine, MSG_ABANDON, call->id);
+			engine_abandon(call->id);
 			settle(call, 401, site_error("the token was replaced"));
 		}
+}
+
+void
+api_fail_all(void)
+{
+	while (!LIST_EMPTY(&waiting))
+		settle(LIST_FIRST(&waiting), 503,
+		    site_error("the engine stopped before it answered; "
+			       "see toyonctl logs"));
 }
 
 static struct call *
@@ -168,8 +114,8 @@ fill_upload(struct call *call, int fd, const char *body, size_t len)
 	settle(call, 200, response);
 }
 
-static bool
-handle_reply(void *arg, struct msg *m)
+bool
+api_handle_reply(void *arg, struct msg *m)
 {
 	size_t len;
 	uint32_t status = msg_get_below(m, 600);
@@ -213,106 +159,6 @@ handle_reply(void *arg, struct msg *m)
 	return true;
 }
 
-/* HTTP has nowhere to show it. */
-static bool
-handle_progress(void *arg, struct msg *m)
-{
-	msg_get_str(m);
-	return msg_end(m);
-}
-
-static const struct msg_rule from_engine[] = {
-	{ MSG_TOKEN_HASH, MSG_NO_FD, handle_token_hash },
-	{ MSG_PORT_80, MSG_NO_FD, listener_handle_port_80 },
-	{ MSG_REPLY, MSG_MAY_HAVE_FD, handle_reply },
-	{ MSG_PROGRESS, MSG_NO_FD, handle_progress },
-	{ MSG_STREAM_BEGUN, MSG_NEEDS_FD, stream_handle_begun },
-	{ MSG_STREAM_GREW, MSG_NO_FD, stream_handle_grew },
-	{ MSG_REMOTE, MSG_NO_FD, config_handle_remote },
-	{ MSG_NONE },
-};
-
-/* If only the channel broke, it takes our restart to get another. */
-static void
-give_up(int fd, short what, void *arg)
-{
-	fatalx("there is no channel to the engine");
-}
-
-static void
-engine_closed(void *arg)
-{
-	chan_free(&engine);
-	socket_close_all(FRAMES_RESTARTING, "the engine is restarting");
-	config_forget_remote();
-	while (!LIST_EMPTY(&waiting))
-		settle(LIST_FIRST(&waiting), 503,
-		    site_error("the engine stopped before it answered; "
-			       "see toyonctl logs"));
-
-	if (engine_overdue == NULL)
-		engine_overdue = loop_timer(give_up, NULL);
-	loop_after(engine_overdue, ENGINE_WAIT_MS);
-}
-
-void
-api_set_engine(int sock)
-{
-	engine_closed(NULL);
-	loop_free(&engine_overdue);
-	engine = chan_new(sock, "the engine", from_engine, engine_closed, NULL);
-}
-
-void
-api_tell_engine(struct msg *m)
-{
-	chan_send(engine, m);
-}
-
-static bool
-engine_is_free(void)
-{
-	return engine != NULL && chan_queued(engine) <= MSG_MAX;
-}
-
-static uint32_t
-next_id(void)
-{
-	static uint32_t last;
-
-	return last = last % UINT32_MAX + 1;
-}
-
-/* All of a MSG_REQUEST but the body. */
-static struct msg
-request_new(const char *token, const char *method, const char *path,
-    const struct strv *query)
-{
-	struct msg m = msg_new(MSG_REQUEST, 0);
-
-	msg_put_u32(&m, PROTO_VERSION);
-	msg_put_str(&m, token);
-	msg_put_str(&m, method);
-	msg_put_str(&m, path);
-	msg_put_strv(&m, query);
-	return m;
-}
-
-uint32_t
-api_ask_stream(const char *token, const char *path, const char *arguments)
-{
-	struct msg m;
-	uint32_t id;
-
-	if (!engine_is_free())
-		return 0;
-	m = request_new(token, STREAM_METHOD, path, &(struct strv){ 0 });
-	m.id = id = next_id();
-	msg_put_str(&m, arguments);
-	chan_send(engine, &m);
-	return id;
-}
-
 static enum MHD_Result
 add_parameter(void *query, enum MHD_ValueKind kind, const char *name,
     const char *value)
@@ -332,7 +178,7 @@ request(struct MHD_Connection *c, const char *method, const char *path)
 	    &query);
 
 	/* The library leaves out the body. */
-	m = request_new(token_of(c),
+	m = engine_request(token_of(c),
 	    strcmp(method, "HEAD") == 0 ? "GET" : method, path, &query);
 	strv_free(&query);
 	return m;
@@ -381,14 +227,14 @@ ask_engine(struct call *call, const char *method, const char *path)
 	struct MHD_Connection *c = call->connection;
 	struct msg m = call->service->request(c, method, path);
 
-	m.id = call->id = next_id();
+	m.id = call->id = engine_next_id();
 	if (call->service == &upload_service)
 		msg_put_str(&m, "");
 	else {
 		msg_put_bytes(&m, buf_str(&call->body), call->body.len);
 		buf_free(&call->body);
 	}
-	chan_send(engine, &m);
+	engine_tell(&m);
 
 	LIST_INSERT_HEAD(&waiting, call, entry);
 	MHD_suspend_connection(c);

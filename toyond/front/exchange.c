@@ -1,4 +1,4 @@
-/* A connection's requests, and their answers. */
+/* Passing a connection's requests, and their answers. */
 
 #include <sys/socket.h>
 
@@ -10,15 +10,11 @@
 #include "lib/pump.h"
 #include "lib/xmalloc.h"
 #include "toyond/front/api.h"
+#include "toyond/front/bearer.h"
 #include "toyond/front/cookie.h"
 #include "toyond/front/exchange.h"
 #include "toyond/front/own.h"
-#include "toyond/front/site.h"
-#include "toyond/front/socket.h"
 #include "toyond/front/upstream.h"
-
-/* The engine knows that a preview is in use from being asked for it again. */
-#define UPSTREAM_SECONDS 600
 
 #define COOKIE_PATH "/api/v1/previews/cookie"
 
@@ -30,8 +26,8 @@ side_close(struct side *s)
 	fd_close(&s->sock);
 }
 
-static void
-drop_server(struct exchange *x)
+void
+exchange_drop_server(struct exchange *x)
 {
 	upstream_forget(&x->upstream);
 	side_close(&x->server);
@@ -42,176 +38,9 @@ drop_server(struct exchange *x)
 void
 exchange_refuse(struct exchange *x, unsigned status, const char *why)
 {
-	drop_server(x);
+	exchange_drop_server(x);
 	own_refusal(&x->response.out, &x->request.head, status, why);
 	x->phase = x->answering ? FINISHED : CLOSING;
-}
-
-static bool
-has_body(const struct head *h)
-{
-	return h->framing == FRAMING_CHUNKED || h->length > 0;
-}
-
-static bool
-may_upgrade(const struct head *h)
-{
-	return head_count(h, "Upgrade") == 1 && h->minor == 1 &&
-	    head_lists(h, "Connection", "Upgrade") &&
-	    !head_lists(h, "Upgrade", "h2c") && !has_body(h);
-}
-
-static bool
-is_idempotent(const char *method)
-{
-	static const char *const methods[] = { "GET", "HEAD", "OPTIONS", "PUT",
-		"DELETE", "TRACE", "PROPFIND" };
-
-	for (size_t i = 0; i < nitems(methods); i++)
-		if (strcmp(method, methods[i]) == 0)
-			return true;
-	return false;
-}
-
-static void
-forward(struct exchange *x)
-{
-	struct head *h = &x->request.head;
-
-	/* A request that is being repeated has been rewritten already. */
-	if (x->request.state == FLOW_DONE)
-		head_write(h, false, &x->request.out);
-	else {
-		if (x->route.route == ROUTE_PREVIEW) {
-			h->upgrade = may_upgrade(h);
-			head_remove_options(h);
-			x->rewrite.port_80 = x->config->port_80;
-			x->rewrite.remote = x->route.remote ?
-			    &x->config->remote :
-			    NULL;
-			rewrite_request(&x->rewrite, h);
-		}
-		flow_forward(&x->request, false, false);
-	}
-	x->deaf = false;
-	x->phase = EXCHANGING;
-}
-
-static void
-dialled(void *arg, const struct upstream_answer *answer)
-{
-	struct exchange *x = arg;
-
-	upstream_forget(&x->upstream);
-	if (answer->state == PREVIEW_UP) {
-		x->server.sock = answer->sock;
-		x->rewrite.server_port = answer->port;
-		x->connected = time(NULL);
-		forward(x);
-	} else {
-		own_preview_state(&x->response.out, &x->request.head,
-		    answer->state, answer->text);
-		x->phase = CLOSING;
-	}
-	x->changed(x->arg);
-}
-
-static void
-dial(struct exchange *x)
-{
-	drop_server(x);
-	buf_free(&x->request.out);
-	x->repeatable = false;
-	x->phase = DIALLING;
-	x->upstream = upstream_ask(x->route.name, x->worktree,
-	    own_is_for_page(&x->request.head), dialled, x);
-	if (x->upstream == NULL)
-		exchange_refuse(x, 503,
-		    "the engine is busy or restarting; try again");
-}
-
-static void
-route_to_preview(struct exchange *x)
-{
-	const struct head *h = &x->request.head;
-
-	if (strcmp(buf_str(&h->target), REWRITE_SCRIPT_PATH) == 0) {
-		drop_server(x);
-		own_script(&x->response.out, h);
-		x->phase = CLOSING;
-	} else if (x->server.sock == -1 ||
-	    time(NULL) - x->connected > UPSTREAM_SECONDS)
-		dial(x);
-	else {
-		x->repeatable = !has_body(h) && is_idempotent(h->method);
-		forward(x);
-	}
-}
-
-static void
-route_to_site(struct exchange *x)
-{
-	if (x->server.sock == -1)
-		x->server.sock = site_connect(x->worktree);
-	if (x->server.sock == -1)
-		exchange_refuse(x, 503, "too many connections; try again");
-	else
-		forward(x);
-}
-
-/* The connection leaves the relay, for good. */
-static void
-route_to_socket(struct exchange *x)
-{
-	const char *why;
-	unsigned refusal = socket_admit(&x->request.head, &why);
-
-	if (refusal != 0)
-		exchange_refuse(x, refusal, why);
-	else if (x->request.in_parsed < x->request.in_len)
-		exchange_refuse(x, 400, "send no frame before the answer");
-	else {
-		socket_serve(x->client.sock, &x->request.head, x->route.remote);
-		x->client.sock = -1;
-		x->phase = FINISHED;
-	}
-}
-
-static void
-route_to_entry(struct exchange *x)
-{
-	char *cookie = cookie_new_mark(x->config, x->route.port);
-
-	own_entry(&x->response.out, &x->request.head, cookie);
-	x->phase = CLOSING;
-	free(cookie);
-}
-
-/* The one place that knows the routes. */
-static void
-route(struct exchange *x)
-{
-	struct verdict verdict = x->worktree != NULL ?
-	    gate_inside(x->config, &x->request.head) :
-	    gate(x->config, &x->request.head);
-
-	if (verdict.route != x->route.route ||
-	    strcmp(verdict.name, x->route.name) != 0)
-		drop_server(x);
-	x->route = verdict;
-	x->repeatable = false;
-
-	if (verdict.route == ROUTE_PREVIEW)
-		route_to_preview(x);
-	else if (verdict.route == ROUTE_SITE &&
-	    socket_is_wanted(&x->request.head))
-		route_to_socket(x);
-	else if (verdict.route == ROUTE_SITE)
-		route_to_site(x);
-	else if (verdict.route == ROUTE_ENTRY)
-		route_to_entry(x);
-	else
-		exchange_refuse(x, verdict.status, verdict.why);
 }
 
 static void
@@ -219,12 +48,12 @@ await_request(struct exchange *x)
 {
 	/* A server has nothing to say between requests but goodbye. */
 	if (x->response.ended || x->response.in != NULL)
-		drop_server(x);
+		exchange_drop_server(x);
 
 	flow_pump(&x->request, -1);
 	if (x->request.state == FLOW_AT_HEAD) {
 		head_shorten_target(&x->request.head);
-		route(x);
+		exchange_route(x);
 	} else if (x->request.head_size > HEAD_MAX &&
 	    x->request.head.target.len > HEAD_MAX / 2)
 		exchange_refuse(x, 414, "the URL is too long");
@@ -254,7 +83,7 @@ grant_previews(struct exchange *x)
 
 	if (x->response.head.status != 200 ||
 	    strcmp(buf_str(&asked->target), COOKIE_PATH) != 0 ||
-	    space == NULL || !api_is_token(space + 1))
+	    space == NULL || !bearer_is_token(space + 1))
 		return;
 	cookie = cookie_new_pass(x->config);
 	head_add(&x->response.head, "Set-Cookie", cookie);
@@ -311,7 +140,7 @@ pass_answer(struct exchange *x)
 		else if (f->state == FLOW_AT_HEAD && head_is_plain(&f->head))
 			begin_answer(x);
 		else if (f->state == FLOW_IDLE && f->ended && x->repeatable)
-			dial(x);
+			exchange_dial(x);
 		else if (f->state == FLOW_AT_HEAD || f->state == FLOW_BROKEN ||
 		    (f->state == FLOW_IDLE && f->ended))
 			exchange_refuse(x, 502,
@@ -370,7 +199,7 @@ upgrade(struct exchange *x)
 
 	x->tunnel = pump_new(x->client.sock, x->server.sock, tunnel_ended, x);
 	x->client.sock = x->server.sock = -1;
-	drop_server(x);
+	exchange_drop_server(x);
 	side_close(&x->client);
 	flow_free(&x->request);
 	x->phase = TUNNELLING;
@@ -383,7 +212,7 @@ linger(struct exchange *x)
 	bool ended = x->request.ended;
 
 	if (x->server.sock != -1)
-		drop_server(x);
+		exchange_drop_server(x);
 	flow_free(&x->request);
 	x->request.ended = ended;
 
@@ -427,7 +256,7 @@ void
 exchange_free(struct exchange *x)
 {
 	pump_free(&x->tunnel);
-	drop_server(x);
+	exchange_drop_server(x);
 	side_close(&x->client);
 	flow_free(&x->request);
 	free(x->worktree);

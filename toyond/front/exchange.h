@@ -64,4 +64,9 @@ void exchange_advance(struct exchange *);
  */
 void exchange_refuse(struct exchange *, unsigned status, const char *why);
 
+/* Between its two files.  The first acts on a head that has been read. */
+void exchange_route(struct exchange *);
+void exchange_dial(struct exchange *);
+void exchange_drop_server(struct exchange *);
+
 #endif

@@ -9,7 +9,7 @@
 #include "lib/fd.h"
 #include "lib/log.h"
 #include "lib/loop.h"
-#include "toyond/front/api.h"
+#include "toyond/front/engine.h"
 #include "toyond/front/listener.h"
 #include "toyond/front/relay.h"
 #include "toyond/front/socket.h"
@@ -138,6 +138,6 @@ listener_handle_port_80(void *arg, struct msg *m)
 		close_port_80();
 
 	msg_put_bool(&answer, config->port_80);
-	api_tell_engine(&answer);
+	engine_tell(&answer);
 	return true;
 }

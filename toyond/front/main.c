@@ -7,8 +7,8 @@
 #include "lib/log.h"
 #include "lib/system/confine.h"
 #include "lib/terms/home.h"
-#include "toyond/front/api.h"
 #include "toyond/front/config.h"
+#include "toyond/front/engine.h"
 #include "toyond/front/listener.h"
 #include "toyond/front/relay.h"
 #include "toyond/front/site.h"
@@ -47,7 +47,7 @@ handle_peer(void *arg, struct msg *m)
 		return false;
 
 	if (role == ROLE_ENGINE)
-		api_set_engine(msg_take_fd(m));
+		engine_meet(msg_take_fd(m));
 	else {
 		chan_free(&egress);
 		egress = chan_new(msg_take_fd(m), "egress", from_egress,

@@ -3,6 +3,7 @@
 #include <sodium.h>
 #include <string.h>
 
+#include "toyond/front/bearer.h"
 #include "toyond/front/mcp.h"
 #include "toyond/front/site.h"
 
@@ -36,7 +37,7 @@ admit(struct MHD_Connection *c, const char **why)
 		*why = "/mcp is not served under the remote name";
 		return 403;
 	}
-	if (api_bearer(c) == NULL) {
+	if (bearer_of(c) == NULL) {
 		*why = "send \"Authorization: Bearer ...\", with the bearer "
 		       "that the agent was given when it started";
 		return 401;
@@ -61,7 +62,7 @@ leave(struct MHD_Connection *c)
 static struct msg
 request(struct MHD_Connection *c, const char *method, const char *path)
 {
-	const char *bearer = api_bearer(c);
+	const char *bearer = bearer_of(c);
 	unsigned char hash[crypto_generichash_BYTES];
 	struct msg m = msg_new(MSG_MCP_REQUEST, 0);
 

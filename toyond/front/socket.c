@@ -13,7 +13,7 @@
 #include "lib/port.h"
 #include "lib/text.h"
 #include "lib/xmalloc.h"
-#include "toyond/front/api.h"
+#include "toyond/front/bearer.h"
 #include "toyond/front/socket.h"
 #include "toyond/front/stream.h"
 
@@ -166,7 +166,7 @@ socket_admit(const struct head *h, const char **why)
 	char *token = token_of(h), *accept = accept_of(h);
 	unsigned refusal = 0;
 
-	if (token == NULL || !api_is_token(token)) {
+	if (token == NULL || !bearer_is_token(token)) {
 		*why = "offer the subprotocols " PROTOCOL " and " BEARER
 		       "TOKEN, with the token from ~/.toyon/token";
 		refusal = 401;

@@ -9,6 +9,7 @@
 #include "lib/loop.h"
 #include "lib/xmalloc.h"
 #include "toyond/front/api.h"
+#include "toyond/front/engine.h"
 #include "toyond/front/stream.h"
 
 /* In all, they leave the engine room for half as many requests again. */
@@ -79,11 +80,8 @@ hang_up(struct stream *s)
 static void
 stream_free(struct stream *s)
 {
-	if (s->request != 0) {
-		struct msg m = msg_new(MSG_ABANDON, s->request);
-
-		api_tell_engine(&m);
-	}
+	if (s->request != 0)
+		engine_abandon(s->request);
 	if (s->ready)
 		TAILQ_REMOVE(&s->owner->ready, s, turn);
 	hang_up(s);
@@ -227,7 +225,8 @@ take_open(void *arg, uint32_t number, const char *path, const char *arguments)
 	}
 	if (owner->count == STREAMS_EACH_MAX || stream_count == STREAMS_MAX)
 		refusal = "too many streams are open; close some";
-	else if ((request = api_ask_stream(owner->token, path, arguments)) == 0)
+	else if ((request = engine_ask_stream(owner->token, path, arguments)) ==
+	    0)
 		refusal = "the engine is busy or restarting; try again";
 	if (refusal != NULL) {
 		frames_send_closed(owner->frames, number, refusal);

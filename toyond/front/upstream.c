@@ -7,7 +7,7 @@
 #include "lib/fd.h"
 #include "lib/ipc/chan.h"
 #include "lib/xmalloc.h"
-#include "toyond/front/api.h"
+#include "toyond/front/engine.h"
 #include "toyond/front/upstream.h"
 
 struct upstream {
@@ -75,7 +75,7 @@ open_channel(void)
 	m.fd = pair[1];
 	engine = chan_new(pair[0], "the engine", from_engine, engine_closed,
 	    NULL);
-	api_tell_engine(&m);
+	engine_tell(&m);
 	return true;
 }
 

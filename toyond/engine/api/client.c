@@ -1,7 +1,6 @@
-/* Those who make requests. */
+/* Taking requests: from each toyonctl, and from the front for all browsers. */
 
 #include <errno.h>
-#include <sodium.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -11,7 +10,7 @@
 #include "lib/xmalloc.h"
 #include "toyond/engine/api/api.h"
 #include "toyond/engine/api/client.h"
-#include "toyond/engine/api/tickets.h"
+#include "toyond/engine/api/token.h"
 #include "toyond/engine/chat/mcp.h"
 #include "toyond/engine/machine/branded.h"
 #include "toyond/engine/machine/remote.h"
@@ -36,7 +35,6 @@ struct request {
 	struct strv query;
 };
 
-static char token[TOKEN_LEN + 1];
 static struct client *front;
 static struct event *accepting, *accept_pause;
 
@@ -52,189 +50,10 @@ client_tell_front(struct msg *m)
 	chan_send(front != NULL ? front->chan : NULL, m);
 }
 
-static void
-send_token_hash(void)
-{
-	unsigned char hash[crypto_generichash_BYTES];
-	struct msg m = msg_new(MSG_TOKEN_HASH, 0);
-
-	crypto_generichash(hash, sizeof(hash), (unsigned char *)token,
-	    TOKEN_LEN, NULL, 0);
-	msg_put_bytes(&m, hash, sizeof(hash));
-	client_tell_front(&m);
-}
-
 void
-client_set_token(const char *text)
-{
-	strlcpy(token, text, sizeof(token));
-	send_token_hash();
-}
-
-bool
-client_token_in(const char *text)
-{
-	return strstr(text, token) != NULL;
-}
-
-static bool
-token_matches(const char *offered)
-{
-	return token[0] != '\0' && strlen(offered) == TOKEN_LEN &&
-	    sodium_memcmp(offered, token, TOKEN_LEN) == 0;
-}
-
-static struct msg
-reply_new(unsigned status, const char *type, const char *body, uint64_t offset,
-    uint64_t length)
-{
-	struct msg m = msg_new(MSG_REPLY, 0);
-
-	msg_put_u32(&m, status);
-	msg_put_str(&m, type);
-	msg_put_str(&m, body);
-	msg_put_u64(&m, offset);
-	msg_put_u64(&m, length);
-	return m;
-}
-
-static struct msg
-reply_json(unsigned status, json_t *value)
-{
-	char *text = json_dumps(value, JSON_COMPACT);
-	struct msg m = reply_new(status, REPLY_JSON, text, 0, 0);
-
-	free(text);
-	json_decref(value);
-	return m;
-}
-
-static struct msg
-reply_error(unsigned status, const char *why)
-{
-	return reply_json(status, json_pack("{so}", "error", json_text(why)));
-}
-
-static void
-tell(const struct task *t, struct msg *m)
+client_tell(const struct task *t, struct msg *m)
 {
 	chan_send(t->client != NULL ? t->client->chan : NULL, m);
-}
-
-static enum step
-deliver(struct task *t, struct msg *m)
-{
-	if (m->body.len > MSG_MAX) {
-		msg_free(m);
-		*m = reply_error(413, "the reply is too long to send");
-	}
-	m->id = t->request;
-	tell(t, m);
-	return STEP_END;
-}
-
-enum step
-client_reply(struct task *t, json_t *value)
-{
-	struct msg m = reply_json(200, value);
-
-	return deliver(t, &m);
-}
-
-enum step
-client_reply_text(struct task *t, unsigned status, const char *type,
-    const char *text)
-{
-	struct msg m = reply_new(status, type, text, 0, 0);
-
-	return deliver(t, &m);
-}
-
-enum step
-client_reply_file(struct task *t, const char *type, int fd, uint64_t offset,
-    uint64_t length)
-{
-	return client_reply_headed_file(t, type, "", fd, offset, length);
-}
-
-enum step
-client_reply_headed_file(struct task *t, const char *type, const char *head,
-    int fd, uint64_t offset, uint64_t length)
-{
-	struct msg m = reply_new(200, type, head, offset, length);
-
-	m.fd = fd;
-	return deliver(t, &m);
-}
-
-enum step
-client_reply_upload(struct task *t, json_t *value, int fd)
-{
-	char *text = json_dumps(value, JSON_COMPACT);
-	struct msg m = reply_new(200, REPLY_UPLOAD, text, 0, 0);
-
-	free(text);
-	json_decref(value);
-	m.fd = fd;
-	return deliver(t, &m);
-}
-
-enum step
-client_reply_door(struct task *t)
-{
-	int door = t->door;
-
-	t->door = -1;
-	return client_reply_file(t, REPLY_DOOR, door, 0, 0);
-}
-
-enum step
-client_reply_result_door(struct task *t)
-{
-	int door = t->fd;
-
-	t->fd = -1;
-	return client_reply_file(t, REPLY_DOOR, door, 0, 0);
-}
-
-enum step
-client_reply_token(struct task *t)
-{
-	return client_reply(t, json_pack("{ss}", "token", token));
-}
-
-static void
-begin_stream(struct task *t, int fd, bool is_file, uint64_t offset,
-    uint64_t end)
-{
-	struct msg m = msg_new(MSG_STREAM_BEGUN, t->request);
-
-	msg_put_bool(&m, is_file);
-	msg_put_u64(&m, offset);
-	msg_put_u64(&m, end);
-	m.fd = fd;
-	tell(t, &m);
-}
-
-void
-client_stream_socket(struct task *t, int sock)
-{
-	begin_stream(t, sock, false, 0, 0);
-}
-
-void
-client_stream_file(struct task *t, int fd, uint64_t offset, uint64_t end)
-{
-	begin_stream(t, fd, true, offset, end);
-}
-
-void
-client_stream_grew(const struct task *t, uint64_t end)
-{
-	struct msg m = msg_new(MSG_STREAM_GREW, t->request);
-
-	msg_put_u64(&m, end);
-	tell(t, &m);
 }
 
 bool
@@ -252,22 +71,14 @@ request_progress(struct task *t, const char *line)
 }
 
 static void
-request_failed(struct task *t, unsigned status, const char *why)
-{
-	struct msg m = reply_error(status, why);
-
-	deliver(t, &m);
-}
-
-static void
 request_ended(struct task *t)
 {
 	if (t->client != NULL)
 		t->client->requests--;
 }
 
-static const struct listener for_client = { request_progress, request_failed,
-	request_ended };
+static const struct listener for_client = { request_progress,
+	client_reply_failure, request_ended };
 
 static bool
 brings_ticket(const struct request *r)
@@ -311,7 +122,7 @@ begin(struct client *c, uint32_t id, const struct request *r)
 	    (refusal = api_route(&call, r->method, r->path, &why)) != 0 ||
 	    (refusal = api_arguments(&call, &r->query, r->body, r->body_len,
 		 &why)) != 0) {
-		m = reply_error(refusal, why);
+		m = client_refusal(refusal, why);
 		m.id = id;
 		chan_send(c->chan, &m);
 		json_decref(call.args);
@@ -442,7 +253,7 @@ void
 client_meet_front(int sock)
 {
 	front = client_new(sock, false);
-	send_token_hash();
+	token_tell_front();
 	remote_enforce();
 	branded_apply();
 }
@@ -456,7 +267,7 @@ accept_again(int fd, short what, void *arg)
 static void
 turn_away(int sock)
 {
-	struct msg m = reply_error(503, PROTO_CROWDED);
+	struct msg m = client_refusal(503, PROTO_CROWDED);
 
 	msg_send(sock, &m);
 }

@@ -5,17 +5,12 @@
 
 #include "toyond/engine/task.h"
 
-/* The front is given its hash. */
-void client_set_token(const char *);
-
-/* Whether the token is somewhere in a text of the daemon's own. */
-bool client_token_in(const char *);
-
 /* These take the socket. */
 void client_listen(int listener);
 void client_meet_front(int sock);
 
-/* With no front the message is dropped. */
+/* With no such client or no front, the message is dropped. */
+void client_tell(const struct task *, struct msg *);
 void client_tell_front(struct msg *);
 bool client_has_front(void);
 
@@ -36,8 +31,9 @@ enum step client_reply_door(struct task *);
 /* The same for a socket that the task's last call gave. */
 enum step client_reply_result_door(struct task *);
 
-/* Only for one who has shown a ticket. */
-enum step client_reply_token(struct task *);
+/* What the client hears of task_fail, and the same for what has no task. */
+void client_reply_failure(struct task *, unsigned status, const char *why);
+struct msg client_refusal(unsigned status, const char *why);
 
 /*
  * A stream's request gives one of these, which take the descriptor, before its

@@ -8,6 +8,7 @@
 #include "toyond/engine/api/client.h"
 #include "toyond/engine/api/operations.h"
 #include "toyond/engine/api/tickets.h"
+#include "toyond/engine/api/token.h"
 #include "toyond/engine/store.h"
 
 #define TICKET_LEN 32 /* hexadecimal digits */
@@ -72,7 +73,7 @@ trade(struct task *t)
 		return task_fail(t, 401,
 		    "this link has been used or is too old; "
 		    "run toyonctl for a new one");
-	return client_reply_token(t);
+	return token_reply(t);
 }
 
 step_fn *const op_session[] = { trade, NULL };

@@ -1,4 +1,4 @@
-/* The file that holds the machine's token. */
+/* The machine's token, and the file that holds it. */
 
 #include <sys/stat.h>
 
@@ -19,14 +19,47 @@
 /* Kept, as the engine cannot open it once it is confined. */
 static int file = -1;
 
+static char token[TOKEN_LEN + 1];
+
+void
+token_tell_front(void)
+{
+	unsigned char hash[crypto_generichash_BYTES];
+	struct msg m = msg_new(MSG_TOKEN_HASH, 0);
+
+	crypto_generichash(hash, sizeof(hash), (unsigned char *)token,
+	    TOKEN_LEN, NULL, 0);
+	msg_put_bytes(&m, hash, sizeof(hash));
+	client_tell_front(&m);
+}
+
+bool
+token_is_in(const char *text)
+{
+	return strstr(text, token) != NULL;
+}
+
+bool
+token_matches(const char *offered)
+{
+	return token[0] != '\0' && strlen(offered) == TOKEN_LEN &&
+	    sodium_memcmp(offered, token, TOKEN_LEN) == 0;
+}
+
+enum step
+token_reply(struct task *t)
+{
+	return client_reply(t, json_pack("{ss}", "token", token));
+}
+
 static bool
-write_new(char token[TOKEN_LEN + 1])
+write_new(char text[TOKEN_LEN + 1])
 {
 	unsigned char random[TOKEN_LEN / 2];
 
 	randombytes_buf(random, sizeof(random));
-	sodium_bin2hex(token, TOKEN_LEN + 1, random, sizeof(random));
-	return pwrite(file, token, TOKEN_LEN, 0) == TOKEN_LEN &&
+	sodium_bin2hex(text, TOKEN_LEN + 1, random, sizeof(random));
+	return pwrite(file, text, TOKEN_LEN, 0) == TOKEN_LEN &&
 	    ftruncate(file, TOKEN_LEN) == 0;
 }
 
@@ -34,7 +67,7 @@ write_new(char token[TOKEN_LEN + 1])
 void
 token_load(void)
 {
-	char *path = home_path("token"), token[TOKEN_LEN + 1] = "";
+	char *path = home_path("token");
 
 	file = open(path, O_RDWR | O_CREAT | O_NOFOLLOW | O_CLOEXEC, 0600);
 	if (sodium_init() == -1)
@@ -46,14 +79,13 @@ token_load(void)
 	    !write_new(token))
 		fatal("cannot write %s", path);
 
-	client_set_token(token);
 	free(path);
 }
 
 static enum step
 replace(struct task *t)
 {
-	char token[TOKEN_LEN + 1];
+	char fresh[TOKEN_LEN + 1];
 	struct stat st;
 
 	if (fstat(file, &st) == -1 || st.st_nlink == 0)
@@ -61,7 +93,7 @@ replace(struct task *t)
 		    "%s/token is not the file that the daemon opened; run "
 		    "toyonctl restart, and try again",
 		    home_dir());
-	if (!write_new(token) || fsync(file) == -1)
+	if (!write_new(fresh) || fsync(file) == -1)
 		return task_fail(t, 500,
 		    "cannot write %s/token: %s; mend that, and run toyonctl "
 		    "restart",
@@ -69,7 +101,8 @@ replace(struct task *t)
 
 	/* The reply goes first, or the front would drop this request too. */
 	client_reply(t, json_object());
-	client_set_token(token);
+	strlcpy(token, fresh, sizeof(token));
+	token_tell_front();
 	tickets_revoke_all();
 	log_info("the token was replaced");
 	return STEP_END;

@@ -1,7 +1,6 @@
 /* Showing a worktree's walls, and the rules that open them. */
 
 #include <stdlib.h>
-#include <string.h>
 
 #include "lib/terms/home.h"
 #include "lib/terms/host.h"
@@ -9,6 +8,7 @@
 #include "toyond/engine/api/api.h"
 #include "toyond/engine/api/client.h"
 #include "toyond/engine/api/operations.h"
+#include "toyond/engine/api/token.h"
 #include "toyond/engine/machine/branded.h"
 #include "toyond/engine/machine/survey.h"
 #include "toyond/engine/sandboxd.h"
@@ -208,7 +208,7 @@ add_rule(struct task *t)
 	    managed_require(t, POLICY_HOSTS, value) == STEP_END)
 		return STEP_END;
 	if (kind_of(t) == RULE_ENV && getenv(value) != NULL &&
-	    client_token_in(getenv(value)))
+	    token_is_in(getenv(value)))
 		return task_fail(t, 409,
 		    "%s holds Toyon's token, which no rule passes on", value);
 	if (values_of(t)->n >= RULES_MAX)

@@ -6,7 +6,7 @@
 #include "lib/system/platform.h"
 #include "lib/terms/spec.h"
 #include "lib/xmalloc.h"
-#include "toyond/engine/api/client.h"
+#include "toyond/engine/api/token.h"
 #include "toyond/engine/chat/briefing.h"
 #include "toyond/engine/login/login.h"
 #include "toyond/engine/machine/survey.h"
@@ -89,7 +89,7 @@ walls_env(const struct worktree *w, struct strv *env)
 
 	walls_rules(w, RULE_ENV, &names);
 	STRV_FOREACH(name, &names)
-		if ((value = getenv(name)) != NULL && !client_token_in(value))
+		if ((value = getenv(name)) != NULL && !token_is_in(value))
 			strv_setenv(env, name, value);
 	strv_free(&names);
 

@@ -1,4 +1,4 @@
-/* Worktrees. */
+/* The list of worktrees: loading, finding, saving and destroying each. */
 
 #include <stdlib.h>
 #include <string.h>
@@ -6,13 +6,11 @@
 
 #include "lib/loop.h"
 #include "lib/terms/home.h"
-#include "lib/terms/mode.h"
 #include "lib/terms/spec.h"
 #include "lib/text.h"
 #include "lib/xmalloc.h"
 #include "toyond/engine/chat/attachment.h"
 #include "toyond/engine/chat/card.h"
-#include "toyond/engine/machine/remote.h"
 #include "toyond/engine/servers/supervisor.h"
 #include "toyond/engine/store.h"
 #include "toyond/engine/worktree/naming.h"
@@ -36,21 +34,6 @@ static struct {
 	size_t n;
 } batch;
 
-static const char *const phases[PHASE_COUNT] = { "preparing", "ready", "broken",
-	"archived" };
-static const char *const states[STATE_COUNT] = { "preparing", "idle", "working",
-	"waiting", "failed", "archived" };
-
-static int
-index_of(const char *name, const char *const *names, int count)
-{
-	int i = 0;
-
-	while (i < count && strcmp(names[i], name) != 0)
-		i++;
-	return i;
-}
-
 /* Makes a worktree with its own copies of the strings in fields. */
 static struct worktree *
 adopt(const struct worktree *fields)
@@ -69,6 +52,26 @@ adopt(const struct worktree *fields)
 }
 
 static void
+release(struct worktree *w)
+{
+	rules_free(&w->rules);
+	free(w->id);
+	free(w->title);
+	free(w->branch);
+	free(w->base);
+	free(w->agent);
+	free(w->model);
+	free(w->effort);
+	free(w->session);
+	free(w->plan);
+	free(w->piece);
+	free(w->error);
+	free(w->told_where);
+	free(w->setup.failure);
+	free(w);
+}
+
+static void
 insert(struct worktree *w)
 {
 	struct worktree *older;
@@ -82,85 +85,35 @@ insert(struct worktree *w)
 		TAILQ_INSERT_HEAD(&worktrees, w, entry);
 }
 
-/* What is passed over at a load would be lost at the next save. */
-static bool
-extras_are_sound(json_t *record)
+/* What was being made or removed at a stop is only good for removing. */
+static void
+note_if_broken(struct worktree *w)
 {
-	static const struct json_shape shapes[] = { { "piece", JSON_STRING },
-		{ "plan", JSON_STRING }, { "effort", JSON_STRING },
-		{ "secret", JSON_STRING }, { "updated", JSON_INTEGER },
-		{ "setup", JSON_INTEGER }, { "setupFailure", JSON_STRING },
-		{ "review", JSON_OBJECT }, { "check", JSON_OBJECT },
-		{ "landing", JSON_OBJECT }, { NULL } };
-	json_t *comments = json_object_get(json_object_get(record, "review"),
-		   "comments"),
-	       *comment;
-	size_t i;
-
-	json_array_foreach(comments, i, comment)
-		if (json_get_string(comment, "path") == NULL ||
-		    json_get_string(comment, "text") == NULL)
-			return false;
-	return json_has_shape(record, shapes) &&
-	    (comments == NULL || json_is_array(comments));
+	if (w->phase != PHASE_PREPARING && w->unfinished.doing != DOING_REMOVE)
+		return;
+	if (w->phase != PHASE_BROKEN)
+		w->error = w->phase == PHASE_PREPARING ?
+		    "Toyon stopped while it was being made" :
+		    "Toyon stopped while it was being removed";
+	w->phase = PHASE_BROKEN;
+	w->unfinished.doing = DOING_REMOVE;
+	w->busy = false;
 }
 
 static const char *
 load(const char *id, json_t *record)
 {
 	struct worktree w = { .id = (char *)id };
-	const char *project, *mode, *phase;
-	json_int_t created;
-	json_t *rules;
-	int busy;
+	const char *project = json_get_string(record, "project");
+	const char *why = worktree_from_record(&w, record);
 
-	if (json_unpack(record, "{ss ss ss ss ss ss ss ss sI ss sb ss so}",
-		"project", &project, "title", &w.title, "branch", &w.branch,
-		"base", &w.base, "agent", &w.agent, "model", &w.model,
-		"session", &w.session, "mode", &mode, "created", &created,
-		"phase", &phase, "busy", &busy, "error", &w.error, "rules",
-		&rules) == -1)
-		return "a field is missing or damaged";
-	if ((w.project = project_by_id(project)) == NULL) {
-		if (text_is_id(project))
-			strv_setenv(&orphans, id, project);
-		return "its project's record is damaged or missing (if "
-		       "missing, "
-		       "opening the project makes it again)";
-	}
-
-	w.piece = (char *)json_get_string(record, "piece");
-	w.plan = (char *)json_get_string(record, "plan");
-	w.effort = (char *)json_get_string(record, "effort");
-	w.mode = mode_find(mode);
-	w.phase = index_of(phase, phases, PHASE_COUNT);
-	w.created = created;
-	w.updated = json_integer_value(json_object_get(record, "updated"));
-	w.busy = busy;
-	if (w.mode == MODE_COUNT || w.phase == PHASE_COUNT ||
-	    !unfinished_load(&w.unfinished, json_get_string(record, "doing")) ||
-	    !extras_are_sound(record) || !text_is_id(w.agent) ||
-	    !spec_is_branch(w.branch) || !spec_is_branch(w.base) ||
-	    !rules_from_json(&w.rules, rules))
-		return "a field is damaged";
-
-	review_load(&w.review, json_object_get(record, "review"));
-	check_load(&w.check, json_object_get(record, "check"));
-	landing_load(&w.landing, json_object_get(record, "landing"));
-	where_set_secret(w.secret, json_get_string(record, "secret"));
-	setup_load(&w.setup, json_object_get(record, "setup"),
-	    json_get_string(record, "setupFailure"));
-	if (w.phase == PHASE_PREPARING || w.unfinished.doing == DOING_REMOVE) {
-		if (w.phase != PHASE_BROKEN)
-			w.error = w.phase == PHASE_PREPARING ?
-			    "Toyon stopped while it was being made" :
-			    "Toyon stopped while it was being removed";
-		w.phase = PHASE_BROKEN;
-		w.unfinished.doing = DOING_REMOVE;
-		w.busy = false;
-	}
-	batch.v[batch.n++] = adopt(&w);
-	return NULL;
+	if (why == NULL) {
+		note_if_broken(&w);
+		batch.v[batch.n++] = adopt(&w);
+	} else if (project != NULL && text_is_id(project) &&
+	    project_by_id(project) == NULL)
+		strv_setenv(&orphans, id, project);
+	return why;
 }
 
 static int
@@ -248,39 +201,6 @@ unmark(struct worktree *w)
 	return why;
 }
 
-/* Whether the next engine must look at its chat and its commits. */
-static bool
-needs_waking(const struct worktree *w)
-{
-	return w->busy ||
-	    (w->phase == PHASE_READY &&
-		(w->chat.turn_due || w->sync.turn_unsynced));
-}
-
-static const char *
-save_record(const struct worktree *w)
-{
-	return store_save(KIND, w->id,
-	    json_pack("{sI so* so* ss ss so* so* so so ss so ss ss ss so so ss "
-		      "sI "
-		      "ss "
-		      "sb so so ss* so*}",
-		"updated", (json_int_t)w->updated, "review",
-		review_to_record(&w->review), "landing",
-		landing_to_record(&w->landing), "piece", w->piece, "secret",
-		w->secret, "check", check_to_record(&w->check), "setup",
-		setup_to_json(&w->setup), "plan", json_text(w->plan), "effort",
-		json_text(w->effort), "project", w->project->id, "title",
-		json_text(w->title), "branch", w->branch, "base", w->base,
-		"agent", w->agent, "model", json_text(w->model), "session",
-		json_text(w->session), "mode", mode_name(w->mode), "created",
-		(json_int_t)w->created, "phase", phases[w->phase], "busy",
-		needs_waking(w), "error", json_text(w->error), "rules",
-		rules_to_json(&w->rules), "doing",
-		unfinished_name(&w->unfinished), "setupFailure",
-		w->setup.failure != NULL ? json_text(w->setup.failure) : NULL));
-}
-
 static void
 save_again(int fd, short what, void *arg)
 {
@@ -318,7 +238,8 @@ worktree_save(struct worktree *w)
 	events_stored(w);
 	if (!at_rest && (why = unmark(w)) != NULL)
 		return why;
-	if ((why = note_outcome(w, save_record(w))) != NULL)
+	why = store_save(KIND, w->id, worktree_to_record(w));
+	if (note_outcome(w, why) != NULL)
 		return why;
 	if (at_rest && !w->marked)
 		w->marked = store_save(MARK, w->id, json_object()) == NULL;
@@ -434,21 +355,7 @@ worktree_destroy(struct worktree *w, struct task *survivor)
 	events_removed(w);
 	spare_sweep();
 	TAILQ_REMOVE(&worktrees, w, entry);
-	rules_free(&w->rules);
-	free(w->id);
-	free(w->title);
-	free(w->branch);
-	free(w->base);
-	free(w->agent);
-	free(w->model);
-	free(w->effort);
-	free(w->session);
-	free(w->plan);
-	free(w->piece);
-	free(w->error);
-	free(w->told_where);
-	free(w->setup.failure);
-	free(w);
+	release(w);
 	return NULL;
 }
 
@@ -479,45 +386,4 @@ worktree_state(const struct worktree *w)
 	if (w->busy)
 		return STATE_WORKING;
 	return *w->error != '\0' ? STATE_FAILED : STATE_IDLE;
-}
-
-static json_t *
-unless_empty(const char *text)
-{
-	return json_text(*text != '\0' ? text : NULL);
-}
-
-json_t *
-worktree_to_json(const struct worktree *w)
-{
-	char *files = worktree_files(w), *transcript = worktree_transcript(w);
-	char *preview = where_preview(w), *remote = remote_preview(w);
-	json_t *value =
-	    json_pack("{ss so ss ss ss so ss so ss ss so so so so sI}", "id",
-		w->id, "title",
-		json_text(*w->title != '\0' ? w->title : "Untitled"), "project",
-		w->project->root, "branch", w->branch, "base", w->base, "path",
-		json_text(files), "agent", w->agent, "model",
-		unless_empty(w->model), "mode", mode_name(w->mode), "state",
-		states[worktree_state(w)], "error", unless_empty(w->error),
-		"transcript", json_text(transcript), "preview",
-		json_text(preview), "plan", unless_empty(w->plan), "created",
-		(json_int_t)w->created);
-
-	json_object_set_new(value, "effort", unless_empty(w->effort));
-	json_object_set_new(value, "setupFailed",
-	    json_boolean(w->setup.failure != NULL &&
-		worktree_state(w) != STATE_ARCHIVED));
-	json_object_set_new(value, "updated", json_integer(w->updated));
-	json_object_set_new(value, "remotePreview", json_text(remote));
-	review_describe(&w->review, value);
-	json_object_set_new(value, "check", check_to_json(&w->check));
-	json_object_set_new(value, "landing", landing_to_json(&w->landing));
-	json_object_set(value, "pr",
-	    w->landing.pull != NULL ? w->landing.pull : json_null());
-	free(remote);
-	free(preview);
-	free(transcript);
-	free(files);
-	return value;
 }

@@ -122,7 +122,14 @@ char *worktree_transcript(const struct worktree *);
 
 enum worktree_state worktree_state(const struct worktree *);
 
-/* As the API shows it. */
+/*
+ * Fills in what is stored but the id, with strings that the record keeps.
+ * Returns NULL, or what is wrong with the record.
+ */
+const char *worktree_from_record(struct worktree *, json_t *);
+
+/* As it is stored, and as the API shows it.  The caller frees. */
+json_t *worktree_to_record(const struct worktree *);
 json_t *worktree_to_json(const struct worktree *);
 
 #endif
