@@ -2,10 +2,8 @@
 
 #include <sys/queue.h>
 
-#include <errno.h>
 #include <signal.h>
 #include <stdlib.h>
-#include <string.h>
 
 #include "lib/ipc/chan.h"
 #include "lib/loop.h"
@@ -14,7 +12,7 @@
 #include "toyon-sandboxd/worker/doors.h"
 #include "toyon-sandboxd/worker/files.h"
 #include "toyon-sandboxd/worker/resolve.h"
-#include "toyon-sandboxd/worker/services.h"
+#include "toyon-sandboxd/worker/servers.h"
 #include "toyon-sandboxd/worker/spawn.h"
 
 /* How long a command has to tidy up once its door has closed. */
@@ -129,7 +127,7 @@ handle_run(void *arg, struct msg *m)
 			run.folder = plan->folder;
 		start(d, &run, m->id);
 		if (d->running)
-			services_started(d->pid, &env);
+			servers_started(d->pid, &env);
 	}
 
 	strv_free(&argv);

@@ -23,6 +23,7 @@
 #include "toyon-sandboxd/worker/doors.h"
 #include "toyon-sandboxd/worker/inmates.h"
 #include "toyon-sandboxd/worker/plan.h"
+#include "toyon-sandboxd/worker/servers.h"
 #include "toyon-sandboxd/worker/services.h"
 #include "toyon-sandboxd/worker/terminals.h"
 
@@ -63,7 +64,8 @@ reap(int signal, short what, void *arg)
 	while ((pid = waitpid(-1, &status, WNOHANG)) > 0)
 		if (dispatcher != NULL) {
 			doors_reaped(pid, status);
-			services_reaped(pid, status);
+			terminals_reaped(pid, status);
+			servers_reaped(pid);
 		}
 	take_stock();
 }

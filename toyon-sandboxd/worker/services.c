@@ -4,29 +4,18 @@
 #include <inttypes.h>
 #include <stdlib.h>
 #include <string.h>
-#include <time.h>
 
 #include "lib/fd.h"
 #include "lib/file.h"
 #include "lib/ipc/chan.h"
 #include "lib/xmalloc.h"
 #include "toyon-sandboxd/worker/ports.h"
+#include "toyon-sandboxd/worker/servers.h"
 #include "toyon-sandboxd/worker/services.h"
 #include "toyon-sandboxd/worker/terminals.h"
 
-/* Until then, a port that the kernel chose is taken for a helper's. */
-#define SETTLE_SECONDS 3
-
 #define READERS_MAX 64
 #define SIZE_LIMIT 65536
-
-struct server {
-	LIST_ENTRY(server) entry;
-	char *name;
-	pid_t pid;
-	unsigned port;
-	time_t started;
-};
 
 /* A MSG_TERMINAL_READ that waits for output. */
 struct reader {
@@ -42,7 +31,6 @@ struct door {
 	size_t reader_count;
 };
 
-static LIST_HEAD(, server) servers;
 static LIST_HEAD(, door) doors;
 static const struct plan *plan;
 static void (*door_gone)(void);
@@ -72,36 +60,20 @@ refuse(struct door *d, uint32_t id, const char *format, ...)
 	return true;
 }
 
-static unsigned
-find_server(const struct server *s, int *sock)
-{
-	struct port_search search = { s->port, s->pid,
-		time(NULL) - s->started >= SETTLE_SECONDS };
-
-	return ports_find(&search, sock);
-}
-
 static bool
 handle_connect(void *arg, struct msg *m)
 {
 	const char *name = msg_get_str(m);
 	struct port_search search = { msg_get_below(m, 65536) };
 	struct strv results = { 0 };
-	const struct server *s;
-	unsigned port = 0;
+	unsigned port;
 	int sock = -1;
 
 	if (!msg_end(m))
 		return false;
 
-	LIST_FOREACH(s, &servers, entry)
-		if (strcmp(s->name, name) == 0)
-			break;
-	if (s != NULL)
-		port = find_server(s, &sock);
-	else if (*name == '\0')
-		port = ports_find(&search, &sock);
-
+	port = *name != '\0' ? servers_connect(name, &sock) :
+			       ports_find(&search, &sock);
 	strv_addf(&results, "%u", port);
 	return reply(arg, m->id, &results, sock);
 }
@@ -110,12 +82,8 @@ static bool
 handle_listening(void *arg, struct msg *m)
 {
 	struct strv results = { 0 };
-	const struct server *s;
 
-	LIST_FOREACH(s, &servers, entry) {
-		strv_add(&results, s->name);
-		strv_addf(&results, "%u", find_server(s, NULL));
-	}
+	servers_list(&results);
 	return reply(arg, m->id, &results, -1) && msg_end(m);
 }
 
@@ -371,35 +339,4 @@ bool
 services_any_door(void)
 {
 	return !LIST_EMPTY(&doors);
-}
-
-void
-services_started(pid_t pid, const struct strv *env)
-{
-	const char *name = strv_getenv(env, SERVER_VARIABLE);
-	const char *port = strv_getenv(env, "PORT");
-	struct server *s;
-
-	if (name == NULL || port == NULL)
-		return;
-	s = xcalloc(1, sizeof(*s));
-	*s = (struct server){ .name = xstrdup(name),
-		.pid = pid,
-		.port = (unsigned)strtonum(port, 1, 65535, NULL),
-		.started = time(NULL) };
-	LIST_INSERT_HEAD(&servers, s, entry);
-}
-
-void
-services_reaped(pid_t pid, int status)
-{
-	struct server *s, *next;
-
-	terminals_reaped(pid, status);
-	LIST_FOREACH_SAFE(s, &servers, entry, next)
-		if (s->pid == pid) {
-			LIST_REMOVE(s, entry);
-			free(s->name);
-			free(s);
-		}
 }

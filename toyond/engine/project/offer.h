@@ -24,6 +24,8 @@ step_fn offer_gather, offer_compose, offer_resolve_paths;
 /* Steps, after SURVEY, that put the project's offer in the argument "offer". */
 #define OFFER offer_gather, offer_compose, offer_resolve_paths
 
+void offer_remark(json_t *, const char *, ...) PRINTF_LIKE(2, 3);
+
 /* Whether the two would have the same effect.  NULL is an offer of nothing. */
 bool offer_same(const json_t *, const json_t *);
 
