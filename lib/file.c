@@ -54,6 +54,58 @@ file_read(const char *path, struct buf *out, size_t max)
 }
 
 int
+file_read_split(const char *path, const char *separators, struct strv *pieces,
+    size_t max)
+{
+	struct buf text = { 0 };
+	int result = file_read(path, &text, max);
+
+	if (result == 0)
+		strv_split(pieces, buf_str(&text), separators);
+	buf_free(&text);
+	return result;
+}
+
+static int
+list(const char *folder, struct strv *names, bool all)
+{
+	DIR *dir = opendir(folder);
+	const struct dirent *entry;
+
+	if (dir == NULL)
+		return -1;
+	while ((entry = readdir(dir)) != NULL)
+		if (entry->d_name[0] != '.' ||
+		    (all && strcmp(entry->d_name, ".") != 0 &&
+			strcmp(entry->d_name, "..") != 0))
+			strv_add(names, entry->d_name);
+	closedir(dir);
+	return 0;
+}
+
+int
+file_list(const char *folder, struct strv *names)
+{
+	return list(folder, names, true);
+}
+
+int
+file_list_visible(const char *folder, struct strv *names)
+{
+	return list(folder, names, false);
+}
+
+int
+file_set(const char *path, const char *text)
+{
+	int fd = open(path, O_WRONLY | O_CLOEXEC);
+	int result = fd != -1 ? file_write_fd(fd, text, strlen(text)) : -1;
+
+	fd_close(&fd);
+	return result;
+}
+
+int
 file_write_fd(int fd, const void *bytes, size_t len)
 {
 	for (size_t done = 0; done < len;) {

@@ -8,12 +8,24 @@
 #include <stdbool.h>
 
 #include "lib/buf.h"
+#include "lib/strv.h"
 
 /* Adds all that is left to read.  More than max bytes is EFBIG. */
 int file_read_fd(int fd, struct buf *, size_t max);
 
 /* The same for a path, which must name a regular file. */
 int file_read(const char *path, struct buf *, size_t max);
+
+/* Adds the pieces of a file between any of the separators, as strv_split. */
+int file_read_split(const char *path, const char *separators, struct strv *,
+    size_t max);
+
+/* Adds the names in a folder; the second, none that starts with a dot. */
+int file_list(const char *folder, struct strv *names);
+int file_list_visible(const char *folder, struct strv *names);
+
+/* Writes to a file that exists, and in place: one of the kernel's. */
+int file_set(const char *path, const char *text);
 
 int file_write_fd(int fd, const void *, size_t len);
 

@@ -3,12 +3,12 @@
  * command's operands being read as the grammar that they look like.
  */
 
-#include <dirent.h>
 #include <stdint.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
+#include "lib/file.h"
 #include "lib/ipc/control.h"
 #include "lib/terms/home.h"
 #include "lib/terms/mode.h"
@@ -70,14 +70,13 @@ static void
 offer_worktrees(void)
 {
 	char *folder = home_path("state/worktrees");
-	DIR *dir = opendir(folder);
-	const struct dirent *entry;
+	struct strv names = { 0 };
 
-	while (dir != NULL && (entry = readdir(dir)) != NULL)
-		if (text_ends(entry->d_name, ".json"))
-			offer_worktree(folder, entry->d_name);
-	if (dir != NULL)
-		closedir(dir);
+	file_list(folder, &names);
+	STRV_FOREACH(name, &names)
+		if (text_ends(name, ".json"))
+			offer_worktree(folder, name);
+	strv_free(&names);
 	free(folder);
 }
 

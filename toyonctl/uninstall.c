@@ -52,11 +52,9 @@ find_programs(struct removal *r)
 	char *folder = xasprintf("%s/share/toyon", home_prefix());
 	char *list = xasprintf("%s/installed", folder);
 	char *self = home_program("toyonctl");
-	struct buf text = { 0 };
 	bool listed_here = false;
 
-	file_read(list, &text, MB);
-	strv_split(&r->programs, buf_str(&text), "\n");
+	file_read_split(list, "\n", &r->programs, MB);
 	STRV_FOREACH(path, &r->programs) {
 		char *real = realpath(path, NULL);
 
@@ -76,7 +74,6 @@ find_programs(struct removal *r)
 		strv_free(&r->programs);
 	else
 		strv_add(&r->programs, list);
-	buf_free(&text);
 	free(self);
 	free(list);
 	free(folder);

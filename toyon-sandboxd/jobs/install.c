@@ -25,7 +25,7 @@
 #include "lib/xmalloc.h"
 #include "toyon-sandboxd/jobs/command.h"
 #include "toyon-sandboxd/jobs/job.h"
-#include "toyon-sandboxd/tools/tools.h"
+#include "toyon-sandboxd/tools/mirrors.h"
 
 #define CANNOT_RUN 126
 #define NOT_FOUND 127
@@ -293,7 +293,7 @@ is_cut_off(void)
 	for (const struct ifaddrs *a = all; a != NULL; a = a->ifa_next)
 		if ((a->ifa_flags & (IFF_UP | IFF_LOOPBACK)) == IFF_UP)
 			return false;
-	tools_mirrors(&mirrors);
+	mirrors_hosts(&mirrors);
 	return mirrors.n == 0;
 }
 

@@ -1,6 +1,5 @@
 /* Reads for the engine what lies outside its own two folders. */
 
-#include <dirent.h>
 #include <errno.h>
 #include <stdlib.h>
 #include <string.h>
@@ -10,6 +9,7 @@
 #include "lib/terms/home.h"
 #include "lib/text.h"
 #include "toyon-sandboxd/jobs/job.h"
+#include "toyon-sandboxd/tools/mirrors.h"
 #include "toyon-sandboxd/tools/tools.h"
 #include "toyon-sandboxd/walls/look.h"
 
@@ -76,26 +76,22 @@ find_logins(struct strv *agents)
 static void
 add_adapters(struct strv *results)
 {
-	char *folder = home_path("agents");
-	DIR *dir = opendir(folder);
-	struct dirent *entry;
+	struct strv agents = { 0 };
 
-	while (dir != NULL && (entry = readdir(dir)) != NULL) {
-		char *stamp = home_path("agents/%s/.installed", entry->d_name);
+	file_list(home_path("agents"), &agents);
+	STRV_FOREACH(id, &agents) {
+		char *stamp = home_path("agents/%s/.installed", id);
 		struct buf packages = { 0 };
 
-		if (text_is_id(entry->d_name) &&
+		if (text_is_id(id) &&
 		    file_read(stamp, &packages, 4 * KB) == 0) {
 			buf_trim(&packages);
-			strv_extend(results,
-			    ARGV(entry->d_name, buf_str(&packages)));
+			strv_extend(results, ARGV(id, buf_str(&packages)));
 		}
 		buf_free(&packages);
 		free(stamp);
 	}
-	if (dir != NULL)
-		closedir(dir);
-	free(folder);
+	strv_free(&agents);
 }
 
 void
@@ -104,7 +100,7 @@ job_survey(const struct spec *spec, const struct strv *args)
 	struct strv results = { 0 };
 
 	add_agents_file(&results);
-	add_words(&results, tools_mirrors);
+	add_words(&results, mirrors_hosts);
 	add_words(&results, tools_withheld);
 	add_words(&results, find_logins);
 	add_adapters(&results);

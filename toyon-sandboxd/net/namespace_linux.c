@@ -1,12 +1,9 @@
 /* The namespaces that a worktree's sandboxes share. */
 
-#include <fcntl.h>
 #include <sched.h>
 #include <stdlib.h>
-#include <string.h>
 #include <unistd.h>
 
-#include "lib/fd.h"
 #include "lib/file.h"
 #include "lib/xmalloc.h"
 #include "toyon-sandboxd/net/steps.h"
@@ -20,10 +17,8 @@ static void
 write_setting(const char *path, const char *text)
 {
 	char *what = xasprintf("write %s", path);
-	int fd = step_check(open(path, O_WRONLY | O_CLOEXEC), what);
 
-	step_check(file_write_fd(fd, text, strlen(text)), what);
-	close(fd);
+	step_check(file_set(path, text), what);
 	free(what);
 }
 
@@ -58,11 +53,9 @@ keep_to(const char *name, long long share)
 {
 	char *path = xasprintf("/proc/sys/user/max_%s", name);
 	char *text = xasprintf("%lld", share);
-	int fd = share > 0 ? open(path, O_WRONLY | O_CLOEXEC) : -1;
 
-	if (fd != -1)
-		file_write_fd(fd, text, strlen(text));
-	fd_close(&fd);
+	if (share > 0)
+		file_set(path, text);
 	free(text);
 	free(path);
 }

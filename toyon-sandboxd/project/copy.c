@@ -16,6 +16,7 @@
 #include <unistd.h>
 
 #include "lib/fd.h"
+#include "lib/file.h"
 #include "lib/path.h"
 #include "lib/terms/home.h"
 #include "lib/xmalloc.h"
@@ -25,7 +26,6 @@
 #include "toyon-sandboxd/git/settings.h"
 #include "toyon-sandboxd/jobs/job.h"
 #include "toyon-sandboxd/project/tree.h"
-#include "toyon-sandboxd/tools/place.h"
 #include "toyon-sandboxd/walls/protected.h"
 
 /* An install changes the folder itself, or one of these in it. */
@@ -178,7 +178,7 @@ job_stage(const struct spec *spec, const struct strv *args)
 		if (is_fit(&c, path) && (copy = stage(&c, path)) != NULL)
 			strv_add(&wanted, path_name(copy));
 
-	place_list(c.staged, &there);
+	file_list_visible(c.staged, &there);
 	STRV_FOREACH(name, &there)
 		if (!strv_has(&wanted, name))
 			disk_remove(xasprintf("%s/%s", c.staged, name));

@@ -12,7 +12,6 @@
 #include "toyon-sandboxd/git/disk.h"
 #include "toyon-sandboxd/git/locks.h"
 #include "toyon-sandboxd/jobs/job.h"
-#include "toyon-sandboxd/tools/place.h"
 #include "toyon-sandboxd/walls/launch.h"
 
 #define NICENESS 19
@@ -23,7 +22,7 @@ sweep(const char *folder, bool deeper)
 {
 	struct strv names = { 0 };
 
-	place_list(folder, &names);
+	file_list_visible(folder, &names);
 	STRV_FOREACH(name, &names) {
 		const char *path = xasprintf("%s/%s", folder, name);
 

@@ -9,9 +9,10 @@
 
 #include <stdlib.h>
 
+#include "lib/file.h"
 #include "lib/xmalloc.h"
 #include "toyon-sandboxd/tools/caches.h"
-#include "toyon-sandboxd/tools/place.h"
+#include "toyon-sandboxd/tools/habitat.h"
 
 #define WHY "downloaded before"
 
@@ -107,7 +108,7 @@ set_variable(struct boundary *boundary, const char *cache, struct route route)
 static void
 link_home(struct boundary *boundary, const char *cache, struct route route)
 {
-	char *path = place_in_home(route.from);
+	char *path = habitat_in_home(route.from);
 	char *target = xasprintf("%s/%s", cache, route.to);
 
 	boundary_link(boundary, path, target);
@@ -119,16 +120,16 @@ link_home(struct boundary *boundary, const char *cache, struct route route)
 static void
 reuse(struct boundary *boundary, const char *cache, const struct download *kind)
 {
-	char *root = place_find(kind->variable, kind->root);
+	char *root = habitat_find(kind->variable, kind->root);
 	char *from = xasprintf("%s%s", root, kind->under);
 	char *to = xasprintf("%s/%s", cache, kind->to);
 	struct strv names = { 0 };
 
-	place_list(from, &names);
+	file_list_visible(from, &names);
 	STRV_FOREACH(name, &names) {
 		char *path = xasprintf("%s/%s", from, name);
 
-		if (place_has(path, kind->mark) &&
+		if (habitat_has(path, kind->mark) &&
 		    boundary_show(boundary, path, WHY))
 			seed(boundary, to, name, path);
 		free(path);
@@ -143,7 +144,7 @@ reuse(struct boundary *boundary, const char *cache, const struct download *kind)
 static void
 direct_pnpm(struct boundary *boundary, const char *cache)
 {
-	char *path = place_in_home(".config/pnpm/rc");
+	char *path = habitat_in_home(".config/pnpm/rc");
 	char *text = xasprintf("store-dir=%s/pnpm\n"
 			       "global-dir=%s/" CACHES_PREFIX "/pnpm\n"
 			       "global-bin-dir=%s/" CACHES_BIN "\n",
@@ -157,7 +158,7 @@ direct_pnpm(struct boundary *boundary, const char *cache)
 void
 caches_furnish(struct boundary *boundary, const char *cache)
 {
-	char *scratch = place_in_home(".cache");
+	char *scratch = habitat_in_home(".cache");
 
 	/* Without it, yarn run by root looks under /usr/local. */
 	strv_setenv(boundary_env(boundary), "XDG_CACHE_HOME", scratch);

@@ -13,11 +13,12 @@
 #include <string.h>
 #include <unistd.h>
 
+#include "lib/file.h"
 #include "lib/path.h"
 #include "lib/terms/home.h"
 #include "lib/text.h"
 #include "lib/xmalloc.h"
-#include "toyon-sandboxd/tools/place.h"
+#include "toyon-sandboxd/tools/habitat.h"
 #include "toyon-sandboxd/tools/programs.h"
 #include "toyon-sandboxd/tools/toolchains.h"
 
@@ -103,7 +104,7 @@ show_entries(struct toolchains *found, const char *folder)
 {
 	struct strv names = { 0 };
 
-	place_list(folder, &names);
+	file_list_visible(folder, &names);
 	if (names.n > MAX_ENTRIES)
 		strv_free(&names);
 	STRV_FOREACH(name, &names) {
@@ -179,7 +180,7 @@ programs_furnish(struct boundary *boundary, const char *last)
 	struct toolchains found = { .boundary = boundary };
 	struct strv folders = { 0 }, path = { 0 };
 	const char *given = getenv("PATH");
-	char *text = place_in_home(".local/bin");
+	char *text = habitat_in_home(".local/bin");
 
 	toolchains_show_known(&found);
 

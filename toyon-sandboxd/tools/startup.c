@@ -49,14 +49,11 @@ take_file(struct strv *paths, const char *name)
 {
 	char *path = xasprintf("%s/%s", home_user(), name);
 	struct strv lines = { 0 };
-	struct buf text = { 0 };
 
-	if (file_read(path, &text, MB) == 0)
-		strv_split(&lines, buf_str(&text), "\r\n");
+	file_read_split(path, "\r\n", &lines, MB);
 	STRV_FOREACH(line, &lines)
 		take_line(paths, line);
 	strv_free(&lines);
-	buf_free(&text);
 	free(path);
 }
 

@@ -7,7 +7,7 @@
 #include "lib/terms/host.h"
 #include "lib/text.h"
 #include "lib/xmalloc.h"
-#include "toyon-sandboxd/tools/place.h"
+#include "toyon-sandboxd/tools/habitat.h"
 #include "toyon-sandboxd/tools/tokens.h"
 #include "toyon-sandboxd/walls/table.h"
 
@@ -17,12 +17,9 @@
 static void
 read_lines(struct strv *lines)
 {
-	char *path = place_find("NPM_CONFIG_USERCONFIG", ".npmrc");
-	struct buf text = { 0 };
+	char *path = habitat_find("NPM_CONFIG_USERCONFIG", ".npmrc");
 
-	if (file_read(path, &text, MB) == 0)
-		strv_split(lines, buf_str(&text), "\r\n");
-	buf_free(&text);
+	file_read_split(path, "\r\n", lines, MB);
 	free(path);
 }
 

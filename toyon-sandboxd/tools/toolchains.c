@@ -14,7 +14,7 @@
 #include "lib/terms/home.h"
 #include "lib/text.h"
 #include "lib/xmalloc.h"
-#include "toyon-sandboxd/tools/place.h"
+#include "toyon-sandboxd/tools/habitat.h"
 #include "toyon-sandboxd/tools/toolchains.h"
 
 #define WHY "a toolchain"
@@ -91,7 +91,7 @@ paths_under(const char *root, const char *list, struct strv *paths)
 
 	strv_split(&parts, list == NULL ? "" : list, " ");
 	STRV_FOREACH(part, &parts) {
-		if (!place_has(root, part) && strcmp(part, WHOLE) != 0)
+		if (!habitat_has(root, part) && strcmp(part, WHOLE) != 0)
 			continue;
 		if (strcmp(part, WHOLE) == 0)
 			strv_add(paths, root);
@@ -105,8 +105,8 @@ paths_under(const char *root, const char *list, struct strv *paths)
 static bool
 holds_private_data(const char *path)
 {
-	char *data = place_find(NULL, ".local/share/");
-	char *config = place_find(NULL, ".config/");
+	char *data = habitat_find(NULL, ".local/share/");
+	char *config = habitat_find(NULL, ".config/");
 	char *folder = xasprintf("%s/", path);
 	bool holds = text_starts(data, folder) || text_starts(config, folder);
 
@@ -145,7 +145,7 @@ show_shims(struct toolchains *found, const char *root, const char *model)
 	if (!is_room_in_home(folder))
 		boundary_show(found->boundary, folder, WHY);
 	else if (boundary_show(found->boundary, path, WHY))
-		place_list(folder, &names);
+		file_list_visible(folder, &names);
 	strv_remove(&names, model);
 	STRV_FOREACH(name, &names) {
 		free(path);
@@ -226,13 +226,13 @@ is_newer(const char *a, const char *b)
 static void
 add_nvm_bin(struct toolchains *found)
 {
-	char *root = place_find("NVM_DIR", ".nvm");
+	char *root = habitat_find("NVM_DIR", ".nvm");
 	char *folder = xasprintf("%s/versions/node", root);
 	char *wanted = nvm_default(root);
 	const char *newest = "v0", *chosen = "v0";
 	struct strv versions = { 0 };
 
-	place_list(folder, &versions);
+	file_list_visible(folder, &versions);
 	STRV_FOREACH(version, &versions) {
 		char *dotted = xasprintf("%s.", version);
 
@@ -260,9 +260,10 @@ toolchains_show_known(struct toolchains *found)
 	add_nvm_bin(found);
 	for (size_t i = 0; i < nitems(known); i++) {
 		const struct toolchain *tool = &known[i];
-		char *root = place_find(tool->variable, tool->root);
-		char *usual = tool->root[0] == '/' ? xstrdup(tool->root) :
-						     place_in_home(tool->root);
+		char *root = habitat_find(tool->variable, tool->root);
+		char *usual = tool->root[0] == '/' ?
+		    xstrdup(tool->root) :
+		    habitat_in_home(tool->root);
 
 		if (show(found, tool, root) && tool->variable != NULL &&
 		    !tool->moved &&
@@ -280,7 +281,7 @@ toolchains_show_around(struct toolchains *found, const char *bin)
 	char *root = path_parent(bin);
 
 	for (size_t i = 0; i < nitems(unpacked); i++)
-		if (place_has(root, unpacked[i].mark))
+		if (habitat_has(root, unpacked[i].mark))
 			show(found, &unpacked[i].toolchain, root);
 	free(root);
 }

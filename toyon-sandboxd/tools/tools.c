@@ -4,8 +4,8 @@
 
 #include "lib/xmalloc.h"
 #include "toyon-sandboxd/tools/caches.h"
+#include "toyon-sandboxd/tools/mirrors.h"
 #include "toyon-sandboxd/tools/programs.h"
-#include "toyon-sandboxd/tools/settings.h"
 #include "toyon-sandboxd/tools/tools.h"
 
 static const struct {
@@ -49,17 +49,11 @@ tools_furnish(struct boundary *boundary, const char *cache)
 	/* Last on PATH, or one worktree could replace another's git or node. */
 	programs_furnish(boundary, bin);
 	caches_furnish(boundary, cache);
-	settings_furnish(boundary, prefix);
+	mirrors_furnish(boundary, prefix);
 	for (size_t i = 0; i < nitems(habits); i++)
 		strv_setenv(boundary_env(boundary), habits[i].name,
 		    habits[i].value);
 
 	free(bin);
 	free(prefix);
-}
-
-void
-tools_mirrors(struct strv *hosts)
-{
-	settings_hosts(hosts);
 }

@@ -12,9 +12,6 @@
  */
 void tools_furnish(struct boundary *, const char *cache);
 
-/* Adds a clean host rule for each registry that the machine is set to use. */
-void tools_mirrors(struct strv *hosts);
-
 /* Adds the public registries that stand in the way of a private one. */
 void tools_withheld(struct strv *withheld);
 

@@ -7,7 +7,7 @@
 #include <string.h>
 
 #include "lib/file.h"
-#include "toyon-sandboxd/tools/place.h"
+#include "toyon-sandboxd/tools/habitat.h"
 #include "toyon-sandboxd/tools/tools.h"
 
 #define JAVA                                                        \
@@ -55,12 +55,12 @@ void
 tools_withheld(struct strv *withheld)
 {
 	for (size_t i = 0; i < nitems(settings); i++) {
-		char *path = place_in_home(settings[i].file);
+		char *path = habitat_in_home(settings[i].file);
 		struct strv hosts = { 0 }, names = { 0 }, files = { 0 };
 
 		strv_split(&hosts, settings[i].hosts, " ");
 		strv_add(&files, path);
-		place_list(path, &names);
+		file_list_visible(path, &names);
 		STRV_FOREACH(name, &names)
 			strv_addf(&files, "%s/%s", path, name);
 

@@ -22,14 +22,6 @@
 
 #define HOME_SIZE "1g"
 
-/* Takes the path, and frees it. */
-static void
-add_own(struct boundary *b, char *path, enum access access, const char *why)
-{
-	table_add(b, (struct row){ path, ROW_MACHINE, access, why });
-	free(path);
-}
-
 /* The two sandboxes of a worktree talk to each other's servers here. */
 static void
 add_shared(struct boundary *b, const char *name, const char *why)
@@ -89,9 +81,9 @@ add_main_for_writing(struct boundary *b)
 {
 	char *dot_git = xasprintf("%s/.git", b->folder);
 
-	add_own(b, xstrdup(b->folder), ACCESS_WRITE, "the main checkout");
+	table_add_own(b, xstrdup(b->folder), ACCESS_WRITE, "the main checkout");
 	if (strcmp(dot_git, b->spec->gitdir) != 0 && look_type(dot_git) != 0)
-		add_own(b, xstrdup(dot_git), ACCESS_PROTECTED,
+		table_add_own(b, xstrdup(dot_git), ACCESS_PROTECTED,
 		    "tells git where its settings are");
 	free(dot_git);
 }
@@ -101,19 +93,19 @@ add_agent(struct boundary *b)
 {
 	const struct spec *spec = b->spec;
 
-	add_own(b, home_path("worktrees/%s/agent", spec->id), ACCESS_WRITE,
-	    "the agent's own state");
+	table_add_own(b, home_path("worktrees/%s/agent", spec->id),
+	    ACCESS_WRITE, "the agent's own state");
 	if (b->kind == SANDBOX_AGENT) {
-		add_own(b, home_path("chats/%s", spec->project), ACCESS_READ,
-		    "the project's chats");
-		add_own(b, home_path("worktrees/%s/logs", spec->id),
+		table_add_own(b, home_path("chats/%s", spec->project),
+		    ACCESS_READ, "the project's chats");
+		table_add_own(b, home_path("worktrees/%s/logs", spec->id),
 		    ACCESS_READ, "its dev servers' logs");
 	}
 	if (*spec->agent != '\0') {
 		char *adapter = home_path("agents/%s", spec->agent);
 
 		if (look_type(adapter) == S_IFDIR)
-			add_own(b, xstrdup(adapter), ACCESS_READ,
+			table_add_own(b, xstrdup(adapter), ACCESS_READ,
 			    "the agent's program");
 		free(adapter);
 	}
@@ -225,7 +217,8 @@ add_main_checkout(struct boundary *b)
 
 	strv_setenv(&b->env, "TOYON_ROOT", root);
 	if (!path_within(b->home, root))
-		add_own(b, xstrdup(root), ACCESS_READ, "the main checkout");
+		table_add_own(b, xstrdup(root), ACCESS_READ,
+		    "the main checkout");
 }
 
 static void
@@ -262,7 +255,7 @@ static void
 fill_install(struct boundary *b)
 {
 	b->folder = home_path("agents/%s.new", b->spec->agent);
-	add_own(b, xstrdup(b->folder), ACCESS_WRITE, "the new adapter");
+	table_add_own(b, xstrdup(b->folder), ACCESS_WRITE, "the new adapter");
 	add_home(b);
 	system_add(b);
 	add_environment(b);
@@ -319,9 +312,9 @@ fill_worktree(struct boundary *b)
 		add_trial(b);
 	else if (b->kind != SANDBOX_MAIN)
 		add_worktree(b);
-	add_own(b, home_path("worktrees/%s/etc", spec->id), ACCESS_READ,
+	table_add_own(b, home_path("worktrees/%s/etc", spec->id), ACCESS_READ,
 	    "what Toyon wrote for it");
-	add_own(b, xstrdup(cache), ACCESS_WRITE,
+	table_add_own(b, xstrdup(cache), ACCESS_WRITE,
 	    "the project's package caches");
 	if (b->kind == SANDBOX_AGENT)
 		add_agent(b);

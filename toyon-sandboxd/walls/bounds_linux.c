@@ -82,10 +82,8 @@ static bool
 put(const char *folder, const char *name, const char *text)
 {
 	char *path = xasprintf("%s/%s", folder, name);
-	int fd = open(path, O_WRONLY | O_CLOEXEC);
-	bool done = fd != -1 && file_write_fd(fd, text, strlen(text)) == 0;
+	bool done = file_set(path, text) == 0;
 
-	fd_close(&fd);
 	free(path);
 	return done;
 }
@@ -95,11 +93,8 @@ get(const char *folder, const char *name, const char *separators,
     struct strv *words)
 {
 	char *path = xasprintf("%s/%s", folder, name);
-	struct buf text = { 0 };
 
-	if (file_read(path, &text, MB) == 0)
-		strv_split(words, buf_str(&text), separators);
-	buf_free(&text);
+	file_read_split(path, separators, words, MB);
 	free(path);
 }
 

@@ -149,13 +149,6 @@ move_environment(struct boundary *flat, const struct boundary *b,
 	free(text);
 }
 
-static int
-by_path(const void *a, const void *b)
-{
-	return strcmp(((const struct row *)a)->path,
-	    ((const struct row *)b)->path);
-}
-
 struct boundary *
 bypath_table(const struct boundary *b, const char *stand_in)
 {
@@ -165,8 +158,7 @@ bypath_table(const struct boundary *b, const char *stand_in)
 		locate(b, stand_in, b->folder) };
 	ROWS_FOREACH(row, b)
 		add_row(flat, b, stand_in, *row);
-	if (flat->rows != NULL)
-		qsort(flat->rows, flat->count, sizeof(*flat->rows), by_path);
+	table_sort(flat);
 
 	move_environment(flat, b, stand_in);
 	STRV_FOREACH(path, &b->seeds) {
@@ -176,17 +168,6 @@ bypath_table(const struct boundary *b, const char *stand_in)
 		free(place);
 	}
 	return flat;
-}
-
-static int
-write_new(const char *path, const char *text)
-{
-	int fd = open(path, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0600);
-	int result = fd != -1 ? file_write_fd(fd, text, strlen(text)) : -1;
-
-	if (fd != -1)
-		close(fd);
-	return result;
 }
 
 /* What the machine shows in the home is found by a link in the stand-in. */
@@ -199,7 +180,7 @@ make_row(const struct boundary *b, const char *stand_in, const char *fresh,
 	int result = file_mkdirs(parent);
 
 	if (result == 0 && row->kind == ROW_TEXT)
-		result = write_new(place, row->source);
+		result = file_create(AT_FDCWD, place, row->source, 0600);
 	else if (result == 0 && row_is_made_up(row))
 		result = file_mkdirs(place);
 	else if (result == 0)

@@ -59,12 +59,6 @@ clear_way(const struct spec *spec, const char *name)
 	}
 }
 
-static int
-write_new(const char *path, const char *text)
-{
-	return file_create(AT_FDCWD, path, text, 0600);
-}
-
 static void
 write_fitting(const struct spec *spec, const struct fitting *f)
 {
@@ -75,7 +69,7 @@ write_fitting(const struct spec *spec, const struct fitting *f)
 	if (file_remove_tree(path) == -1)
 		result = -1;
 	else if (f->kind == FIT_FILE)
-		result = write_new(path, f->value);
+		result = file_create(AT_FDCWD, path, f->value, 0600);
 	else if (f->kind == FIT_FOLDER)
 		result = mkdir(path, 0700);
 	else
@@ -241,21 +235,14 @@ add_in_home(struct boundary *b, const struct fitting *f)
 	free(path);
 }
 
-/* Takes the path, and frees it. */
-static void
-add_own(struct boundary *b, char *path, enum access access, const char *why)
-{
-	table_add(b, (struct row){ path, ROW_MACHINE, access, why });
-	free(path);
-}
-
 void
 fittings_add(struct boundary *b)
 {
 	const struct spec *spec = b->spec;
 
 	if (spec->fittings.n > 0 && !spec->no_login)
-		add_own(b, home_path("logins/%s", spec->agent), ACCESS_WRITE,
+		table_add_own(b, home_path("logins/%s", spec->agent),
+		    ACCESS_WRITE,
 		    "the agent's login, which all worktrees share");
 
 	for (size_t i = 0; i < fitting_count(&spec->fittings); i++) {
@@ -264,8 +251,8 @@ fittings_add(struct boundary *b)
 		if (f.kind == FIT_USERS)
 			show_users(b, f.value);
 		if (in_state(f.path))
-			add_own(b, state_path(spec, f.path), ACCESS_PROTECTED,
-			    NULL);
+			table_add_own(b, state_path(spec, f.path),
+			    ACCESS_PROTECTED, NULL);
 		else if (f.path[0] == '~')
 			add_in_home(b, &f);
 		else

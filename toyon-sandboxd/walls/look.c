@@ -1,13 +1,12 @@
 /* Looking at the machine's files. */
 
-#include <dirent.h>
 #include <errno.h>
 #include <limits.h>
 #include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
 
-#include "lib/buf.h"
+#include "lib/file.h"
 #include "lib/xmalloc.h"
 #include "toyon-sandboxd/walls/look.h"
 
@@ -99,17 +98,13 @@ look_resolve(const char *path, struct strv *links)
 bool
 look_list(const char *folder, struct strv *paths)
 {
-	DIR *dir = opendir(folder);
-	struct dirent *entry;
+	struct strv names = { 0 };
+	bool listed = file_list(folder, &names) == 0;
 
-	if (dir == NULL)
-		return false;
-	while ((entry = readdir(dir)) != NULL)
-		if (strcmp(entry->d_name, ".") != 0 &&
-		    strcmp(entry->d_name, "..") != 0)
-			strv_addf(paths, "%s/%s", folder, entry->d_name);
-	closedir(dir);
-	return true;
+	STRV_FOREACH(name, &names)
+		strv_addf(paths, "%s/%s", folder, name);
+	strv_free(&names);
+	return listed;
 }
 
 void

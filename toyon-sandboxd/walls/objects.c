@@ -38,17 +38,14 @@ add_store(struct boundary *b, const char *folder, const char *name, int depth)
 	struct row row = { path, ROW_MACHINE, ACCESS_READ,
 		"the repository's objects" };
 	struct strv lines = { 0 };
-	struct buf text = { 0 };
 
-	if (table_show(b, row, is_store) && depth < ALTERNATES_DEPTH &&
-	    file_read(list, &text, 64 * KB) == 0)
-		strv_split(&lines, buf_str(&text), "\n");
+	if (table_show(b, row, is_store) && depth < ALTERNATES_DEPTH)
+		file_read_split(list, "\n", &lines, 64 * KB);
 	STRV_FOREACH(line, &lines)
 		if (*line != '#')
 			add_store(b, path, line, depth + 1);
 
 	strv_free(&lines);
-	buf_free(&text);
 	free(list);
 	free(path);
 }

@@ -96,11 +96,9 @@ static void
 add_bound(struct strv *sockets)
 {
 	struct strv lines = { 0 };
-	struct buf text = { 0 };
 
-	if (file_read("/proc/net/unix", &text, 64 * MB) == -1)
+	if (file_read_split("/proc/net/unix", "\n", &lines, 64 * MB) == -1)
 		fatal("cannot read /proc/net/unix");
-	strv_split(&lines, buf_str(&text), "\n");
 	STRV_FOREACH(line, &lines) {
 		const char *path = strstr(line, " /");
 		char *real = path != NULL ? look_resolve(path + 1, NULL) : NULL;
@@ -110,7 +108,6 @@ add_bound(struct strv *sockets)
 		free(real);
 	}
 	strv_free(&lines);
-	buf_free(&text);
 }
 
 void

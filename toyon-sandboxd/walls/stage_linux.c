@@ -6,10 +6,8 @@
 #include <fcntl.h>
 #include <stdio.h>
 #include <stdlib.h>
-#include <string.h>
 #include <unistd.h>
 
-#include "lib/fd.h"
 #include "lib/file.h"
 #include "lib/log.h"
 #include "lib/path.h"
@@ -69,15 +67,9 @@ copy(int folder, const char *path, unsigned flags)
 static int
 make(int folder, const char *name, const char *text, mode_t mode)
 {
-	int fd, result;
-
 	if (text == NULL)
 		return mkdirat(folder, name, mode);
-	fd = openat(folder, name, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC,
-	    mode & 0666);
-	result = fd != -1 ? file_write_fd(fd, text, strlen(text)) : -1;
-	fd_close(&fd);
-	return result;
+	return file_create(folder, name, text, mode & 0666);
 }
 
 static int

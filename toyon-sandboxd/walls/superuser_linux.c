@@ -9,7 +9,6 @@
 #include <string.h>
 #include <unistd.h>
 
-#include "lib/fd.h"
 #include "lib/file.h"
 #include "lib/log.h"
 #include "lib/system/process.h"
@@ -44,11 +43,8 @@ static bool
 write_map(pid_t pid, const char *name)
 {
 	char *path = xasprintf("/proc/%d/%s", (int)pid, name);
-	int fd = open(path, O_WRONLY | O_CLOEXEC);
-	bool done = fd != -1 &&
-	    file_write_fd(fd, ONLY_NOBODY, strlen(ONLY_NOBODY)) == 0;
+	bool done = file_set(path, ONLY_NOBODY) == 0;
 
-	fd_close(&fd);
 	free(path);
 	return done;
 }

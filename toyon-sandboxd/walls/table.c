@@ -39,6 +39,14 @@ table_add(struct boundary *b, struct row row)
 		table_set(b, row);
 }
 
+void
+table_add_own(struct boundary *b, char *path, enum access access,
+    const char *why)
+{
+	table_add(b, (struct row){ path, ROW_MACHINE, access, why });
+	free(path);
+}
+
 struct row *
 table_above(const struct boundary *b, const char *path)
 {
@@ -77,6 +85,13 @@ by_path(const void *a, const void *b)
 {
 	return strcmp(((const struct row *)a)->path,
 	    ((const struct row *)b)->path);
+}
+
+void
+table_sort(struct boundary *b)
+{
+	if (b->rows != NULL)
+		qsort(b->rows, b->count, sizeof(*b->rows), by_path);
 }
 
 static bool
@@ -134,7 +149,7 @@ table_settle(struct boundary *b)
 	struct row *wanted = b->rows;
 	size_t count = b->count;
 
-	qsort(wanted, count, sizeof(*wanted), by_path);
+	table_sort(b);
 	b->rows = NULL;
 	b->count = 0;
 	table_add(b, wanted[0]);

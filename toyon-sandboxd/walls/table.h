@@ -59,6 +59,12 @@ struct boundary {
 void table_add(struct boundary *, struct row);
 void table_set(struct boundary *, struct row);
 
+/* table_add, for one of the machine's paths, which it frees. */
+void table_add_own(struct boundary *, char *path, enum access, const char *why);
+
+/* By their paths. */
+void table_sort(struct boundary *);
+
 /* The row that speaks for a path, and the one that would without its own. */
 struct row *table_find(const struct boundary *, const char *path);
 struct row *table_above(const struct boundary *, const char *path);

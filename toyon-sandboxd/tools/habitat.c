@@ -1,6 +1,5 @@
 /* Where the user's tools keep things. */
 
-#include <dirent.h>
 #include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
@@ -8,7 +7,7 @@
 #include "lib/terms/home.h"
 #include "lib/text.h"
 #include "lib/xmalloc.h"
-#include "toyon-sandboxd/tools/place.h"
+#include "toyon-sandboxd/tools/habitat.h"
 #include "toyon-sandboxd/tools/startup.h"
 
 static const struct {
@@ -38,13 +37,13 @@ absolute(const char *variable)
 }
 
 char *
-place_in_home(const char *name)
+habitat_in_home(const char *name)
 {
 	return join(home_user(), name);
 }
 
 char *
-place_find(const char *variable, const char *usual)
+habitat_find(const char *variable, const char *usual)
 {
 	const char *set = absolute(variable);
 
@@ -58,29 +57,15 @@ place_find(const char *variable, const char *usual)
 		if (set != NULL && text_starts(usual, xdg[i].usual))
 			return join(set, usual + strlen(xdg[i].usual));
 	}
-	return place_in_home(usual);
+	return habitat_in_home(usual);
 }
 
 bool
-place_has(const char *folder, const char *name)
+habitat_has(const char *folder, const char *name)
 {
 	char *path = join(folder, name);
 	bool there = access(path, F_OK) == 0;
 
 	free(path);
 	return there;
-}
-
-void
-place_list(const char *folder, struct strv *names)
-{
-	DIR *dir = opendir(folder);
-	struct dirent *entry;
-
-	if (dir == NULL)
-		return;
-	while ((entry = readdir(dir)) != NULL)
-		if (entry->d_name[0] != '.')
-			strv_add(names, entry->d_name);
-	closedir(dir);
 }

@@ -10,8 +10,8 @@
 
 #include "lib/file.h"
 #include "lib/xmalloc.h"
-#include "toyon-sandboxd/tools/place.h"
-#include "toyon-sandboxd/tools/settings.h"
+#include "toyon-sandboxd/tools/habitat.h"
+#include "toyon-sandboxd/tools/mirrors.h"
 #include "toyon-sandboxd/tools/sieve.h"
 
 #define MAX_FILE MB
@@ -200,7 +200,7 @@ gather_variable(struct settings *settings, const char *entry)
 static void
 gather_file(struct settings *settings, const struct source *source)
 {
-	char *place = place_find(source->variable, source->path);
+	char *place = habitat_find(source->variable, source->path);
 	char *path = xasprintf("%s%s", place, source->name);
 	struct buf text = { 0 }, clean = { 0 };
 	const char *before;
@@ -263,7 +263,7 @@ set_npm_prefix(struct settings *settings, const char *prefix, bool opened)
 	const char *name = ".config/npm/npmrc";
 	const char *usual = strv_getenv(&settings->files, ".npmrc");
 	char *text = xasprintf("%sprefix=%s\n", usual ? usual : "", prefix);
-	char *path = place_in_home(name);
+	char *path = habitat_in_home(name);
 
 	strv_setenv(&settings->files, name, text);
 	strv_setenv(&settings->env,
@@ -277,7 +277,7 @@ make_file(struct boundary *boundary, const char *entry)
 {
 	char *name = xstrndup(entry, strcspn(entry, "="));
 	char *path = name[0] == '/' ? realpath(name, NULL) :
-				      place_in_home(name);
+				      habitat_in_home(name);
 
 	if (path != NULL)
 		boundary_file(boundary, path, entry + strlen(name) + 1);
@@ -286,7 +286,7 @@ make_file(struct boundary *boundary, const char *entry)
 }
 
 void
-settings_furnish(struct boundary *boundary, const char *prefix)
+mirrors_furnish(struct boundary *boundary, const char *prefix)
 {
 	struct settings settings = { 0 };
 
@@ -302,7 +302,7 @@ settings_furnish(struct boundary *boundary, const char *prefix)
 }
 
 void
-settings_hosts(struct strv *hosts)
+mirrors_hosts(struct strv *hosts)
 {
 	struct settings settings = { 0 };
 
