@@ -46,7 +46,7 @@ snapshot_checkout(const struct worktree *w, const char *head)
 	if (disk_has(dir, "index") && command_run(&copy) != 0)
 		job_fail("cannot copy the index: %s", buf_str(&copy.err));
 
-	snapshot_add_all(&git);
+	snapshot_add_checkout(&git);
 	tree = git_id(git_ask(&git, "write-tree", NULL));
 	disk_remove(git.index);
 	return history_stand_in(&w->shared, tree, head);

@@ -7,6 +7,7 @@
 #include "toyon-sandboxd/git/disk.h"
 #include "toyon-sandboxd/git/history.h"
 #include "toyon-sandboxd/git/modules.h"
+#include "toyon-sandboxd/git/overlooked.h"
 #include "toyon-sandboxd/git/place.h"
 #include "toyon-sandboxd/git/room.h"
 #include "toyon-sandboxd/git/sync.h"
@@ -75,6 +76,10 @@ job_catch_up(const struct spec *spec, const struct strv *args)
 	if (git_contains(&w->shared, tip, base))
 		job_done(ARGV("current", base), -1);
 	require_clear_way(w, tip, base);
+
+	/* Git would merge past an edit that it overlooks, and leave it stale.
+	 */
+	overlooked_heed(w, &w->bulk);
 
 	/* Work is committed only if it, or the index, is in the way. */
 	if ((why = merge(w, base)) != NULL &&

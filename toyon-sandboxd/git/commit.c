@@ -81,7 +81,7 @@ commit_all(const struct worktree *w, const char *message, bool hooks)
 	struct git git = w->bulk;
 	struct strv args = { 0 };
 
-	snapshot_add_all(&git);
+	snapshot_add_work(w);
 	refuse_dirty_modules(w);
 	if (!disk_has(w->private_dir, "MERGE_HEAD") &&
 	    git_try(&git, "diff", "--cached", "--quiet", "--no-ext-diff",

@@ -14,6 +14,7 @@
 #include "toyon-sandboxd/git/disk.h"
 #include "toyon-sandboxd/git/guarded.h"
 #include "toyon-sandboxd/git/linked.h"
+#include "toyon-sandboxd/walls/look.h"
 #include "toyon-sandboxd/walls/protected.h"
 
 #define OPENCODE_IGNORE ".opencode/.gitignore"
@@ -48,8 +49,8 @@ guarded_sparse_patterns(const struct worktree *w)
 	return buf_str(&text);
 }
 
-static bool
-is_guarded(const struct worktree *w, const char *path)
+bool
+guarded_has(const struct worktree *w, const char *path)
 {
 	return protected_path(path) || linked_has(w, path);
 }
@@ -60,11 +61,55 @@ guarded_skip(const struct worktree *w, const struct change *changes)
 	struct buf paths = { 0 };
 
 	for (const struct change *c = changes; c != NULL; c = c->next)
-		if (c->to.mode != ENTRY_ABSENT && is_guarded(w, c->path))
+		if (c->to.mode != ENTRY_ABSENT && guarded_has(w, c->path))
 			buf_add(&paths, c->path, strlen(c->path) + 1);
 	if (paths.len > 0)
 		git_pipe(&w->inner, &paths, "update-index", "--skip-worktree",
 		    "-z", "--stdin", NULL);
+}
+
+/* Git complains of a plain name that is ignored, even in an exclusion. */
+static void
+exclude(const char *path, const char *rest, struct strv *pathspecs)
+{
+	struct buf text = { 0 };
+
+	for (; *path != '\0'; path++)
+		buf_addf(&text, *path == '/' ? "%c" : "\\%c", *path);
+	strv_addf(pathspecs, ":(exclude,glob)%s%s", buf_str(&text), rest);
+}
+
+/* A pathspec has no exceptions, so a folder that may have some is spelt out. */
+static void
+exclude_tree(const struct worktree *w, const char *path, bool top,
+    struct strv *pathspecs)
+{
+	const char *whole = xasprintf("%s/%s", w->files, path);
+	mode_t type = look_type(whole);
+	struct strv entries = { 0 };
+
+	if (type == 0 || !guarded_has(w, path))
+		return;
+	if (type != S_IFDIR)
+		exclude(path, "", pathspecs);
+	else if (top)
+		look_list(whole, &entries);
+	else if (guarded_has(w, xasprintf("%s/any", path)))
+		exclude(path, "/**", pathspecs);
+	STRV_FOREACH(entry, &entries)
+		exclude_tree(w, entry + strlen(w->files) + 1, false, pathspecs);
+}
+
+void
+guarded_exclude(const struct worktree *w, struct strv *pathspecs)
+{
+	struct strv tops = { 0 };
+
+	strv_extend(&tops, protected_files);
+	strv_extend(&tops, protected_folders);
+	linked_targets(w, &tops);
+	STRV_FOREACH(path, &tops)
+		exclude_tree(w, path, true, pathspecs);
 }
 
 void
@@ -242,7 +287,7 @@ guarded_refresh(struct worktree *w, const char *base, const char *tip)
 
 	for (const struct change *c = changes_between(&w->shared, old, taken);
 	     c != NULL; c = c->next)
-		if (is_guarded(w, c->path))
+		if (guarded_has(w, c->path))
 			strv_addf(&w->notes, "%s changed on %s, %s.", c->path,
 			    w->spec->base,
 			    apply(w, c) ?

@@ -12,6 +12,12 @@
 /* The text of info/sparse-checkout. */
 const char *guarded_sparse_patterns(const struct worktree *);
 
+/* Whether a path is protected, by its name or by a link. */
+bool guarded_has(const struct worktree *, const char *path);
+
+/* Adds pathspecs that leave out those which are there. */
+void guarded_exclude(const struct worktree *, struct strv *pathspecs);
+
 /* Has the private index overlook the files of those among the changes. */
 void guarded_skip(const struct worktree *, const struct change *);
 

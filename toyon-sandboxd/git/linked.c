@@ -66,6 +66,14 @@ linked_is_target(const struct worktree *w, const char *path)
 }
 
 void
+linked_targets(const struct worktree *w, struct strv *paths)
+{
+	STRV_FOREACH(line, &w->linked)
+		if (*line == SHUT)
+			strv_add(paths, line + 1);
+}
+
+void
 linked_add_patterns(const struct worktree *w, struct buf *text)
 {
 	STRV_FOREACH(line, &w->linked) {

@@ -18,6 +18,9 @@ bool linked_has(const struct worktree *, const char *path);
 /* Whether a link ends at it: once removed, it would be an agent's to make. */
 bool linked_is_target(const struct worktree *, const char *path);
 
+/* Adds each path that a link ends at. */
+void linked_targets(const struct worktree *, struct strv *paths);
+
 /* Adds the lines that keep those paths out of a sparse checkout. */
 void linked_add_patterns(const struct worktree *, struct buf *);
 

@@ -12,9 +12,10 @@
 #include "lib/xmalloc.h"
 #include "toyon-sandboxd/git/config.h"
 #include "toyon-sandboxd/git/disk.h"
+#include "toyon-sandboxd/git/guarded.h"
 #include "toyon-sandboxd/git/history.h"
-#include "toyon-sandboxd/git/linked.h"
 #include "toyon-sandboxd/git/listing.h"
+#include "toyon-sandboxd/git/overlooked.h"
 #include "toyon-sandboxd/git/remove.h"
 #include "toyon-sandboxd/git/shelf.h"
 #include "toyon-sandboxd/git/snapshot.h"
@@ -22,9 +23,7 @@
 #include "toyon-sandboxd/git/verbatim.h"
 #include "toyon-sandboxd/jobs/job.h"
 #include "toyon-sandboxd/walls/look.h"
-#include "toyon-sandboxd/walls/protected.h"
 
-#define WHOLE "-c", "core.sparseCheckout=false"
 #define UNCONVERTED(filter) ":(attr:" filter " !ident !working-tree-encoding)"
 
 /* Ignored folders that only tools write.  A dist or a data may be anyone's. */
@@ -70,7 +69,7 @@ static void
 add_packed(const struct worktree *w, struct buf *list, char kind,
     const char *path)
 {
-	if (protected_path(path) || linked_has(w, path))
+	if (guarded_has(w, path))
 		return;
 	buf_add(list, &kind, 1);
 	buf_add(list, path, strlen(path) + 1);

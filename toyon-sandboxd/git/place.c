@@ -9,17 +9,15 @@
 #include "lib/text.h"
 #include "lib/xmalloc.h"
 #include "toyon-sandboxd/git/guarded.h"
-#include "toyon-sandboxd/git/linked.h"
+#include "toyon-sandboxd/git/overlooked.h"
 #include "toyon-sandboxd/git/place.h"
 #include "toyon-sandboxd/git/provided.h"
 #include "toyon-sandboxd/git/room.h"
 #include "toyon-sandboxd/git/snapshot.h"
 #include "toyon-sandboxd/git/verbatim.h"
 #include "toyon-sandboxd/jobs/job.h"
-#include "toyon-sandboxd/walls/protected.h"
 
 #define NOTES_MAX 20
-#define WHOLE "-c", "core.sparseCheckout=false"
 
 static void
 add_path(struct buf *paths, const char *path)
@@ -115,7 +113,7 @@ sift(struct worktree *w, struct change *changes)
 	struct change *first = NULL, **end = &first;
 
 	for (struct change *c = changes; c != NULL; c = c->next) {
-		if (protected_path(c->path) || linked_has(w, c->path))
+		if (guarded_has(w, c->path))
 			leave(w, c->path, "it configures an agent");
 		else if (c->from.mode == ENTRY_GITLINK ||
 		    c->to.mode == ENTRY_GITLINK)
@@ -254,6 +252,7 @@ place_files(struct worktree *w, const char *from, const char *to)
 	struct buf removed, written, ignored;
 
 	room_require(w, w->files, from, to);
+	overlooked_delete(w, changes);
 	removed = remove_absent(w, changes);
 	written = choose_writes(w, changes);
 	place_paths(w, to, &written);
@@ -264,10 +263,7 @@ place_files(struct worktree *w, const char *from, const char *to)
 void
 place_head(const struct worktree *w, const char *from, const char *to)
 {
-	const struct change *changes = changes_between(&w->shared, from, to);
-
-	changes_stage(&w->inner, changes);
-	guarded_skip(w, changes);
+	overlooked_stage(w, changes_between(&w->shared, from, to));
 	git_ask(&w->inner, "update-ref", "-m", "toyon: move", "HEAD", to, from,
 	    NULL);
 }

@@ -11,7 +11,7 @@
 /*
  * Turns the files, which are as from has them, into those of to.  Protected
  * paths stay, and so does what is ignored before or after, or is not as from
- * has it.  The index and the refs are not touched.
+ * has it.  Nothing is staged, and no ref moves.
  */
 void place_files(struct worktree *, const char *from, const char *to);
 

@@ -9,6 +9,7 @@
 #include "toyon-sandboxd/git/disk.h"
 #include "toyon-sandboxd/git/guarded.h"
 #include "toyon-sandboxd/git/modules.h"
+#include "toyon-sandboxd/git/overlooked.h"
 #include "toyon-sandboxd/git/remove.h"
 #include "toyon-sandboxd/git/shelf.h"
 #include "toyon-sandboxd/git/snapshot.h"
@@ -78,11 +79,12 @@ has_uncommitted(const struct worktree *w)
 
 	if (*git_ask(&w->bulk, "diff", "--cached", "--name-only", NULL) != '\0')
 		return true;
-	git_ask(&fresh, "-c", "core.sparseCheckout=false", "read-tree",
+	git_ask(&fresh, WHOLE, "read-tree",
 	    git_tree(&w->inner, git_commit(&w->inner, "HEAD")), NULL);
-	return *git_ask(&fresh, "-c", "core.sparseCheckout=false", "status",
-		   "--porcelain", "--untracked-files=no",
-		   "--ignore-submodules=none", NULL) != '\0' ||
+	overlooked_copy(w, &fresh);
+	return *git_ask(&fresh, WHOLE, "status", "--porcelain",
+		   "--untracked-files=no", "--ignore-submodules=none",
+		   NULL) != '\0' ||
 	    has_untracked(w, &fresh);
 }
 

@@ -4,8 +4,10 @@
 
 #include "lib/xmalloc.h"
 #include "toyon-sandboxd/git/disk.h"
+#include "toyon-sandboxd/git/guarded.h"
 #include "toyon-sandboxd/git/history.h"
 #include "toyon-sandboxd/git/import.h"
+#include "toyon-sandboxd/git/overlooked.h"
 #include "toyon-sandboxd/git/snapshot.h"
 #include "toyon-sandboxd/jobs/job.h"
 #include "toyon-sandboxd/walls/protected.h"
@@ -31,25 +33,46 @@ snapshot_scratch_index(const struct worktree *w)
 }
 
 static void
-add_all(const struct git *git, const char *const *command)
+add_all(const struct git *git, const char *const *command,
+    const char *const *exclusions)
 {
-	const char *no_keeps = ":(exclude,glob)**/" PROTECTED_KEEP;
 	struct command add = { 0 };
 	struct strv args = { 0 };
 
 	strv_extend(&args, command);
-	strv_extend(&args, ARGV("--all", "--", no_keeps));
+	strv_extend(&args,
+	    ARGV("--all", "--sparse", "--",
+		":(exclude,glob)**/" PROTECTED_KEEP));
+	strv_extend(&args, exclusions);
 
-	/* 1 is for a placeholder that a .gitignore reveals: it is left out. */
+	/* 1 is for what --ignore-errors has left out. */
 	if (git_run(git, &add, strv_list(&args)) > 1)
 		job_fail("git cannot add the worktree's files: %s",
 		    buf_str(&add.err));
 }
 
-void
-snapshot_add_all(const struct git *git)
+/* The sparse patterns and the flags are the agent's, and hide no work. */
+static void
+add_work(const struct worktree *w, const struct git *git,
+    const char *const *command)
 {
-	add_all(git, ARGV("add", "--no-ignore-errors"));
+	struct strv exclusions = { 0 };
+
+	overlooked_heed(w, git);
+	guarded_exclude(w, &exclusions);
+	add_all(git, command, strv_list(&exclusions));
+}
+
+void
+snapshot_add_work(const struct worktree *w)
+{
+	add_work(w, &w->bulk, ARGV(WHOLE, "add", "--no-ignore-errors"));
+}
+
+void
+snapshot_add_checkout(const struct git *git)
+{
+	add_all(git, ARGV("add", "--no-ignore-errors"), NULL);
 }
 
 static const char *
@@ -66,7 +89,8 @@ take(const struct worktree *w, const char *on_errors)
 
 	/* What the user would refuse to commit must still be shown and saved.
 	 */
-	add_all(&git, ARGV("-c", "core.safecrlf=false", "add", on_errors));
+	add_work(w, &git,
+	    ARGV(WHOLE, "-c", "core.safecrlf=false", "add", on_errors));
 	tree = git_id(git_ask(&git, "write-tree", NULL));
 
 	if (*commit == '\0' || strcmp(tree, git_tree(&w->inner, commit)) != 0)

@@ -17,8 +17,12 @@ const char *snapshot_take_most(const struct worktree *);
 /* Takes that and keeps it under the ref, and under "measured" as the newest. */
 const char *snapshot_keep(const struct worktree *, const char *ref);
 
-/* Stages every change but those to protected paths. */
-void snapshot_add_all(const struct git *);
+/* Stages every change in the private index, but those to protected paths. */
+void snapshot_add_work(const struct worktree *);
+
+/* Stages those in the user's checkout, but for edits that the user has hidden.
+ */
+void snapshot_add_checkout(const struct git *);
 
 /* Git inside, with a new index of its own that holds nothing. */
 struct git snapshot_scratch_index(const struct worktree *);

@@ -18,6 +18,7 @@
 #include "toyon-sandboxd/git/lfs.h"
 #include "toyon-sandboxd/git/locks.h"
 #include "toyon-sandboxd/git/outer.h"
+#include "toyon-sandboxd/git/overlooked.h"
 #include "toyon-sandboxd/git/settings.h"
 #include "toyon-sandboxd/git/sync.h"
 #include "toyon-sandboxd/jobs/job.h"
@@ -124,8 +125,7 @@ move_inner(const struct worktree *w, const struct tips *tips, const char *to)
 	const char *from = *tips->inner != '\0' ? tips->inner : tips->last;
 	const struct change *changes = changes_between(&w->shared, from, to);
 
-	changes_stage(&w->inner, changes);
-	guarded_skip(w, changes);
+	overlooked_stage(w, changes);
 	return git_try(&w->inner, "update-ref", "-m", "toyon: sync", w->branch,
 		   to, tips->inner, NULL) != NULL;
 }
