@@ -11,7 +11,7 @@ const struct cmd_group cmd_groups[] = {
 	{ "Projects and worktrees",
 	    CMDS(&cmd_open, &cmd_new, &cmd_ls, &cmd_show, &cmd_exec, &cmd_setup,
 		&cmd_sleep, &cmd_archive, &cmd_restore, &cmd_search, &cmd_rm,
-		&cmd_projects, &cmd_close) },
+		&cmd_projects, &cmd_settings, &cmd_close) },
 	{ "Agents",
 	    CMDS(&cmd_send, &cmd_chat, &cmd_wait, &cmd_cancel, &cmd_cards,
 		&cmd_answer, &cmd_mode, &cmd_model, &cmd_commands, &cmd_agents,

@@ -33,7 +33,8 @@ extern const struct cmd_group cmd_groups[];
 const struct cmd *cmd_find(const char *name);
 const struct cmd *cmd_nearest(const char *name);
 
-extern const struct cmd cmd_open, cmd_projects, cmd_close, cmd_setup;
+extern const struct cmd cmd_open, cmd_projects, cmd_settings, cmd_close;
+extern const struct cmd cmd_setup;
 extern const struct cmd cmd_new, cmd_ls, cmd_show, cmd_sleep, cmd_rm;
 extern const struct cmd cmd_send, cmd_wait, cmd_chat, cmd_cancel;
 extern const struct cmd cmd_cards, cmd_answer;

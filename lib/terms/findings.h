@@ -25,6 +25,10 @@
 #define FOUND_PLUGIN	"plugin" /*	code for agents	its object's id */
 /* clang-format on */
 
+/* The files of settings.  Of each list, the first that is there counts. */
+#define SETTINGS_SHARED ARGV("toyon.json", ".toyon/settings.json")
+#define SETTINGS_LOCAL ARGV("toyon.local.json", ".toyon/settings.local.json")
+
 /* Of those that are copied. */
 #define FINDINGS_PATHS_MAX 1024
 

@@ -321,20 +321,26 @@ test("from no server to a page, each state says what comes next", async () => {
 	const bare = await m.repo();
 	const w = await make("Start the shop", bare);
 	const wait = (file) => `until [ -e ${file} ]; do sleep 0.05; done`;
+	const editor = page.getByRole("textbox", { name: "toyon.json" });
 
 	await go(`#/w/${w.id}/preview`);
 	await page.getByText("has no dev server").waitFor();
 	await inspect(page, "preview-none");
 
 	fs.copyFileSync(`${repo}/shop.mjs`, `${w.path}/shop.mjs`);
-	fs.writeFileSync(
-		`${bare}/toyon.json`,
+	await button("Edit the settings").click();
+	await editor.getByText('"check": null').waitFor();
+	await editor.fill('{ "chek": "" }');
+	await button("Save").click();
+	await page.getByText(/toyon.json:1: "chek"/).waitFor();
+	await inspect(page, "settings");
+	await editor.fill(
 		JSON.stringify({
 			setup: wait("set"),
 			run: { web: `${wait("go")}; node shop.mjs` },
 		}),
 	);
-	await button("Read the settings again").click();
+	await page.keyboard.press("Control+s");
 	await page.getByText("settings wait for you").waitFor();
 	await button("Approve").click();
 	await page.getByText("Starting web").waitFor();

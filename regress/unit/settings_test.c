@@ -126,6 +126,18 @@ a_mistake_names_its_line_and_key(void **state)
 	("{'scripts': {'dev': 'vite', 'test': 'vitest'}, " \
 	 "'devDependencies': {'vite': '1'}}")
 
+/* Frees the text. */
+static char *
+on_one_line(char *text)
+{
+	json_t *value = json_loads(text, 0, NULL);
+	char *line = json_dumps(value, 0);
+
+	json_decref(value);
+	free(text);
+	return line;
+}
+
 static void
 the_common_stacks_are_guessed(void **state)
 {
@@ -133,7 +145,8 @@ the_common_stacks_are_guessed(void **state)
 		const char *files[6]; /* a name, its text, and so on */
 		const char *wanted;
 	} cases[] = {
-		{ { NULL }, "{'setup': [], 'run': {}, 'env': {}}" },
+		{ { NULL },
+		    "{'setup': [], 'run': {}, 'env': {}, 'check': null}" },
 		{ { "package.json", VITE, "package-lock.json", "" },
 		    "['npm install'], 'run': {'web': 'npm run dev'}, 'env': "
 		    "{}, 'check': 'npm test'" },
@@ -183,7 +196,8 @@ the_common_stacks_are_guessed(void **state)
 			findings_add(&found, FOUND_FILE, files[j], text);
 			free(text);
 		}
-		expect_within(guess_settings(&found), cases[i].wanted);
+		expect_within(on_one_line(guess_settings(&found)),
+		    cases[i].wanted);
 		strv_free(&found);
 	}
 }

@@ -86,6 +86,7 @@ job_fn	job_inventory;	/* project, root,	what has gone or is damaged...
 job_fn	job_relink;	/*						*/
 job_fn	job_repair;	/*			"refilled" or "", notes... */
 job_fn	job_settings;	/*			lib/terms/findings.h has them */
+job_fn	job_settings_save; /* a file's name, text			*/
 job_fn	job_hooks;	/*			those of agents, for a worktree */
 job_fn	job_base_files;	/* text, a limit	paths that have it... */
 job_fn	job_setup;	/* a line for sh	its exit code, its last lines */

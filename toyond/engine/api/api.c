@@ -74,6 +74,9 @@ static const struct operation operations[] = {
 	    { { "query" }, { "limit", NUMBER } } },
 	{ "DELETE", "/projects", op_close,
 	    { { "path", TEXT, true }, { "cancel", FLAG } } },
+	{ "GET", "/settings", op_settings, { { "path", TEXT, true } } },
+	{ "PUT", "/settings", op_settings_save,
+	    { { "path", TEXT, true }, { "text", TEXT, true }, { "was" } } },
 
 	{ "GET", "/worktrees", op_worktrees, { { "all", FLAG } } },
 	{ "POST", "/worktrees", op_create, { NEW } },

@@ -34,6 +34,13 @@ step_fn project_clone, project_cloned;
 extern step_fn *const op_projects[];
 extern step_fn *const op_base_files[];
 extern step_fn *const op_open[];
+step_fn project_inspect_unless_known, project_require_open, project_reply;
+
+/* Steps that find the open project in which the argument "path" lies. */
+#define OPEN_PROJECT project_inspect_unless_known, project_require_open
+
+/* op_settings.c */
+extern step_fn *const op_settings[], *const op_settings_save[];
 
 /* op_close.c */
 extern step_fn *const op_close[];

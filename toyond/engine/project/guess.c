@@ -350,7 +350,7 @@ guess_settings(const struct strv *found)
 	struct guess g = { found, json_array(), json_object(), json_object(),
 		.activate = "" };
 	json_t *all;
-	char *text;
+	char *bare, *text;
 
 	guess_ruby(&g);
 	guess_python(&g);
@@ -359,9 +359,11 @@ guess_settings(const struct strv *found)
 	guess_cargo(&g);
 	guess_other_servers(&g);
 
-	all = json_pack("{so so so ss*}", "setup", g.setup, "run", g.run, "env",
+	all = json_pack("{so so so ss?}", "setup", g.setup, "run", g.run, "env",
 	    g.env, "check", g.check);
-	text = json_dumps(all, 0);
+	bare = json_dumps(all, JSON_INDENT(2));
+	text = xasprintf("%s\n", bare);
+	free(bare);
 	json_decref(all);
 	free(g.check);
 	free(g.start);

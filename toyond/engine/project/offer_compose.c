@@ -53,8 +53,7 @@ read_either(json_t *offer, const struct strv *found, const char *const *names)
 static char *
 add_settings(json_t *offer, const struct strv *found)
 {
-	char *mistake = read_either(offer, found,
-	    ARGV("toyon.json", ".toyon/settings.json"));
+	char *mistake = read_either(offer, found, SETTINGS_SHARED);
 	char *guessed;
 
 	if (mistake == NULL &&
@@ -67,8 +66,7 @@ add_settings(json_t *offer, const struct strv *found)
 	}
 	if (mistake != NULL)
 		return mistake;
-	return read_either(offer, found,
-	    ARGV("toyon.local.json", ".toyon/settings.local.json"));
+	return read_either(offer, found, SETTINGS_LOCAL);
 }
 
 static bool

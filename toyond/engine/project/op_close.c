@@ -11,28 +11,6 @@
 #include "toyond/engine/sandboxd.h"
 #include "toyond/engine/worktree/worktree.h"
 
-/* By its name first, as there may be no repository left to ask. */
-static enum step
-inspect_unless_known(struct task *t)
-{
-	if ((t->project = project_by_root(api_text(t, "path"))) != NULL)
-		return STEP_NEXT;
-	return project_inspect(t);
-}
-
-static enum step
-require_open(struct task *t)
-{
-	if (t->project == NULL)
-		t->project = project_by_root(task_result(t, 0));
-	if (t->project == NULL || t->project->closed)
-		return task_fail(t, 404,
-		    "%s is not open; toyonctl projects lists those that are",
-		    api_text(t, "path"));
-	json_object_set_new(t->args, "done", json_array());
-	return STEP_NEXT;
-}
-
 static enum step
 require_rest(struct task *t)
 {
@@ -45,6 +23,7 @@ require_rest(struct task *t)
 			    "the agent of %s is at work; toyonctl cancel %s "
 			    "stops it",
 			    w->id, w->id);
+	json_object_set_new(t->args, "done", json_array());
 	return STEP_NEXT;
 }
 
@@ -130,6 +109,5 @@ reply(struct task *t)
 	return client_reply(t, value);
 }
 
-step_fn *const op_close[] = { inspect_unless_known, require_open, require_rest,
-	look, note_gone, archive_each, mark_closed, spare_await, spare_drop,
-	reply, NULL };
+step_fn *const op_close[] = { OPEN_PROJECT, require_rest, look, note_gone,
+	archive_each, mark_closed, spare_await, spare_drop, reply, NULL };

@@ -40,6 +40,27 @@ project_inspect(struct task *t)
 	return next;
 }
 
+/* By its name first, as there may be no repository left to ask. */
+enum step
+project_inspect_unless_known(struct task *t)
+{
+	if ((t->project = project_by_root(api_text(t, "path"))) != NULL)
+		return STEP_NEXT;
+	return project_inspect(t);
+}
+
+enum step
+project_require_open(struct task *t)
+{
+	if (t->project == NULL)
+		t->project = project_by_root(task_result(t, 0));
+	if (t->project == NULL || t->project->closed)
+		return task_fail(t, 404,
+		    "%s is not open; toyonctl projects lists those that are",
+		    api_text(t, "path"));
+	return STEP_NEXT;
+}
+
 static enum step
 relink(struct task *t)
 {
@@ -113,8 +134,8 @@ project_adopt(struct task *t)
 	return STEP_NEXT;
 }
 
-static enum step
-reply_project(struct task *t)
+enum step
+project_reply(struct task *t)
 {
 	const struct card *card = card_first(t->project, NULL, "settings");
 	json_t *reply = project_to_json(t->project);
@@ -132,7 +153,7 @@ reply_project(struct task *t)
 
 step_fn *const op_open[] = { project_clone, project_cloned, SURVEY,
 	project_inspect, project_adopt, OFFER, approval_at_open,
-	approval_enforce, spare_want, reply_project, NULL };
+	approval_enforce, spare_want, project_reply, NULL };
 
 static enum step
 list(struct task *t)

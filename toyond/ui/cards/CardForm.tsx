@@ -15,6 +15,7 @@ import { Button } from "../kit/Button";
 import { Dialog, showDialog } from "../kit/Dialog";
 import { Icon } from "../kit/Icon";
 import { Notice } from "../kit/Status";
+import { showSettings } from "../shell/dialogs";
 import { KINDS } from "./kinds";
 
 // A click or a key meant for what was there before must not answer this.
@@ -142,6 +143,11 @@ export function CardForm(props: {
 					/>
 				)}
 				<div class="row">
+					{card.kind === "settings" && (
+						<Button look="quiet" onClick={() => showSettings(card.project)}>
+							Edit…
+						</Button>
+					)}
 					{offered.map((button) => (
 						<Button
 							key={button[0]}

@@ -13,15 +13,11 @@ import { Button } from "../kit/Button";
 import { Icon, Spinner } from "../kit/Icon";
 import { Empty, Pending } from "../kit/Status";
 import { toast } from "../kit/Toasts";
+import { showSettings } from "../shell/dialogs";
 import { Log, useLog } from "./Log";
 import { ofLog, quote } from "./quotes";
 import { addressOf, type Server, type Servers, serverPath } from "./servers";
 import type { Visit } from "./visit";
-
-const EXAMPLE = `{
-  "setup": ["npm install"],
-  "run": { "web": "npm run dev -- --port $PORT" }
-}`;
 
 const EARLIER_RUNS = /^.*\n(?=\[toyon\] starting: )/s;
 
@@ -51,20 +47,26 @@ function NoServer({ worktree }: { worktree: Worktree }): VNode {
 	}
 
 	return (
-		<div class="empty">
-			<Icon name="preview" />
-			<h2>This project has no dev server</h2>
-			<p class="muted">
-				To see the app here as it changes, put a <code>toyon.json</code> like
-				this at the top of your checkout. Each worktree then runs its own copy.
-			</p>
-			<pre class="preview-example">{EXAMPLE}</pre>
-			<div class="row">
-				<Button icon="reload" busy={busy} onClick={() => run(readSettings)}>
-					Read the settings again
-				</Button>
-			</div>
-		</div>
+		<Empty
+			icon="preview"
+			title="This project has no dev server"
+			action={
+				<>
+					<Button
+						icon="settings"
+						onClick={() => showSettings(worktree.project)}
+					>
+						Edit the settings
+					</Button>
+					<Button icon="reload" busy={busy} onClick={() => run(readSettings)}>
+						Read the settings again
+					</Button>
+				</>
+			}
+		>
+			To see the app here as it changes, name its server under <code>run</code>{" "}
+			in the project’s settings. Each worktree then runs its own copy.
+		</Empty>
 	);
 }
 

@@ -13,7 +13,7 @@ import { Menu } from "../kit/Menu";
 import { Tally } from "../kit/Status";
 import { copy } from "../kit/Toasts";
 import { CloseProject } from "./CloseProject";
-import { showPalette } from "./dialogs";
+import { showPalette, showSettings } from "./dialogs";
 import { RailFoot } from "./RailFoot";
 import { StateMark, standing } from "./StateMark";
 
@@ -81,6 +81,11 @@ function Group({ project }: { project: Project }): VNode {
 					label={`More for ${name}`}
 					icon="more"
 					items={[
+						{
+							label: "Edit its settings…",
+							icon: "settings",
+							run: () => showSettings(path),
+						},
 						{
 							label: "Copy the folder’s path",
 							icon: "copy",

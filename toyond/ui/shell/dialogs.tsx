@@ -25,3 +25,10 @@ export const showShortcuts = onDemand(
 export const showMachine = onDemand(
 	async () => (await import("../machine/Machine")).Machine,
 );
+
+export function showSettings(path: string): void {
+	import("../start/ProjectSettings").then(
+		({ ProjectSettings }) => showDialog(<ProjectSettings path={path} />),
+		report,
+	);
+}

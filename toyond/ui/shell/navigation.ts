@@ -7,7 +7,13 @@ import { cards, listed, projectAt, projects, worktrees } from "../core/store";
 import type { Project } from "../core/types";
 import { toast } from "../kit/Toasts";
 import { askToNotify, mayNotify } from "./attention";
-import { showMachine, showPalette, showSearch, showShortcuts } from "./dialogs";
+import {
+	showMachine,
+	showPalette,
+	showSearch,
+	showSettings,
+	showShortcuts,
+} from "./dialogs";
 import { toggleRail } from "./RailButton";
 import { THEMES } from "./RailFoot";
 
@@ -48,6 +54,7 @@ function toNew(): void {
 }
 
 export function everywhere(): Commands {
+	const project = currentProject();
 	const table: [string, string, string | undefined, () => void][] = [
 		["Go", "New worktree", "alt+n", toNew],
 		["Go", "Next that waits for you", "alt+a", toWaiting],
@@ -64,6 +71,11 @@ export function everywhere(): Commands {
 
 	return [
 		...table.map(([group, title, keys, run]) => ({ group, title, keys, run })),
+		project && {
+			group: "Toyon",
+			title: "Edit the project’s settings",
+			run: () => showSettings(project.path),
+		},
 		...THEMES.map(([name, title]) => ({
 			group: "Theme",
 			title,
