@@ -322,6 +322,11 @@ test("from no server to a page, each state says what comes next", async () => {
 	const w = await make("Start the shop", bare);
 	const wait = (file) => `until [ -e ${file} ]; do sleep 0.05; done`;
 	const editor = page.getByRole("textbox", { name: "toyon.json" });
+	const retype = async (text) => {
+		await editor.press("Control+a");
+		await editor.press("Backspace");
+		await page.keyboard.insertText(text);
+	};
 
 	await go(`#/w/${w.id}/preview`);
 	await page.getByText("has no dev server").waitFor();
@@ -330,11 +335,12 @@ test("from no server to a page, each state says what comes next", async () => {
 	fs.copyFileSync(`${repo}/shop.mjs`, `${w.path}/shop.mjs`);
 	await button("Edit the settings").click();
 	await editor.getByText('"check": null').waitFor();
-	await editor.fill('{ "chek": "" }');
+	await retype('{ "chek": "" }');
 	await button("Save").click();
 	await page.getByText(/toyon.json:1: "chek"/).waitFor();
+	desk.expectErrors(/409.*settings/);
 	await inspect(page, "settings");
-	await editor.fill(
+	await retype(
 		JSON.stringify({
 			setup: wait("set"),
 			run: { web: `${wait("go")}; node shop.mjs` },
