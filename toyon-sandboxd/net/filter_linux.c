@@ -23,6 +23,7 @@
 
 #define TABLE "toyon"
 #define QUEUE_CHAIN "egress"
+#define QUEUE_TARGET "NFQUEUE"
 
 #define HEADERS_MAX 64 /* enough of a packet to hold its ports */
 
@@ -82,6 +83,26 @@ load_rules(void)
 	step_fail(what, xstrndup(said, strcspn(said, "\n")));
 }
 
+/*
+ * The kernel loads a target's module for a rule of IPv4 or of IPv6, but not for
+ * one of both.  To ask about the target, as iptables does, loads it too.
+ */
+static void
+load_queue_target(int sock)
+{
+	struct nfgenmsg ipv4 = { .nfgen_family = NFPROTO_IPV4 };
+	struct netlink request = { 0 };
+
+	netlink_begin(&request,
+	    NFNL_SUBSYS_NFT_COMPAT << 8 | NFNL_MSG_COMPAT_GET, NLM_F_ACK, &ipv4,
+	    sizeof(ipv4));
+	netlink_put_str(&request, NFTA_COMPAT_NAME, QUEUE_TARGET);
+	netlink_put_u32(&request, NFTA_COMPAT_REV, 0);
+	netlink_put_u32(&request, NFTA_COMPAT_TYPE, htonl(1)); /* not a match */
+	step_check(netlink_ask(sock, &request, NULL, NULL),
+	    "find the queue target (kernel modules nft_compat and xt_NFQUEUE)");
+}
+
 static void
 put_queue_target(struct netlink *request)
 {
@@ -91,7 +112,7 @@ put_queue_target(struct netlink *request)
 	expression = netlink_nest(request, NFTA_LIST_ELEM);
 	netlink_put_str(request, NFTA_EXPR_NAME, "target");
 	data = netlink_nest(request, NFTA_EXPR_DATA);
-	netlink_put_str(request, NFTA_TARGET_NAME, "NFQUEUE");
+	netlink_put_str(request, NFTA_TARGET_NAME, QUEUE_TARGET);
 	netlink_put_u32(request, NFTA_TARGET_REV, 0);
 	netlink_put(request, NFTA_TARGET_INFO, &queue, sizeof(queue));
 	netlink_unnest(request, data);
@@ -103,7 +124,7 @@ put_queue_target(struct netlink *request)
  * iptables uses, for which nftables' language has no words.
  */
 static void
-add_queue_rule(void)
+add_queue_rule(int sock)
 {
 	struct nfgenmsg batch = { .res_id = htons(NFNL_SUBSYS_NFTABLES) };
 	struct nfgenmsg rule = { .nfgen_family = NFPROTO_INET };
@@ -120,7 +141,7 @@ add_queue_rule(void)
 	netlink_unnest(&request, expressions);
 	netlink_begin(&request, NFNL_MSG_BATCH_END, 0, &batch, sizeof(batch));
 
-	step_check(netlink_ask(open_netfilter(), &request, NULL, NULL),
+	step_check(netlink_ask(sock, &request, NULL, NULL),
 	    "add the queue rule (kernel modules nft_compat and xt_NFQUEUE)");
 }
 
@@ -128,8 +149,11 @@ add_queue_rule(void)
 void
 filter_load(void)
 {
+	int sock = open_netfilter();
+
 	load_rules();
-	add_queue_rule();
+	load_queue_target(sock);
+	add_queue_rule(sock);
 }
 
 int
