@@ -60,6 +60,10 @@ arguments_file(long long tasks)
 	if (superuser_owns_system())
 		strv_extend(&args,
 		    ARGV("--info-fd", INFO_FD, "--block-fd", BLOCK_FD));
+
+	/* Over a long life, glibc's cache of freed blocks doubles a worker. */
+	strv_extend(&args,
+	    ARGV("--setenv", "GLIBC_TUNABLES", "glibc.malloc.tcache_count=0"));
 	if (bounds_counted_apart())
 		strv_extend(&args,
 		    ARGV("--setenv", PLAN_TASKS, xasprintf("%lld", tasks)));
