@@ -120,6 +120,18 @@ file_write_fd(int fd, const void *bytes, size_t len)
 }
 
 int
+file_in_memory(const void *bytes, size_t len)
+{
+	int fd = fd_memory_file();
+
+	if (fd != -1 &&
+	    (file_write_fd(fd, bytes, len) == -1 ||
+		lseek(fd, 0, SEEK_SET) == -1))
+		fd_close(&fd);
+	return fd;
+}
+
+int
 file_create(int folder, const char *name, const char *text, mode_t mode)
 {
 	int fd = openat(folder, name, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC,

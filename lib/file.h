@@ -29,6 +29,9 @@ int file_set(const char *path, const char *text);
 
 int file_write_fd(int fd, const void *, size_t len);
 
+/* This one returns a descriptor, from which these bytes can be read. */
+int file_in_memory(const void *, size_t len);
+
 /* Makes a file that must not exist yet.  A failure leaves no part of it. */
 int file_create(int folder, const char *name, const char *text, mode_t);
 

@@ -42,6 +42,18 @@ json_get_string(const json_t *object, const char *key)
 	return json_string_value(json_object_get(object, key));
 }
 
+json_int_t
+json_get_integer(const json_t *object, const char *key)
+{
+	return json_integer_value(json_object_get(object, key));
+}
+
+bool
+json_get_flag(const json_t *object, const char *key)
+{
+	return json_is_true(json_object_get(object, key));
+}
+
 bool
 json_to_strv(const json_t *array, struct strv *list)
 {
@@ -98,8 +110,7 @@ blank_extras(char *s)
 {
 	char *comma = NULL, *end;
 
-	if (text_starts(s, "\xef\xbb\xbf"))
-		memset(s, ' ', 3);
+	memset(s, ' ', (size_t)(text_after_bom(s) - s));
 
 	while (*s != '\0') {
 		if ((end = comment_end(s)) != s) {

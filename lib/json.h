@@ -16,6 +16,10 @@ json_t *json_texts(const struct strv *);
 /* The string under key, or NULL.  The object keeps it. */
 const char *json_get_string(const json_t *object, const char *key);
 
+/* The integer under key, or 0; and whether true is there. */
+json_int_t json_get_integer(const json_t *object, const char *key);
+bool json_get_flag(const json_t *object, const char *key);
+
 /* Adds an array's strings to the list; false if it is anything else. */
 bool json_to_strv(const json_t *array, struct strv *);
 

@@ -9,6 +9,7 @@
 #include "lib/text.h"
 #include "lib/xmalloc.h"
 
+#define BOM "\xef\xbb\xbf"
 #define REPLACEMENT "\xef\xbf\xbd"
 
 /* The length of the character at s, or 0 if the bytes there are not UTF-8. */
@@ -142,6 +143,50 @@ text_ends(const char *text, const char *suffix)
 	size_t len = strlen(text), tail = strlen(suffix);
 
 	return len >= tail && strcmp(text + len - tail, suffix) == 0;
+}
+
+size_t
+text_index(const char *word, const char *const *names, size_t count)
+{
+	size_t i = 0;
+
+	while (i < count && (names[i] == NULL || strcmp(names[i], word) != 0))
+		i++;
+	return i;
+}
+
+bool
+text_is_among(const char *word, const char *const *list)
+{
+	for (; word != NULL && list != NULL && *list != NULL; list++)
+		if (strcmp(word, *list) == 0)
+			return true;
+	return false;
+}
+
+const char *
+text_after_bom(const char *text)
+{
+	return text_starts(text, BOM) ? text + strlen(BOM) : text;
+}
+
+size_t
+text_cut(const char *text, size_t len)
+{
+	while (len > 0 && ((unsigned char)text[len] & 0xc0) == 0x80)
+		len--;
+	return len;
+}
+
+bool
+text_is_utf8(const char *s, size_t len)
+{
+	uint32_t c;
+
+	for (size_t at = 0, n; at < len; at += n)
+		if ((n = decode(s + at, len - at, &c)) == 0 || c == 0)
+			return false;
+	return true;
 }
 
 bool

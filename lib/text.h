@@ -31,6 +31,21 @@ char *text_quoted(const char *word);
 bool text_starts(const char *text, const char *prefix);
 bool text_ends(const char *text, const char *suffix);
 
+/* Where the word is among so many names, or count.  A name may be NULL. */
+size_t text_index(const char *word, const char *const *names, size_t count);
+
+/* For a list that ends in NULL.  False if either is NULL. */
+bool text_is_among(const char *word, const char *const *list);
+
+/* What follows a byte order mark, if the text starts with one. */
+const char *text_after_bom(const char *);
+
+/* len, or as much less as it takes not to cut a longer text in a character. */
+size_t text_cut(const char *, size_t len);
+
+/* Whether text_repair would leave it as it is. */
+bool text_is_utf8(const char *, size_t len);
+
 /* 1 to 64 letters, digits, dashes and underscores; no dash comes first. */
 bool text_is_id(const char *);
 

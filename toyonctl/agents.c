@@ -15,7 +15,7 @@ show_agents(json_t *agents)
 
 	table_add(&table, ARGV("ID", "INSTALLED", "NAME"));
 	json_array_foreach(agents, i, agent) {
-		bool have = json_is_true(json_object_get(agent, "installed"));
+		bool have = json_get_flag(agent, "installed");
 
 		table_add(&table,
 		    ARGV(print_field(agent, "id"), have ? "yes" : "no",

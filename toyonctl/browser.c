@@ -39,7 +39,7 @@ struct handover {
 };
 
 static unsigned
-port_of(int sock, bool peers)
+loopback_port(int sock, bool peers)
 {
 	struct sockaddr_in address = { 0 };
 	socklen_t len = sizeof(address);
@@ -64,7 +64,7 @@ start_opener(const char *program, const struct handover *h)
 		setsid();
 		fd_arrange((const int[]){ -1, -1, -1 }, 3);
 		execlp(program, program, url, (char *)NULL);
-		_exit(127);
+		_exit(EXIT_NOT_FOUND);
 	}
 	free(url);
 	return pid;
@@ -76,7 +76,8 @@ admit(struct handover *h)
 	int sock = fd_accept(h->fds[LISTENER].fd);
 	struct pollfd *place;
 
-	if (sock == -1 || !browser_is_users(port_of(sock, true), h->port)) {
+	if (sock == -1 ||
+	    !browser_is_users(loopback_port(sock, true), h->port)) {
 		fd_close(&sock);
 		return;
 	}
@@ -151,7 +152,7 @@ browser_open(const char *link)
 		h.fds[i] = (struct pollfd){ -1, POLLIN };
 	if ((h.fds[LISTENER].fd = callback_listen(0)) == -1)
 		return false;
-	h.port = port_of(h.fds[LISTENER].fd, false);
+	h.port = loopback_port(h.fds[LISTENER].fd, false);
 	h.path = xasprintf("/%08x%08x", arc4random(), arc4random());
 
 	if ((h.opener = start_opener(program, &h)) != -1) {

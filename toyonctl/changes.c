@@ -12,23 +12,17 @@
 
 #define PAGE 5000
 
-static long long
-number_of(const json_t *object, const char *key)
-{
-	return json_integer_value(json_object_get(object, key));
-}
-
 char *
 changes_summary(const json_t *worktree)
 {
 	const json_t *changes = json_object_get(worktree, "changes");
-	long long files = number_of(changes, "files");
+	long long files = json_get_integer(changes, "files");
 
 	if (files == 0)
 		return xstrdup("");
 	return xasprintf("%lld file%s +%lld -%lld", files,
-	    files == 1 ? "" : "s", number_of(changes, "added"),
-	    number_of(changes, "removed"));
+	    files == 1 ? "" : "s", json_get_integer(changes, "added"),
+	    json_get_integer(changes, "removed"));
 }
 
 void
@@ -51,7 +45,7 @@ all_changes(const struct args *args)
 	api_set_number(&request, "limit", PAGE);
 	files = json_object_get(all = api_json(request), "files");
 
-	for (long at = PAGE; at < number_of(all, "total"); at += PAGE) {
+	for (long at = PAGE; at < json_get_integer(all, "total"); at += PAGE) {
 		request = api_worktree(args, "GET", "changes");
 		api_set(&request, "range", print_field(all, "range"));
 		api_set_number(&request, "offset", at);
@@ -67,15 +61,14 @@ static void
 add_file(struct table *table, const json_t *file)
 {
 	const char *old = print_field(file, "oldPath");
-	char *size = json_is_true(json_object_get(file, "binary")) ?
+	char *size = json_get_flag(file, "binary") ?
 	    xstrdup("binary") :
-	    xasprintf("+%lld -%lld", number_of(file, "added"),
-		number_of(file, "removed"));
+	    xasprintf("+%lld -%lld", json_get_integer(file, "added"),
+		json_get_integer(file, "removed"));
 	char *name = xasprintf("%s%s%s%s", old, *old != '\0' ? " -> " : "",
 	    print_field(file, "path"),
-	    json_is_true(json_object_get(file, "callout")) ?
-		"  (configures agents or Toyon)" :
-		"");
+	    json_get_flag(file, "callout") ? "  (configures agents or Toyon)" :
+					     "");
 
 	table_add(table, ARGV(print_field(file, "status"), size, name));
 	free(name);

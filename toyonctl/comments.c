@@ -52,10 +52,8 @@ show_comments(json_t *comments)
 	size_t i;
 
 	json_array_foreach(comments, i, c)
-		print_line("%lld  %s:%lld  %s",
-		    json_integer_value(json_object_get(c, "id")),
-		    print_field(c, "path"),
-		    json_integer_value(json_object_get(c, "line")),
+		print_line("%lld  %s:%lld  %s", json_get_integer(c, "id"),
+		    print_field(c, "path"), json_get_integer(c, "line"),
 		    print_field(c, "text"));
 	if (i == 0)
 		fputs("No comments are waiting.\n", stderr);

@@ -62,7 +62,7 @@ look_up(struct app *app)
 	all = flyctl_list(ARGV("apps", "list", "--json"));
 	found = flyctl_pick(all, "Name", app->name);
 	app->exists = found != NULL;
-	app->deployed = json_is_true(json_object_get(found, "Deployed"));
+	app->deployed = json_get_flag(found, "Deployed");
 	json_decref(all);
 	if (app->exists)
 		find_volume(app);

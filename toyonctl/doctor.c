@@ -56,7 +56,7 @@ checks_without_daemon(const char *why)
 static bool
 passed(const json_t *row)
 {
-	return json_is_true(json_object_get(row, "ok"));
+	return json_get_flag(row, "ok");
 }
 
 static void

@@ -1,11 +1,11 @@
 /* A worktree's files: files, grep, cat and save. */
 
 #include <stdio.h>
-#include <string.h>
 #include <unistd.h>
 
 #include "lib/file.h"
 #include "lib/log.h"
+#include "lib/text.h"
 #include "toyonctl/api.h"
 #include "toyonctl/cmd.h"
 #include "toyonctl/print.h"
@@ -56,12 +56,12 @@ show_matches(json_t *found)
 
 	json_array_foreach(json_object_get(found, "matches"), i, match)
 		print_line("%s:%lld:%s", print_field(match, "path"),
-		    json_integer_value(json_object_get(match, "line")),
+		    json_get_integer(match, "line"),
 		    print_field(match, "text"));
 	print_flush();
 	if (i == 0)
 		fputs("No file has that.\n", stderr);
-	if (json_is_true(json_object_get(found, "more")))
+	if (json_get_flag(found, "more"))
 		fputs("There are more; search for something longer.\n", stderr);
 }
 
@@ -124,14 +124,11 @@ run_save(const struct args *args)
 {
 	struct request request = api_worktree(args, "PUT", "file");
 	struct buf text = { 0 };
-	json_t *checked;
 
 	if (file_read_fd(STDIN_FILENO, &text, EDITED_MAX) == -1)
 		fatal("cannot read the file's text");
-	if (strlen(buf_str(&text)) != text.len ||
-	    (checked = json_string(buf_str(&text))) == NULL)
+	if (!text_is_utf8(buf_str(&text), text.len))
 		fatalx("that is not UTF-8 text; write it with toyonctl exec");
-	json_decref(checked);
 
 	api_set(&request, "path", args_operand(args, 1));
 	api_set(&request, "version", args_operand(args, 2));

@@ -6,11 +6,10 @@
 
 #include "lib/fd.h"
 #include "lib/log.h"
+#include "lib/system/process.h"
 #include "toyonctl/flyctl.h"
 #include "toyonctl/print.h"
 #include "toyonctl/program.h"
-
-#define NOT_FOUND 127
 
 static const char *step, *step_remedy;
 
@@ -41,7 +40,7 @@ run(const char *const *args, int input, struct buf *out)
 			     program_run(strv_list(&argv), streams);
 	strv_free(&argv);
 
-	if (code == NOT_FOUND)
+	if (code == EXIT_NOT_FOUND)
 		fatalx("deploying needs flyctl; install it as "
 		       "https://fly.io/docs/flyctl/install/ says");
 	if (code != 0)

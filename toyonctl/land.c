@@ -13,12 +13,6 @@
 
 #define PATHS_SHOWN 20
 
-static bool
-is_true(const json_t *object, const char *key)
-{
-	return json_is_true(json_object_get(object, key));
-}
-
 /* count is how many there are, of which the list may have only the first. */
 static void
 list_paths(FILE *to, const json_t *paths, size_t most, size_t count)
@@ -38,7 +32,7 @@ list_paths(FILE *to, const json_t *paths, size_t most, size_t count)
 static void
 show_committed(json_t *done)
 {
-	if (is_true(done, "made"))
+	if (json_get_flag(done, "made"))
 		print_line("Committed %.12s on %s.",
 		    print_field(done, "commit"), print_field(done, "branch"));
 	else
@@ -78,13 +72,13 @@ run_fixable(const struct args *args, const char *trouble,
 	api_set_flag(&request, "fix", args->opt[OPT_FIX] != NULL);
 	done = api_json(request);
 	stands = strcmp(print_field(done, "state"), trouble) == 0 &&
-	    !is_true(done, "sent");
+	    !json_get_flag(done, "sent");
 
 	if (args->json)
 		print_json(json_incref(done));
 	else {
 		show(done);
-		if (is_true(done, "sent"))
+		if (json_get_flag(done, "sent"))
 			print_line("The agent is on it: toyonctl chat -f %s",
 			    id);
 	}
@@ -138,7 +132,7 @@ const struct cmd cmd_sync = {
 static void
 show_checked(const json_t *done)
 {
-	json_int_t code = json_integer_value(json_object_get(done, "code"));
+	json_int_t code = json_get_integer(done, "code");
 
 	if (code == 0)
 		puts("The check passed.");
@@ -170,7 +164,8 @@ show_pull(json_t *pull)
 	struct table table = { .columns = 3 };
 
 	print_line("%s: %s%s%s%s", print_field(pull, "url"),
-	    print_field(pull, "state"), is_true(pull, "draft") ? ", draft" : "",
+	    print_field(pull, "state"),
+	    json_get_flag(pull, "draft") ? ", draft" : "",
 	    *review != '\0' ? ", " : "", review);
 	for (size_t i = 0; i < json_array_size(checks); i++) {
 		const json_t *check = json_array_get(checks, i);
@@ -239,8 +234,7 @@ static void
 call_out(const struct args *args, const json_t *plan)
 {
 	const json_t *callouts = json_object_get(plan, "callouts");
-	size_t added = (size_t)json_integer_value(json_object_get(plan,
-	    "addedCount"));
+	size_t added = (size_t)json_get_integer(plan, "addedCount");
 	FILE *to = args->json ? stderr : stdout;
 
 	if (added > 0) {

@@ -7,7 +7,6 @@
 #include <string.h>
 #include <unistd.h>
 
-#include "lib/buf.h"
 #include "lib/fd.h"
 #include "lib/log.h"
 #include "lib/loop.h"
@@ -115,7 +114,7 @@ static int
 run_own_login(const struct args *args)
 {
 	json_t *login = api_json(about_agent(args, "POST", "login"));
-	json_int_t port = json_integer_value(json_object_get(login, "port"));
+	json_int_t port = json_get_integer(login, "port");
 	struct request end = about_agent(args, "DELETE", "door");
 	struct strv argv = { 0 };
 	int code;

@@ -24,7 +24,7 @@ program_run(const char *const *argv, const int streams[3])
 		fd_arrange(streams, 3);
 		execvp(argv[0], (char *const *)argv);
 		log_warn("cannot run %s", argv[0]);
-		_exit(127);
+		_exit(EXIT_NOT_FOUND);
 	}
 
 	while (waitpid(pid, &status, 0) == -1)

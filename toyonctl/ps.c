@@ -14,7 +14,7 @@ static void
 add_row(struct table *table, const json_t *server)
 {
 	const json_t *listening = json_object_get(server, "listening");
-	bool sandboxed = json_is_true(json_object_get(server, "sandbox"));
+	bool sandboxed = json_get_flag(server, "sandbox");
 	char *port = json_is_integer(listening) ?
 	    xasprintf("%d", (int)json_integer_value(listening)) :
 	    xstrdup("-");

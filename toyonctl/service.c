@@ -15,7 +15,7 @@ show_status(json_t *status)
 {
 	print_line("Toyon %s is running as process %lld, at %s",
 	    print_field(status, "version"),
-	    (long long)json_integer_value(json_object_get(status, "pid")),
+	    (long long)json_get_integer(status, "pid"),
 	    print_field(status, "url"));
 }
 

@@ -39,7 +39,7 @@ struct session {
 static int
 field(const json_t *terminal, const char *key)
 {
-	return (int)json_integer_value(json_object_get(terminal, key));
+	return (int)json_get_integer(terminal, key);
 }
 
 static bool

@@ -7,14 +7,13 @@
 
 #include "lib/json.h"
 #include "lib/log.h"
+#include "lib/system/process.h"
 #include "lib/terms/remote.h"
 #include "lib/text.h"
 #include "lib/xmalloc.h"
 #include "toyonctl/print.h"
 #include "toyonctl/program.h"
 #include "toyonctl/tailscale.h"
-
-#define NOT_FOUND 127
 
 /* The UI's, then the previews'. */
 #define PORTS (1 + REMOTE_PORTS)
@@ -33,7 +32,7 @@ ask(const char *const *argv)
 	int code = program_read(argv, &text);
 	json_t *answer = NULL;
 
-	if (code == NOT_FOUND)
+	if (code == EXIT_NOT_FOUND)
 		log_warnx("install Tailscale, and put tailscale in your PATH");
 	else if (code != 0)
 		log_warnx("tailscale %s failed; see that tailscaled runs",

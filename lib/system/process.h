@@ -48,6 +48,10 @@ size_t process_heap(void);
 /* Has large blocks go back to the system as soon as they are freed. */
 void process_keep_heap_small(void);
 
+/* A shell's codes for a program that did not start. */
+#define EXIT_CANNOT_RUN 126
+#define EXIT_NOT_FOUND 127
+
 /* What a shell would give as $? for a status from waitpid. */
 int process_exit_code(int status);
 

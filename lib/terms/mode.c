@@ -1,8 +1,7 @@
 /* The names of the permission modes. */
 
-#include <string.h>
-
 #include "lib/terms/mode.h"
+#include "lib/text.h"
 
 static const char *const names[MODE_COUNT] = { "auto", "ask", "plan" };
 
@@ -15,9 +14,5 @@ mode_name(enum mode mode)
 enum mode
 mode_find(const char *name)
 {
-	enum mode mode = 0;
-
-	while (mode < MODE_COUNT && strcmp(names[mode], name) != 0)
-		mode++;
-	return mode;
+	return text_index(name, names, MODE_COUNT);
 }

@@ -3,12 +3,12 @@
 #include <string.h>
 
 #include "lib/json.h"
+#include "lib/system/process.h"
 #include "lib/xmalloc.h"
 #include "toyon-sandboxd/git/forge.h"
 #include "toyon-sandboxd/jobs/job.h"
 
 #define GH_SECONDS 120
-#define NOT_FOUND 127
 #define FIELDS "number,url,state,isDraft,reviewDecision,statusCheckRollup"
 
 static int
@@ -24,7 +24,7 @@ gh(const struct worktree *w, struct command *command, const char *const *argv)
 	code = git_run_program(&w->checkout, command);
 	command->argv = command->env = NULL;
 
-	if (code == NOT_FOUND)
+	if (code == EXIT_NOT_FOUND)
 		job_fail("a pull request needs GitHub's program gh; install "
 			 "it, and run gh auth login");
 	return code;

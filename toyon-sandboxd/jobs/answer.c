@@ -35,9 +35,7 @@ answer_line(const char *line, size_t len, bool *cut)
 	char *text;
 
 	if ((*cut = len > ANSWER_LINE_MAX))
-		for (len = ANSWER_LINE_MAX;
-		     len > 0 && ((unsigned char)line[len] & 0xc0) == 0x80;)
-			len--;
+		len = text_cut(line, ANSWER_LINE_MAX);
 	value = json_string(text = text_repair(line, len));
 	free(text);
 	return value;

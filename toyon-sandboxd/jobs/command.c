@@ -77,13 +77,13 @@ become(const struct command *c, const int streams[3], pid_t job)
 		putenv(xstrdup(c->env[i]));
 	if (chdir(folder) == -1) {
 		log_warn("cannot enter %s", folder);
-		_exit(126);
+		_exit(EXIT_CANNOT_RUN);
 	}
 	if (c->end_fd != 0)
 		keeper_fork(SERVER_GRACE_MS);
 	execvp(c->argv[0], (char *const *)c->argv);
 	log_warn("cannot run %s", c->argv[0]);
-	_exit(errno == ENOENT ? 127 : 126);
+	_exit(errno == ENOENT ? EXIT_NOT_FOUND : EXIT_CANNOT_RUN);
 }
 
 static void

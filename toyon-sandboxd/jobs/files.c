@@ -5,12 +5,11 @@
  */
 
 #include <errno.h>
-#include <sodium.h>
 #include <stdlib.h>
 #include <string.h>
 
 #include "lib/file.h"
-#include "lib/xmalloc.h"
+#include "lib/hex.h"
 #include "toyon-sandboxd/git/disk.h"
 #include "toyon-sandboxd/git/worktree.h"
 #include "toyon-sandboxd/jobs/answer.h"
@@ -66,15 +65,7 @@ read_file(const char *verb, const char *path)
 static const char *
 version_of(const struct file *file)
 {
-	unsigned char sum[crypto_generichash_BYTES_MIN];
-	char digits[2 * sizeof(sum) + 1];
-
-	if (!file->exists)
-		return "";
-	crypto_generichash(sum, sizeof(sum), (const unsigned char *)file->bytes,
-	    file->len, NULL, 0);
-	return xstrdup(sodium_bin2hex(digits, sizeof(digits), sum,
-	    sizeof(sum)));
+	return file->exists ? hex_digest(file->bytes, file->len, 32) : "";
 }
 
 static json_t *

@@ -20,6 +20,7 @@
 #include "lib/file.h"
 #include "lib/json.h"
 #include "lib/system/platform.h"
+#include "lib/system/process.h"
 #include "lib/terms/home.h"
 #include "lib/text.h"
 #include "lib/xmalloc.h"
@@ -27,8 +28,6 @@
 #include "toyon-sandboxd/jobs/job.h"
 #include "toyon-sandboxd/tools/mirrors.h"
 
-#define CANNOT_RUN 126
-#define NOT_FOUND 127
 #define PROGRESS_EVERY_S 5
 #define COMPLAINTS_MAX 6
 #define LOCKFILE_MAX (16 * MB)
@@ -180,7 +179,7 @@ run_npm(const struct strv *packages)
 	install.last_progress = time(NULL);
 	code = command_run(&npm);
 
-	if (code == NOT_FOUND || code == CANNOT_RUN)
+	if (code == EXIT_NOT_FOUND || code == EXIT_CANNOT_RUN)
 		give_up("it comes from npm, which is not on the PATH. Install "
 			"npm (on Debian or Ubuntu: sudo apt install npm), then "
 			"run toyonctl restart");

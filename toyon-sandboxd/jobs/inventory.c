@@ -8,7 +8,6 @@
 #include "lib/json.h"
 #include "lib/system/confine.h"
 #include "lib/terms/home.h"
-#include "lib/xmalloc.h"
 #include "toyon-sandboxd/git/intact.h"
 #include "toyon-sandboxd/jobs/job.h"
 
@@ -30,8 +29,7 @@ check_chat(struct strv *faults, const char *path)
 		    NULL);
 
 		if (count++ == 0)
-			version = json_integer_value(json_object_get(event,
-			    "version"));
+			version = json_get_integer(event, "version");
 		if (json_get_string(event, "type") == NULL && damaged++ == 0)
 			first = count;
 		json_decref(event);

@@ -5,14 +5,13 @@
 #include <string.h>
 
 #include "lib/file.h"
+#include "lib/system/process.h"
 #include "lib/terms/home.h"
 #include "lib/text.h"
 #include "lib/version.h"
 #include "toyon-sandboxd/jobs/command.h"
 #include "toyon-sandboxd/jobs/job.h"
 
-#define CANNOT_RUN 126
-#define NOT_FOUND 127
 #define PATIENCE_S 60
 
 /* The sandbox is an install's, which has these two. */
@@ -52,7 +51,7 @@ job_latest(const struct spec *spec, const struct strv *args)
 	remove_folders();
 
 	buf_trim(&npm.out);
-	if (code == NOT_FOUND || code == CANNOT_RUN)
+	if (code == EXIT_NOT_FOUND || code == EXIT_CANNOT_RUN)
 		job_fail("cannot check for updates: that takes npm, which is "
 			 "not on the PATH");
 	if (code != 0)

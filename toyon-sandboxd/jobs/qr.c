@@ -14,12 +14,10 @@ void
 job_qr(const struct spec *spec, const struct strv *args)
 {
 	const char *program = home_program("toyon-qr");
-	int text = fd_memory_file();
+	int text = file_in_memory(args->v[0], strlen(args->v[0]));
 	const int fds[] = { text, -1, STDERR_FILENO, PROTO_FD };
 
-	if (text != -1 &&
-	    file_write_fd(text, args->v[0], strlen(args->v[0])) == 0 &&
-	    lseek(text, 0, SEEK_SET) == 0) {
+	if (text != -1) {
 		fd_arrange(fds, nitems(fds));
 		execl(program, "toyon-qr", (char *)NULL);
 	}

@@ -110,7 +110,7 @@ look_in_words(struct search *s, size_t keep)
 static void
 take_event(struct search *s, const json_t *event)
 {
-	json_int_t seq = json_integer_value(json_object_get(event, "seq"));
+	json_int_t seq = json_get_integer(event, "seq");
 	const char *type = json_get_string(event, "type");
 	const char *text = json_get_string(event, "text");
 

@@ -197,7 +197,7 @@ job_server_log(const struct spec *spec, const struct strv *args)
 {
 	char *path = log_path(spec, args), *plain;
 	struct buf text = { 0 };
-	int copy = fd_memory_file();
+	int copy;
 
 	confine_unveil(path, "r");
 	confine_files();
@@ -205,7 +205,7 @@ job_server_log(const struct spec *spec, const struct strv *args)
 		job_fail("cannot read %s: %s", path, strerror(errno));
 
 	plain = text_plain(buf_str(&text), text.len);
-	if (copy == -1 || file_write_fd(copy, plain, strlen(plain)) == -1)
+	if ((copy = file_in_memory(plain, strlen(plain))) == -1)
 		job_fail("cannot copy %s: %s", path, strerror(errno));
 	job_done(ARGV(xasprintf("%zu", strlen(plain))), copy);
 }

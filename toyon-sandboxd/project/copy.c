@@ -9,7 +9,6 @@
 
 #include <errno.h>
 #include <fcntl.h>
-#include <sodium.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -17,6 +16,7 @@
 
 #include "lib/fd.h"
 #include "lib/file.h"
+#include "lib/hex.h"
 #include "lib/path.h"
 #include "lib/terms/home.h"
 #include "lib/xmalloc.h"
@@ -74,8 +74,6 @@ add_times(struct buf *text, int folder, const char *name, const char *mark)
 static char *
 staged_name(const char *path, int folder)
 {
-	unsigned char hash[crypto_generichash_BYTES_MIN];
-	char hex[2 * sizeof(hash) + 1];
 	struct buf text = { 0 };
 
 	buf_adds(&text, path);
@@ -85,9 +83,7 @@ staged_name(const char *path, int folder)
 		add_times(&text, folder, path_name(path),
 		    xasprintf("/lib/python3.%d/site-packages", minor));
 
-	crypto_generichash(hash, sizeof(hash), (unsigned char *)text.data,
-	    text.len, NULL, 0);
-	return xstrdup(sodium_bin2hex(hex, sizeof(hex), hash, sizeof(hash)));
+	return hex_digest(text.data, text.len, 32);
 }
 
 /* Returns where the copy is, or NULL with errno set. */

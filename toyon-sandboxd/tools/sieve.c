@@ -10,7 +10,6 @@
 
 #define BLANKS " \t"
 #define QUOTES "\"'"
-#define BYTE_ORDER_MARK "\xef\xbb\xbf"
 
 #define DEPTH_MAX 8 /* of tables in tables */
 
@@ -298,9 +297,7 @@ sieve_file(struct buf *out, const char *text, enum sieve_syntax syntax,
 	struct buf setting = { 0 }, next = { 0 };
 	struct strv lines = { 0 };
 
-	if (text_starts(text, BYTE_ORDER_MARK))
-		text += strlen(BYTE_ORDER_MARK);
-	strv_split(&lines, text, "\r\n");
+	strv_split(&lines, text_after_bom(text), "\r\n");
 	STRV_FOREACH(line, &lines) {
 		add_uncommented(&next, line);
 		if (next.len > 0 && setting.len > 0 &&

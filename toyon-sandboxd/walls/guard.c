@@ -150,16 +150,6 @@ is_link(const struct stat *st)
 	return S_ISLNK(st->st_mode);
 }
 
-static bool
-is_exception(const char *path)
-{
-	for (const char *const *name = protected_exceptions; *name != NULL;
-	     name++)
-		if (strcmp(path_name(path), *name) == 0)
-			return true;
-	return false;
-}
-
 /* Protects a path, and all that the links in it lead to. */
 static void
 protect(struct guard *g, const char *path, bool top)
@@ -175,7 +165,8 @@ protect(struct guard *g, const char *path, bool top)
 		look_list(real, &entries);
 	}
 	STRV_FOREACH(entry, &entries)
-		if (!top || !is_exception(entry))
+		if (!top ||
+		    !text_is_among(path_name(entry), protected_exceptions))
 			look_find(entry, is_link, &links);
 	STRV_FOREACH(link, &links)
 		protect(g, link, false);

@@ -3,7 +3,6 @@
 #include <stdlib.h>
 #include <unistd.h>
 
-#include "lib/fd.h"
 #include "lib/file.h"
 #include "lib/log.h"
 #include "lib/xmalloc.h"
@@ -36,10 +35,9 @@ launch_find(const struct spec *spec, const char *program)
 int
 launch_memory_file(const struct buf *content)
 {
-	int fd = fd_memory_file();
+	int fd = file_in_memory(content->data, content->len);
 
-	if (fd == -1 || file_write_fd(fd, content->data, content->len) == -1 ||
-	    lseek(fd, 0, SEEK_SET) == -1)
+	if (fd == -1)
 		fatal("cannot make a memory file");
 	return fd;
 }

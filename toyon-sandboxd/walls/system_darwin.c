@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include "lib/path.h"
+#include "lib/text.h"
 #include "lib/xmalloc.h"
 #include "toyon-sandboxd/walls/bypath.h"
 #include "toyon-sandboxd/walls/look.h"
@@ -41,13 +42,10 @@ static const char *const secrets[] = { "/System/Volumes/Data",
 bool
 system_is_replaced(const char *path)
 {
-	for (const char *const *own = ARGV("/", "/private", "/private/etc",
-		 "/private/tmp", "/private/var", "/private/var/folders",
-		 "/private/var/run", "/private/var/tmp");
-	     *own != NULL; own++)
-		if (strcmp(path, *own) == 0)
-			return true;
-	return false;
+	return text_is_among(path,
+	    ARGV("/", "/private", "/private/etc", "/private/tmp",
+		"/private/var", "/private/var/folders", "/private/var/run",
+		"/private/var/tmp"));
 }
 
 static void

@@ -9,6 +9,7 @@
 #include "lib/log.h"
 #include "lib/path.h"
 #include "lib/terms/home.h"
+#include "lib/text.h"
 #include "lib/xmalloc.h"
 #include "toyon-sandboxd/walls/look.h"
 #include "toyon-sandboxd/walls/system.h"
@@ -58,12 +59,8 @@ static const struct row made_up[] = {
 bool
 system_is_replaced(const char *path)
 {
-	for (const char *const *own =
-		 ARGV("/", "/tmp", "/var/tmp", "/run", "/etc", SYSTEM_LIBEXEC);
-	     *own != NULL; own++)
-		if (strcmp(path, *own) == 0)
-			return true;
-	return false;
+	return text_is_among(path,
+	    ARGV("/", "/tmp", "/var/tmp", "/run", "/etc", SYSTEM_LIBEXEC));
 }
 
 static void

@@ -5,7 +5,6 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "lib/fd.h"
 #include "lib/file.h"
 #include "lib/ipc/chan.h"
 #include "lib/xmalloc.h"
@@ -232,11 +231,9 @@ answer_reader(struct door *d, struct reader r)
 	    t->code != -1 ? "true" : "false");
 	buf_add(&body, output, len);
 
-	if ((file = fd_memory_file()) == -1 ||
-	    file_write_fd(file, body.data, body.len) == -1) {
+	if ((file = file_in_memory(body.data, body.len)) == -1)
 		refuse(d, r.id, "cannot copy the output: %s", strerror(errno));
-		fd_close(&file);
-	} else {
+	else {
 		strv_addf(&results, "%zu", body.len);
 		reply(d, r.id, &results, file);
 	}

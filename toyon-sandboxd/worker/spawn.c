@@ -22,9 +22,6 @@
 /* Less than a command is given once its door has closed. */
 #define SERVER_GRACE_MS 1500
 
-#define EXIT_CANNOT_RUN 126
-#define EXIT_NOT_FOUND 127
-
 extern char **environ;
 
 static int

@@ -1,8 +1,6 @@
 /* OpenCode, which speaks ACP itself. */
 
-#include <sodium.h>
-#include <stdlib.h>
-
+#include "lib/hex.h"
 #include "toyond/agents/profile.h"
 
 #define PACKAGE "opencode-" PLATFORM
@@ -148,11 +146,9 @@ defaults(const struct strv *env)
 static void
 lock_server(struct strv *env)
 {
-	unsigned char bytes[24];
-	char password[2 * sizeof(bytes) + 1];
+	char password[48 + 1];
 
-	arc4random_buf(bytes, sizeof(bytes));
-	sodium_bin2hex(password, sizeof(password), bytes, sizeof(bytes));
+	hex_random(password, sizeof(password));
 	strv_setenv(env, "OPENCODE_SERVER_PASSWORD", password);
 }
 

@@ -99,8 +99,7 @@ decode_head(const char *text, size_t len, size_t max)
 {
 	if (len <= max)
 		return json_text(text);
-	while (max > 0 && (text[max] & 0xc0) == 0x80)
-		max--;
+	max = text_cut(text, max);
 	return json_sprintf("%.*s\n[%zu more bytes]", (int)max, text,
 	    len - max);
 }

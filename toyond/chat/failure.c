@@ -15,8 +15,7 @@
 bool
 failure_is_sign_in(const json_t *error)
 {
-	return json_integer_value(json_object_get(error, "code")) ==
-	    AUTH_REQUIRED;
+	return json_get_integer(error, "code") == AUTH_REQUIRED;
 }
 
 static void

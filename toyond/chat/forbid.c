@@ -51,20 +51,11 @@ static const struct {
 	{ "xargs", ARGV("-I", "-L", "-P", "-a", "-d", "-n") },
 };
 
-static bool
-is_among(const char *word, words_t list)
-{
-	for (; word != NULL && list != NULL && *list != NULL; list++)
-		if (strcmp(word, *list) == 0)
-			return true;
-	return false;
-}
-
 static words_t
 skip_options(words_t word, words_t valued)
 {
 	while (*word != NULL && **word == '-')
-		word += is_among(*word, valued) && word[1] != NULL ? 2 : 1;
+		word += text_is_among(*word, valued) && word[1] != NULL ? 2 : 1;
 	return word;
 }
 
@@ -128,16 +119,17 @@ judge_git(words_t word)
 	    ARGV("-C", "-c", "--git-dir", "--work-tree", "--namespace",
 		"--config-env"));
 
-	if (is_among(*word, ARGV("push", "send-pack")) ||
-	    (is_among(*word, ARGV("subtree", "lfs")) && is_among("push", word)))
+	if (text_is_among(*word, ARGV("push", "send-pack")) ||
+	    (text_is_among(*word, ARGV("subtree", "lfs")) &&
+		text_is_among("push", word)))
 		return PUSH;
-	if (is_among(*word, ARGV("worktree")))
+	if (text_is_among(*word, ARGV("worktree")))
 		return WORKTREE;
-	if (is_among(*word, ARGV("branch")) &&
+	if (text_is_among(*word, ARGV("branch")) &&
 	    (has_letter(word, 'd') || has_letter(word, 'D') ||
 		any_starts(word, "--d")))
 		return DELETE;
-	if (is_among(*word, ARGV("update-ref")) && has_letter(word, 'd') &&
+	if (text_is_among(*word, ARGV("update-ref")) && has_letter(word, 'd') &&
 	    any_starts(word, "refs/heads/"))
 		return DELETE;
 	return NULL;
@@ -188,11 +180,13 @@ judge(const struct strv *words, void *arg)
 	if (strcmp(program, "git") == 0)
 		s->why = judge_git(word);
 	else if (strcmp(program, "gh") == 0 &&
-	    is_among(*skip_options(word, ARGV("-R", "--repo")), ARGV("pr")))
+	    text_is_among(*skip_options(word, ARGV("-R", "--repo")),
+		ARGV("pr")))
 		s->why = PULL;
 	else if (strcmp(program, "eval") == 0)
 		search_joined(s, word);
-	else if (is_among(program, ARGV("sh", "bash", "dash", "ksh", "zsh")))
+	else if (text_is_among(program,
+		     ARGV("sh", "bash", "dash", "ksh", "zsh")))
 		search_shell(s, word);
 }
 

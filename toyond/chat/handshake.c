@@ -5,7 +5,6 @@
 
 #include "lib/loop.h"
 #include "lib/xmalloc.h"
-#include "toyond/chat/decode.h"
 #include "toyond/chat/failure.h"
 #include "toyond/chat/handshake.h"
 #include "toyond/chat/mcp.h"
@@ -105,11 +104,10 @@ initialized(json_t *result)
 	const json_t *can = json_object_get(result, "agentCapabilities");
 	const json_t *version = json_object_get(result, "protocolVersion");
 
-	hs.can_mcp = json_is_true(json_object_get(json_object_get(can,
-						      "mcpCapabilities"),
-	    "http"));
+	hs.can_mcp = json_get_flag(json_object_get(can, "mcpCapabilities"),
+	    "http");
 	hs.about = json_incref(result);
-	hs.can_load = json_is_true(json_object_get(can, "loadSession"));
+	hs.can_load = json_get_flag(can, "loadSession");
 	hs.can_resume =
 	    json_is_object(json_object_get(json_object_get(can,
 					       "sessionCapabilities"),

@@ -7,6 +7,7 @@
 #include <string.h>
 
 #include "lib/terms/home.h"
+#include "lib/text.h"
 #include "lib/xmalloc.h"
 #include "toyond/chat/decode.h"
 #include "toyond/chat/mcp.h"
@@ -112,10 +113,8 @@ give_result(const struct call *call, bool failed, const char *text)
 static bool
 is_spoken(const char *version)
 {
-	for (size_t i = 0; i < nitems(versions); i++)
-		if (strcmp(versions[i], version) == 0)
-			return true;
-	return false;
+	return text_index(version, versions, nitems(versions)) <
+	    nitems(versions);
 }
 
 static void

@@ -3,6 +3,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "lib/text.h"
 #include "lib/xmalloc.h"
 #include "toyond/chat/mcp_tools.h"
 
@@ -97,11 +98,7 @@ check_keys(json_t *object, const char *what, const char *const *known)
 		return xasprintf("%s must be an object", what);
 
 	json_object_foreach(object, key, value) {
-		size_t i = 0;
-
-		while (known[i] != NULL && strcmp(known[i], key) != 0)
-			i++;
-		if (known[i] == NULL)
+		if (!text_is_among(key, known))
 			return xasprintf("there is no \"%.100s\" in %s", key,
 			    what);
 	}

@@ -1,8 +1,8 @@
 /* The user's messages, Toyon's notes, and the turns that take them. */
 
-#include <sodium.h>
 #include <string.h>
 
+#include "lib/hex.h"
 #include "lib/xmalloc.h"
 #include "toyond/chat/decode.h"
 #include "toyond/chat/picture.h"
@@ -32,20 +32,14 @@ struct recovery {
 	json_int_t messages, notes;
 };
 
-static json_int_t
-number_of(const json_t *event, const char *key)
-{
-	return json_integer_value(json_object_get(event, key));
-}
-
 static void
 recover_counts(struct recovery *r, const json_t *event)
 {
 	if (r->counted)
 		return;
 	r->counted = true;
-	r->messages = number_of(event, "queued");
-	r->notes = number_of(event, "notes");
+	r->messages = json_get_integer(event, "queued");
+	r->notes = json_get_integer(event, "notes");
 }
 
 static void
@@ -53,10 +47,10 @@ recover_turn(struct recovery *r, const json_t *event)
 {
 	recover_counts(r, event);
 	r->past_turn = true;
-	turns = number_of(event, "turn");
+	turns = json_get_integer(event, "turn");
 	if (decode_is(event, "type", "turn_start"))
 		current = json_pack("{s:I}", "seq",
-		    number_of(event, "message"));
+		    json_get_integer(event, "message"));
 	xstrset(&failure, json_get_string(event, "error"));
 }
 
@@ -67,7 +61,7 @@ recover_message(struct recovery *r, const json_t *event)
 	size_t i;
 
 	json_array_foreach(r->steered, i, seq)
-		if (json_integer_value(seq) == number_of(event, "seq"))
+		if (json_integer_value(seq) == json_get_integer(event, "seq"))
 			return;
 	if (!r->counted || r->messages-- > 0)
 		json_array_insert_new(waiting, 0, json_deep_copy(event));
@@ -79,8 +73,7 @@ recover_note(struct recovery *r, const json_t *event)
 	if ((!r->counted || r->notes-- > 0) &&
 	    json_array_size(notes) < NOTES_MAX)
 		json_array_insert_new(notes, 0, json_deep_copy(event));
-	if (!r->past_turn && answer == NULL &&
-	    json_is_true(json_object_get(event, "resumes")))
+	if (!r->past_turn && answer == NULL && json_get_flag(event, "resumes"))
 		answer = json_deep_copy(event);
 }
 
@@ -183,15 +176,11 @@ queue_add_note(json_t *fields)
 static json_t *
 digest_of(const char *text)
 {
-	unsigned char hash[crypto_generichash_BYTES];
-	char hex[2 * sizeof(hash) + 1];
+	char *hex = text != NULL ? hex_digest(text, strlen(text), 64) : NULL;
+	json_t *digest = json_string(hex);
 
-	if (text == NULL)
-		return NULL;
-	crypto_generichash(hash, sizeof(hash), (const unsigned char *)text,
-	    strlen(text), NULL, 0);
-	return json_string(sodium_bin2hex(hex, sizeof(hex), hash,
-	    sizeof(hash)));
+	free(hex);
+	return digest;
 }
 
 bool
@@ -230,7 +219,7 @@ counts_for(json_int_t message)
 static json_t *
 turn_fields(void)
 {
-	json_t *fields = counts_for(number_of(current, "seq"));
+	json_t *fields = counts_for(json_get_integer(current, "seq"));
 
 	json_object_set_new(fields, "turn", json_integer(turns));
 	return fields;
@@ -249,7 +238,7 @@ queue_first_steering(void)
 	size_t i;
 
 	json_array_foreach(waiting, i, message)
-		if (json_is_true(json_object_get(message, "steer")) &&
+		if (json_get_flag(message, "steer") &&
 		    !prompt_is_command(message))
 			return message;
 	return NULL;
@@ -259,7 +248,7 @@ void
 queue_steered(json_int_t seq)
 {
 	for (size_t i = 0; i < queue_waiting(); i++) {
-		if (number_of(json_array_get(waiting, i), "seq") != seq)
+		if (json_get_integer(json_array_get(waiting, i), "seq") != seq)
 			continue;
 		json_array_remove(waiting, i);
 		report_durable_row("steered", counts_for(seq));

@@ -74,8 +74,7 @@ steer_advance(void)
 	if ((attempt.remarks = remarks.len) > 0)
 		prompt_add_note(blocks, buf_str(&remarks));
 	else {
-		attempt.message = json_integer_value(json_object_get(message,
-		    "seq"));
+		attempt.message = json_get_integer(message, "seq");
 		prompt_add_message(blocks, message);
 	}
 

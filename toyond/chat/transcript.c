@@ -85,7 +85,7 @@ transcript_walk_back(bool (*visit)(const json_t *, void *), void *arg)
 static bool
 take_seq(const json_t *event, void *arg)
 {
-	file.seq = json_integer_value(json_object_get(event, "seq"));
+	file.seq = json_get_integer(event, "seq");
 	return file.seq <= 0;
 }
 

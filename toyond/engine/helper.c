@@ -6,8 +6,7 @@
 static struct task *
 request_of(const struct task *helper)
 {
-	json_int_t id = json_integer_value(json_object_get(helper->args,
-	    "for"));
+	json_int_t id = json_get_integer(helper->args, "for");
 	struct task *t;
 
 	TAILQ_FOREACH(t, &tasks, entry)

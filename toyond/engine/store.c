@@ -80,8 +80,8 @@ store_load_one(const char *kind, const char *id, store_load_fn *load)
 		fault = "it is empty";
 	else if ((record = json_loadb(text.data, text.len, 0, &error)) == NULL)
 		fault = error.text;
-	else if ((version = json_integer_value(json_object_get(record,
-		      "version"))) > STORE_VERSION) {
+	else if ((version = json_get_integer(record, "version")) >
+	    STORE_VERSION) {
 		fault = "a newer Toyon wrote it";
 		advice = "upgrade Toyon";
 	} else

@@ -5,6 +5,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "lib/text.h"
 #include "toyond/front/api.h"
 #include "toyond/front/cookie.h"
 #include "toyond/front/exchange.h"
@@ -33,13 +34,9 @@ may_upgrade(const struct head *h)
 static bool
 is_idempotent(const char *method)
 {
-	static const char *const methods[] = { "GET", "HEAD", "OPTIONS", "PUT",
-		"DELETE", "TRACE", "PROPFIND" };
-
-	for (size_t i = 0; i < nitems(methods); i++)
-		if (strcmp(method, methods[i]) == 0)
-			return true;
-	return false;
+	return text_is_among(method,
+	    ARGV("GET", "HEAD", "OPTIONS", "PUT", "DELETE", "TRACE",
+		"PROPFIND"));
 }
 
 static void

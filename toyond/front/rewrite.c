@@ -1,11 +1,11 @@
 /* The heads that go to a dev server and come back. */
 
-#include <sodium.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 #include <strings.h>
 
+#include "lib/hex.h"
 #include "lib/xmalloc.h"
 #include "toyond/front/cookie.h"
 #include "toyond/front/rewrite.h"
@@ -304,7 +304,6 @@ char *
 rewrite_response(const struct rewrite *rw, struct head *h,
     struct unpack **unpack)
 {
-	unsigned char bytes[NONCE_BYTES];
 	char nonce[2 * NONCE_BYTES + 1], *tag;
 
 	if (!takes_script(rw, h)) {
@@ -312,8 +311,7 @@ rewrite_response(const struct rewrite *rw, struct head *h,
 		return NULL;
 	}
 
-	randombytes_buf(bytes, sizeof(bytes));
-	sodium_bin2hex(nonce, sizeof(nonce), bytes, sizeof(bytes));
+	hex_random(nonce, sizeof(nonce));
 	rewrite_fields(rw, h, nonce);
 	tag = xasprintf("<script src=\"" REWRITE_SCRIPT_PATH
 			"\" nonce=\"%s\" data-ports=\"%u%s\" "

@@ -1,9 +1,9 @@
 /* Tickets, and trading one for the token. */
 
 #include <sodium.h>
-#include <stdlib.h>
 #include <string.h>
 
+#include "lib/hex.h"
 #include "toyond/engine/api/api.h"
 #include "toyond/engine/api/client.h"
 #include "toyond/engine/api/operations.h"
@@ -27,12 +27,10 @@ tickets_issue(unsigned seconds)
 {
 	static size_t issued;
 	struct ticket *ticket = &tickets[issued++ % nitems(tickets)];
-	unsigned char bytes[TICKET_LEN / 2];
 
-	arc4random_buf(bytes, sizeof(bytes));
+	hex_random(ticket->text, sizeof(ticket->text));
 	ticket->expires = store_now() + (int64_t)seconds * 1000;
-	return sodium_bin2hex(ticket->text, sizeof(ticket->text), bytes,
-	    sizeof(bytes));
+	return ticket->text;
 }
 
 void

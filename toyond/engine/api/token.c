@@ -9,6 +9,7 @@
 #include <string.h>
 #include <unistd.h>
 
+#include "lib/hex.h"
 #include "lib/log.h"
 #include "lib/terms/home.h"
 #include "toyond/engine/api/client.h"
@@ -55,10 +56,7 @@ token_reply(struct task *t)
 static bool
 write_new(char text[TOKEN_LEN + 1])
 {
-	unsigned char random[TOKEN_LEN / 2];
-
-	randombytes_buf(random, sizeof(random));
-	sodium_bin2hex(text, TOKEN_LEN + 1, random, sizeof(random));
+	hex_random(text, TOKEN_LEN + 1);
 	return pwrite(file, text, TOKEN_LEN, 0) == TOKEN_LEN &&
 	    ftruncate(file, TOKEN_LEN) == 0;
 }

@@ -232,7 +232,7 @@ await_errand(struct task *t)
 	const json_t *errand = json_object_get(t->args, "errand");
 	const char *error = json_get_string(errand, "error");
 
-	if (json_is_true(json_object_get(errand, "running")))
+	if (json_get_flag(errand, "running"))
 		return task_wait(t, errand);
 	if (error == NULL)
 		return STEP_NEXT;

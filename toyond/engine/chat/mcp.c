@@ -3,6 +3,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "lib/hex.h"
 #include "toyond/engine/api/client.h"
 #include "toyond/engine/chat/mcp.h"
 #include "toyond/engine/worktree/worktree.h"
@@ -11,17 +12,14 @@ void
 mcp_issue_bearer(struct worktree *w)
 {
 	struct msg m = msg_new(MSG_MCP_BEARER, 0);
-	unsigned char random[BEARER_LEN / 2];
 	char text[BEARER_LEN + 1];
 
-	arc4random_buf(random, sizeof(random));
-	sodium_bin2hex(text, sizeof(text), random, sizeof(random));
+	hex_random(text, sizeof(text));
 	crypto_generichash(w->run.bearer.hash, sizeof(w->run.bearer.hash),
 	    (const unsigned char *)text, BEARER_LEN, NULL, 0);
 
 	msg_put_str(&m, text);
 	chan_send(w->chat.chan, &m);
-	sodium_memzero(random, sizeof(random));
 	sodium_memzero(text, sizeof(text));
 }
 

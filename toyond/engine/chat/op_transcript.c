@@ -40,7 +40,7 @@ line_start(int fd, off_t place)
 static off_t
 argument(const struct task *t, const char *name)
 {
-	return json_integer_value(json_object_get(t->args, name));
+	return json_get_integer(t->args, name);
 }
 
 static bool

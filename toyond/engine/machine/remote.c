@@ -47,7 +47,7 @@ load(const char *id, json_t *record)
 		return "its name is not one that can be remote";
 	if (clean != NULL) {
 		strlcpy(chosen.name, clean, sizeof(chosen.name));
-		chosen.form = json_is_true(json_object_get(record, "ports")) ?
+		chosen.form = json_get_flag(record, "ports") ?
 		    REMOTE_ON_PORTS :
 		    REMOTE_SUBDOMAINS;
 	}

@@ -40,8 +40,7 @@ load(const char *id, json_t *record)
 
 	/* Another build may have used this folder. */
 	if (package != NULL && strcmp(package, package_name) == 0) {
-		checked = json_integer_value(json_object_get(record,
-		    "checked"));
+		checked = json_get_integer(record, "checked");
 		xstrset(&latest, json_get_string(record, "latest"));
 	}
 	return NULL;

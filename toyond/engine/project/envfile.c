@@ -57,8 +57,7 @@ envfile_parse(const char *text, struct strv *env)
 {
 	struct strv lines = { 0 };
 
-	strv_split(&lines, text_starts(text, "\xef\xbb\xbf") ? text + 3 : text,
-	    "\r\n");
+	strv_split(&lines, text_after_bom(text), "\r\n");
 	STRV_FOREACH(whole, &lines) {
 		const char *line = whole + strspn(whole, " \t"), *rest;
 		char *name, *value;

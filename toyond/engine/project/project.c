@@ -53,7 +53,7 @@ load(const char *id, json_t *record)
 
 	p = project_new(id, root, gitdir, base);
 	p->rules = rules;
-	p->closed = json_is_true(json_object_get(record, "closed"));
+	p->closed = json_get_flag(record, "closed");
 	if (spare != NULL && text_is_id(spare))
 		p->spare.id = xstrdup(spare);
 	approval_load(p, json_object_get(record, "approval"));

@@ -2,7 +2,6 @@
 
 #include <ctype.h>
 #include <stdlib.h>
-#include <string.h>
 
 #include "lib/terms/order.h"
 #include "lib/xmalloc.h"
@@ -116,7 +115,7 @@ landing_note_pull(struct worktree *w, const char *text)
 	    json_text(json_get_string(gh, "url")), "number",
 	    json_object_get(gh, "number"), "state",
 	    lower(json_get_string(gh, "state")), "draft",
-	    json_is_true(json_object_get(gh, "isDraft")), "review",
+	    json_get_flag(gh, "isDraft"), "review",
 	    lower(json_get_string(gh, "reviewDecision")), "checks",
 	    checks_of(json_object_get(gh, "statusCheckRollup")), "time",
 	    (json_int_t)store_now());

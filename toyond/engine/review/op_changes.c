@@ -3,7 +3,6 @@
 #include <sys/stat.h>
 
 #include <errno.h>
-#include <stdlib.h>
 #include <string.h>
 
 #include "toyond/engine/api/api.h"
@@ -74,8 +73,7 @@ add_page(const struct task *t, struct strv *args)
 	json_int_t limit = given != NULL ? json_integer_value(given) :
 					   PAGE_USUAL;
 
-	strv_addf(args, "%lld",
-	    json_integer_value(json_object_get(t->args, "offset")));
+	strv_addf(args, "%lld", json_get_integer(t->args, "offset"));
 	strv_addf(args, "%lld", limit < PAGE_MAX ? limit : PAGE_MAX);
 }
 

@@ -10,12 +10,6 @@
 #define COMMENTS_MAX 100
 #define FIELD_MAX (8 * KB)
 
-static json_int_t
-number_of(const json_t *object, const char *key)
-{
-	return json_integer_value(json_object_get(object, key));
-}
-
 static enum step
 list(struct task *t)
 {
@@ -66,7 +60,7 @@ check_comment(struct task *t)
 			return task_fail(t, 413,
 			    "a comment's %s holds at most %zu KB", texts[i],
 			    FIELD_MAX / KB);
-	if (number_of(t->args, "line") == 0)
+	if (json_get_integer(t->args, "line") == 0)
 		return task_fail(t, 400, "give a line, counted from 1");
 	return message_check(t);
 }
@@ -83,10 +77,11 @@ add(struct task *t)
 		    COMMENTS_MAX);
 
 	comment = json_pack("{sI so sI sb so so}", "id",
-	    number_of(json_array_get(before, count - 1), "id") + 1, "path",
-	    json_text(api_text(t, "path")), "line", number_of(t->args, "line"),
-	    "old", api_flag(t, "old"), "quote", json_text(api_text(t, "quote")),
-	    "text", json_text(api_text(t, "text")));
+	    json_get_integer(json_array_get(before, count - 1), "id") + 1,
+	    "path", json_text(api_text(t, "path")), "line",
+	    json_get_integer(t->args, "line"), "old", api_flag(t, "old"),
+	    "quote", json_text(api_text(t, "quote")), "text",
+	    json_text(api_text(t, "text")));
 	json_object_set_new(t->args, "reply", comment);
 
 	json_array_extend(comments = json_array(), before);
@@ -105,7 +100,8 @@ drop(struct task *t)
 	size_t i;
 
 	json_array_foreach(before, i, c)
-		if (number_of(c, "id") != strtonum(id, 1, INT32_MAX, NULL))
+		if (json_get_integer(c, "id") !=
+		    strtonum(id, 1, INT32_MAX, NULL))
 			json_array_append(rest, c);
 	if (json_array_size(rest) < json_array_size(before))
 		return store(t, rest);
@@ -125,10 +121,8 @@ write_comment(struct buf *text, const json_t *comment)
 	struct strv lines = { 0 };
 
 	buf_addf(text, "\n\n%s:%lld%s\n", json_get_string(comment, "path"),
-	    number_of(comment, "line"),
-	    json_is_true(json_object_get(comment, "old")) ?
-		" (before the change)" :
-		"");
+	    json_get_integer(comment, "line"),
+	    json_get_flag(comment, "old") ? " (before the change)" : "");
 	strv_split(&lines, quote != NULL ? quote : "", "\n");
 	STRV_FOREACH(line, &lines)
 		buf_addf(text, "> %s\n", line);

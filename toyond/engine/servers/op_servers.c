@@ -176,9 +176,9 @@ reply_log(struct task *t)
 step_fn *const op_server_log[] = { require_entry, copy_log, reply_log, NULL };
 
 static json_int_t
-port_of(const struct task *t)
+asked_port(const struct task *t)
 {
-	return json_integer_value(json_object_get(t->args, "port"));
+	return json_get_integer(t->args, "port");
 }
 
 static enum step
@@ -187,7 +187,7 @@ check_connect(struct task *t)
 	if (!client_is_local(t))
 		return task_fail(t, 400,
 		    "connect is for the control socket; use toyonctl forward");
-	if (port_of(t) < 1 || port_of(t) > 65535)
+	if (asked_port(t) < 1 || port_of(t) > 65535)
 		return task_fail(t, 400, "\"port\" must be from 1 to 65535");
 	return STEP_NEXT;
 }
@@ -198,7 +198,7 @@ connect_port(struct task *t)
 	struct msg m = msg_new(MSG_CONNECT, 0);
 
 	msg_put_str(&m, "");
-	msg_put_u32(&m, (uint32_t)port_of(t));
+	msg_put_u32(&m, (uint32_t)asked_port(t));
 	return services_call(t, &m);
 }
 
@@ -207,7 +207,7 @@ reply_connection(struct task *t)
 {
 	if (t->fd == -1)
 		return task_fail(t, 409, "nothing listens on port %d in %s",
-		    (int)port_of(t), t->worktree->id);
+		    (int)asked_port(t), t->worktree->id);
 	return client_reply_result_door(t);
 }
 

@@ -6,6 +6,7 @@
 
 #include "lib/path.h"
 #include "lib/terms/host.h"
+#include "lib/text.h"
 #include "lib/xmalloc.h"
 #include "toyond/engine/walls/rules.h"
 
@@ -23,11 +24,7 @@ rule_kind_name(enum rule_kind kind)
 enum rule_kind
 rule_kind_find(const char *name)
 {
-	int kind = 0;
-
-	while (kind < RULE_KINDS && strcmp(names[kind], name) != 0)
-		kind++;
-	return kind;
+	return text_index(name, names, RULE_KINDS);
 }
 
 bool

@@ -25,9 +25,7 @@ shorten(const char *text)
 	}
 
 	/* Cut between words if there is a gap near, or else between letters. */
-	len = TITLE_MAX - strlen("...");
-	while (len > 0 && ((unsigned char)text[len] & 0xc0) == 0x80)
-		len--;
+	len = text_cut(text, TITLE_MAX - strlen("..."));
 	for (cut = len; cut > TITLE_MAX / 2 && text[cut] != ' '; cut--)
 		continue;
 

@@ -245,8 +245,7 @@ teardown_needed(const struct worktree *w)
 enum step
 teardown_run(struct task *t)
 {
-	size_t done = (size_t)json_integer_value(json_object_get(t->args,
-	    "torn"));
+	size_t done = (size_t)json_get_integer(t->args, "torn");
 	const struct strv *commands = &t->worktree->project->settings.teardown;
 	char *failure = NULL;
 	enum step next;

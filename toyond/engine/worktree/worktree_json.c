@@ -1,7 +1,6 @@
 /* A worktree as JSON: as it is stored, and as the API shows it. */
 
 #include <stdlib.h>
-#include <string.h>
 #include <unistd.h>
 
 #include "lib/terms/mode.h"
@@ -16,16 +15,6 @@ static const char *const phases[PHASE_COUNT] = { "preparing", "ready", "broken",
 	"archived" };
 static const char *const states[STATE_COUNT] = { "preparing", "idle", "working",
 	"waiting", "failed", "archived" };
-
-static int
-index_of(const char *name, const char *const *names, int count)
-{
-	int i = 0;
-
-	while (i < count && strcmp(names[i], name) != 0)
-		i++;
-	return i;
-}
 
 /* What is passed over at a load would be lost at the next save. */
 static bool
@@ -84,9 +73,9 @@ worktree_from_record(struct worktree *w, json_t *record)
 	w->plan = (char *)json_get_string(record, "plan");
 	w->effort = (char *)json_get_string(record, "effort");
 	w->mode = mode_find(mode);
-	w->phase = index_of(phase, phases, PHASE_COUNT);
+	w->phase = text_index(phase, phases, PHASE_COUNT);
 	w->created = created;
-	w->updated = json_integer_value(json_object_get(record, "updated"));
+	w->updated = json_get_integer(record, "updated");
 	w->busy = busy;
 	if (w->mode == MODE_COUNT || w->phase == PHASE_COUNT ||
 	    !unfinished_load(&w->unfinished,
