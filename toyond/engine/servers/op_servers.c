@@ -187,7 +187,7 @@ check_connect(struct task *t)
 	if (!client_is_local(t))
 		return task_fail(t, 400,
 		    "connect is for the control socket; use toyonctl forward");
-	if (asked_port(t) < 1 || port_of(t) > 65535)
+	if (asked_port(t) < 1 || asked_port(t) > 65535)
 		return task_fail(t, 400, "\"port\" must be from 1 to 65535");
 	return STEP_NEXT;
 }
