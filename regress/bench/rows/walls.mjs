@@ -67,6 +67,8 @@ async function serve(m) {
 	const server = `${root}/regress/bench/registry.mjs`;
 	await once(m.start([process.execPath, server, PORT, served]).stdout, "data");
 	return {
+		// Or the guessed setup would run beside what is timed.
+		"toyon.json": "{}",
 		"package.json": JSON.stringify(manifest),
 		"package-lock.json": JSON.stringify(lock),
 		".gitignore": LEFT.join("\n"),
@@ -75,8 +77,11 @@ async function serve(m) {
 
 async function project(m) {
 	const repo = await m.repo({ files: await serve(m) });
+	const makefile = await fs.readFile(`${root}/GNUmakefile`, "utf8");
+	const included = makefile.match(/(?<=^include ).*/gm);
+	const folders = ["lib", "toyonctl", "toyond/service"];
 
-	for (const name of ["GNUmakefile", "lib", "toyonctl"])
+	for (const name of ["GNUmakefile", ...included, ...folders])
 		await fs.cp(`${root}/${name}`, `${repo}/${name}`, { recursive: true });
 	await m.git(repo, "add", "-A");
 	await m.git(repo, "commit", "-qm", "Add something to build");
