@@ -12,6 +12,7 @@
 #include "lib/fd.h"
 #include "lib/log.h"
 #include "lib/loop.h"
+#include "lib/port.h"
 #include "lib/pump.h"
 #include "lib/xmalloc.h"
 #include "toyonctl/api.h"
@@ -80,23 +81,16 @@ accept_one(int listener, short what, void *arg)
 static unsigned
 listen_on_loopback(unsigned port)
 {
-	struct sockaddr_in address = { .sin_family = AF_INET,
-		.sin_port = htons((uint16_t)port),
-		.sin_addr.s_addr = htonl(INADDR_LOOPBACK) };
-	socklen_t len = sizeof(address);
-	int sock = socket(AF_INET, SOCK_STREAM, 0), on = 1;
+	int sock = port_bind(AF_INET, port);
 
 	if (sock == -1 || fd_nonblock(sock) == -1 ||
-	    setsockopt(sock, SOL_SOCKET, SO_REUSEADDR, &on, sizeof(on)) == -1 ||
-	    bind(sock, (struct sockaddr *)&address, len) == -1 ||
-	    listen(sock, SOMAXCONN) == -1 ||
-	    getsockname(sock, (struct sockaddr *)&address, &len) == -1)
+	    listen(sock, SOMAXCONN) == -1)
 		fatalx("cannot listen on port %u: %s; name another after %u, "
 		       "or 0 for any",
 		    port, strerror(errno), inner_port);
 
 	loop_watch(sock, EV_READ, accept_one, NULL);
-	return ntohs(address.sin_port);
+	return port_of(sock);
 }
 
 static void

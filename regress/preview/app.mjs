@@ -24,6 +24,15 @@ const listeners = [];
 
 const ROUTES = {
 	"/mirror": (request, reply) => request.pipe(reply),
+	// The same with its length stated, and then perhaps cut short.
+	"/whole": async (request, reply, query) => {
+		const body = await buffer(request);
+
+		reply.setHeader("content-length", body.length);
+		if (query.has("cut"))
+			reply.write(body.subarray(0, -1), () => reply.socket.destroy());
+		else reply.end(body);
+	},
 	"/fields": (_request, reply, query) =>
 		reply
 			.writeHead(

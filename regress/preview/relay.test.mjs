@@ -79,6 +79,20 @@ test("bodies stream both ways at once, and large ones arrive whole", async () =>
 	);
 });
 
+test("long answers of a stated length end where they say", async (t) => {
+	const agent = new http.Agent({ keepAlive: true, maxSockets: 1 });
+	const echo = (path, body) =>
+		get(preview, path, { agent, method: "PUT", body });
+
+	t.after(() => agent.destroy());
+	for (const size of [24 << 20, 1, (1 << 20) + 1, 200_000]) {
+		const body = randomBytes(size);
+
+		assert.ok(body.equals((await echo("/whole", body)).bytes), String(size));
+	}
+	await assert.rejects(echo("/whole?cut", randomBytes(1 << 20)), /aborted/);
+});
+
 test("server-sent events arrive as they are sent", async () => {
 	const [reply] = await once(begin(preview, "/events").end(), "response");
 
