@@ -77,6 +77,23 @@ test("one card lists commands, hooks, copies, hosts and a shared database", asyn
 	assert.ok((await m.ok("open", repo)).includes(text));
 });
 
+test("the card calls a database shared only if it is", async () => {
+	const url = (rest) => ({ DATABASE_URL: `postgres://localhost${rest}` });
+	const outside = { cmd: "compose up", sandbox: false };
+
+	for (const [shared, env, db] of [
+		[true, { NAME: "app", ...url("/$NAME") }],
+		[false, { NAME: "app_$TOYON_WORKTREE", ...url("/$NAME") }],
+		[true, url(":$DB_PORT/app"), outside],
+		[false, url(":$DB_PORT/app"), "postgres -p $PORT"],
+	]) {
+		const repo = await m.project({ "toyon.json": { env, run: { db } } });
+		const { text } = await m.offer(repo);
+
+		assert.equal(text.includes("share one database"), shared, text);
+	}
+});
+
 test("the card says when a server's variable overrides an env file's", async () => {
 	const run = { redis: "redis-server", db: "postgres", web: "serve" };
 	const repo = await m.project(

@@ -16,6 +16,9 @@
 #include "toyond/engine/servers/where.h"
 #include "toyond/engine/walls/walls.h"
 
+/* In a variable's value, it stands for what each worktree has to itself. */
+#define OWN "TOYON_WORKTREE"
+
 #define OFFER_MAX (512 * KB)
 
 /* Reads the first of two files that is there.  Returns as settings_read. */
@@ -108,13 +111,32 @@ add_databases(json_t *offer, const struct strv *env, const char *file,
 
 	envfile_databases(env, &names);
 	STRV_FOREACH(name, &names)
-		if (strstr(strv_getenv(env, name), "TOYON_WORKTREE") == NULL &&
+		if (strstr(strv_getenv(env, name), OWN) == NULL &&
 		    strv_getenv(over, name) == NULL)
 			offer_remark(offer,
 			    "All worktrees would share one database, by %s in "
 			    "%s; toyon.json(5) shows how to give each its own.",
 			    name, file);
 	strv_free(&names);
+}
+
+/* A database is a worktree's own if its id or a sandboxed server names it. */
+static void
+add_settings_databases(json_t *offer, const struct settings *s)
+{
+	struct strv env = { 0 };
+
+	strv_setenv(&env, "TOYON_WORKTREE", OWN);
+	for (size_t i = 0; i < s->run.count; i++) {
+		char *stem = where_variable(s->run.list[i].name);
+
+		if (!s->run.list[i].unsandboxed)
+			strv_addf(&env, "%s_PORT=" OWN, stem);
+		free(stem);
+	}
+	settings_add_env(s, &env);
+	add_databases(offer, &env, "the settings", &(struct strv){ 0 });
+	strv_free(&env);
 }
 
 /* Loaders of env files leave alone what is set, as by a server named redis. */
@@ -176,8 +198,7 @@ add_findings(json_t *offer, const struct strv *found)
 	struct strv hooks = { 0 };
 
 	settings_from_json(&settings, json_object_get(offer, "settings"));
-	add_databases(offer, &settings.env, "the settings",
-	    &(struct strv){ 0 });
+	add_settings_databases(offer, &settings);
 
 	FINDINGS_FOREACH(f, found) {
 		if (strcmp(f[0], FOUND_COPY) == 0 ||
