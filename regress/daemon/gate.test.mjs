@@ -102,9 +102,23 @@ test("no spelling of a path gets round the token", async () => {
 });
 
 test("a request without the token is refused before its body", async () => {
-	const post = head("POST /api/v1/projects", HOST, "Content-Length: 1000");
+	const post = ["POST /api/v1/projects", HOST, "Content-Length: 1000"];
+	const wrong = `Authorization: Bearer ${"0".repeat(64)}`;
 
-	assert.deepEqual(await ask(post), [401]);
+	assert.deepEqual(await ask(head(...post)), [401]);
+	assert.deepEqual(await ask(head(...post, wrong)), [401]);
+});
+
+test("the control socket takes the token too", async (t) => {
+	const file = `${m.toyonHome}/token`;
+
+	await m.ok("ls");
+	t.after(() => m.write(file, token));
+	await m.write(file, "0".repeat(64));
+
+	const { code, stderr } = await m.ctl(["ls"]);
+	assert.equal(code, 1);
+	assert.match(stderr, /token/);
 });
 
 test("the page holds no data, runs only its own files and shares nothing", async () => {
