@@ -89,3 +89,16 @@ test("its cyclic links are copied, and its guessed setup accepts the copy", asyn
 	assert.equal(registry.requests.at(-1).authorization, "Bearer made-up");
 	await inside("packages/a/node_modules/.bin/b");
 });
+
+test("each app of a monorepo is a server, and the one with pages the preview", async () => {
+	const repo = await m.project({
+		"package.json": { workspaces: ["apps/*"], scripts: { dev: "turbo dev" } },
+		"apps/api/package.json": { scripts: { dev: "tsx watch ." } },
+		"apps/phone/package.json": { scripts: { dev: "expo start" } },
+		"apps/shop/package.json": { scripts: { dev: "vite" } },
+	});
+	const { text } = await m.offer(repo);
+
+	assert.deepEqual(text.match(/apps-\w+(?=:)/g), ["apps-shop", "apps-api"]);
+	assert.match(text, /Preview:\s+apps-shop/);
+});

@@ -137,6 +137,8 @@ on_one_line(char *text)
 	free(text);
 	return line;
 }
+#define API "{'scripts': {'dev': 'tsx watch .'}}"
+#define TOP(dev) ("{'workspaces': [], 'scripts': {'dev': '" dev "'}}")
 
 static void
 the_common_stacks_are_guessed(void **state)
@@ -148,9 +150,36 @@ the_common_stacks_are_guessed(void **state)
 		{ { NULL },
 		    "{'setup': [], 'run': {}, 'env': {}, 'check': null}" },
 		{ { "package.json", VITE, "package-lock.json", "" },
-		    "['npm install'], 'run': {'web': 'npm run dev'}, 'env': "
+		    "['npm install --no-save'], 'run': {'web': 'npm run dev'}, "
+		    "'env': "
 		    "{}, 'check': 'npm test'" },
-		{ { "package.json", VITE }, "npm install --no-package-lock" },
+		{ { "package.json", "{'scripts': {'lint': 'eslint'}}" },
+		    "'check': 'npm run lint'" },
+		{ { "package.json",
+		      "{'scripts': {'lint': 'eslint', 'check-types': 'tsc'}}" },
+		    "'check': 'npm run check-types'" },
+		{ { "package.json",
+		      "{'scripts': {'check': 'biome check --write'}}" },
+		    "'check': null" },
+		{ { "package.json", "{'scripts': {'lint': 'eslint'}}",
+		      "Cargo.toml", "" },
+		    "'check': 'cargo test'" },
+		{ { "package.json", TOP("turbo run dev"),
+		      "apps/api/package.json", API, "apps/shop/package.json",
+		      VITE },
+		    "{'apps-shop': 'unset PORT; npm run dev -- "
+		    "--filter=./apps/shop', 'apps-api': " },
+		{ { "package.json", TOP("pnpm -r dev"), "apps/web/package.json",
+		      API, "packages/ui/package.json", VITE },
+		    "{'apps-web': 'unset PORT; cd apps/web && npm run dev', "
+		    "'packages-ui': " },
+		{ { "package.json", TOP("./db && turbo dev"),
+		      "apps/api/package.json", API, "apps/shop/package.json",
+		      VITE },
+		    "'run': {'web': 'npm run dev'}" },
+		{ { "package.json", TOP("turbo dev"), "apps/a b/package.json",
+		      API, "apps/shop/package.json", VITE },
+		    "'run': {'web': 'npm run dev'}" },
 		{ { "package.json", VITE, "pnpm-lock.yaml", "" },
 		    "['pnpm install'], 'run': {'web': 'pnpm run dev'}" },
 		{ { "package.json", VITE, "yarn.lock", "" }, "yarn run dev" },

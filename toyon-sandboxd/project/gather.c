@@ -14,14 +14,17 @@
 
 #define FILE_MAX MB
 
+/* Of a monorepo's package.json files, together. */
+#define MEMBERS_MAX (512 * KB)
+
 /* Settings, and then what they are guessed from. */
 static const char *const texts[] = { "toyon.json", "toyon.local.json",
 	".toyon/settings.json", ".toyon/settings.local.json", "package.json",
-	"apps/web/package.json", "web/package.json", "frontend/package.json",
-	"client/package.json", "Procfile", "Procfile.dev", "pyproject.toml",
-	"requirements.txt", ".venv/pyvenv.cfg", "app.py", "main.py",
-	"server.py", "app/main.py", "app/__init__.py", "src/main.py", "go.mod",
-	"main.go", "cmd/server/main.go", "cmd/web/main.go", "cmd/api/main.go",
+	"web/package.json", "frontend/package.json", "client/package.json",
+	"Procfile", "Procfile.dev", "pyproject.toml", "requirements.txt",
+	".venv/pyvenv.cfg", "app.py", "main.py", "server.py", "app/main.py",
+	"app/__init__.py", "src/main.py", "go.mod", "main.go",
+	"cmd/server/main.go", "cmd/web/main.go", "cmd/api/main.go",
 	"Cargo.toml" };
 
 static const char *const signs[] = { "package-lock.json", "pnpm-lock.yaml",
@@ -45,6 +48,26 @@ add_file(struct strv *found, const char *root, const char *name)
 		findings_add(found, FOUND_FILE, name, buf_str(&text));
 }
 
+/* In order, since the guess must be the same each time. */
+static void
+add_members(struct strv *found, const char *root, const char *folder)
+{
+	struct strv names = { 0 };
+	size_t size = 0;
+
+	file_list_visible(xasprintf("%s/%s", root, folder), &names);
+	strv_sort(&names);
+	for (size_t i = 0; i < names.n && size < MEMBERS_MAX; i++) {
+		char *file = xasprintf("%s/%s/package.json", folder,
+		    names.v[i]);
+		const char *text;
+
+		add_file(found, root, file);
+		if ((text = findings_get(found, FOUND_FILE, file)) != NULL)
+			size += strlen(file) + strlen(text);
+	}
+}
+
 static void
 confine(void)
 {
@@ -65,6 +88,8 @@ job_settings(const struct spec *spec, const struct strv *args)
 	for (size_t i = 0; i < nitems(signs); i++)
 		if (disk_has(spec->root, signs[i]))
 			findings_add(&found, FOUND_FILE, signs[i], "");
+	add_members(&found, spec->root, "apps");
+	add_members(&found, spec->root, "packages");
 
 	gather_untracked(spec, &found);
 	gather_agents(spec, xasprintf("refs/heads/%s", spec->base), &found);

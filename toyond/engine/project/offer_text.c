@@ -109,7 +109,8 @@ list_offer(struct strv *lines, const json_t *offer)
 	    "agents");
 	add_list(lines, "Copied from the main checkout, for agents to read too",
 	    offer, "copy");
-	add_list(lines, "Dependencies, copied likewise", offer, "dependencies");
+	add_list(lines, "Installed packages, copied from the main checkout",
+	    offer, "dependencies");
 	json_object_foreach(json_object_get(offer, "hosts"), name, file)
 		add(lines,
 		    offer_opens_hosts(offer) ?
