@@ -18,6 +18,7 @@ const ROWS = [
 	"chat",
 	"archive",
 	"stream",
+	"each",
 ];
 const USUAL_ROUNDS = 11;
 const LIMIT_SECONDS = 3600;
@@ -56,7 +57,10 @@ function judged({ ours, theirs, unit, target: { better, within, limit } }) {
 
 const compared = ({ ours, theirs }) => `${rounded(ours / theirs)}x as long`;
 
+// A row that has a table of its own gives each line as it is to be printed.
 function show(figure) {
+	if ("line" in figure) return console.log(figure.line);
+
 	const { work, unit, ours, peer = "", theirs } = figure;
 	const [ratio, target, met] = figure.target
 		? judged(figure)

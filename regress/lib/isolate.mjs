@@ -42,14 +42,17 @@ function start(command, seconds, scratch) {
 			timeout: seconds * 1000,
 			killSignal: "SIGKILL",
 			env: {
+				CASES: process.env.CASES,
 				CGROUP: process.env.CGROUP,
 				HOME: `${place}/home`,
+				INPUTS: process.env.INPUTS,
 				PATH: [...new Set([nodeDir, ...SYSTEM_PATH])].join(":"),
 				REGRESS_ISOLATED: "1",
 				SANITIZED: process.env.SANITIZED,
 				SEED: process.env.SEED,
 				STEPS: process.env.STEPS,
 				TMPDIR: place,
+				WORKS: process.env.WORKS,
 			},
 		},
 	);
