@@ -38,6 +38,23 @@ loop_watch(int fd, short what, event_callback_fn callback, void *arg)
 	return loop_event(fd, (short)(what | EV_PERSIST), callback, arg);
 }
 
+static void
+ignore(int fd, short what, void *arg)
+{
+}
+
+bool
+loop_can_watch(int fd)
+{
+	struct event *probe = loop_event(-1, 0, ignore, NULL);
+	bool can = fd != -1 &&
+	    event_assign(probe, base, fd, EV_READ, ignore, NULL) == 0 &&
+	    event_add(probe, NULL) == 0;
+
+	event_free(probe);
+	return can;
+}
+
 struct event *
 loop_signal(int signal, event_callback_fn callback, void *arg)
 {

@@ -4,6 +4,7 @@
 #define LIB_LOOP_H
 
 #include <event2/event.h>
+#include <stdbool.h>
 
 /* Made at the first call. */
 struct event_base *loop_base(void);
@@ -14,6 +15,9 @@ void loop_renew(void);
 /* An event that waits already.  Free it with loop_free. */
 struct event *loop_watch(int fd, short what, event_callback_fn, void *arg);
 struct event *loop_signal(int signal, event_callback_fn, void *arg);
+
+/* Not -1, nor a file or a folder, which a worker may pass off as a stream. */
+bool loop_can_watch(int fd);
 
 /* A timer that waits for loop_after, which sets it or moves it. */
 struct event *loop_timer(event_callback_fn, void *arg);

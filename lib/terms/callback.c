@@ -34,7 +34,7 @@ connect_inside(void)
 		return -1;
 	sock = msg_take_fd(&m);
 	msg_free(&m);
-	if (sock != -1 && fd_nonblock(sock) == -1)
+	if (!loop_can_watch(sock) || fd_nonblock(sock) == -1)
 		fd_close(&sock);
 	return sock;
 }

@@ -3,6 +3,8 @@
  * cannot trust say to it: the front, a chat, a worker and egress.
  */
 
+#include <sys/stat.h>
+
 #include <sodium.h>
 #include <unistd.h>
 
@@ -29,9 +31,23 @@ static unsigned char bearer_hash[crypto_generichash_BYTES];
 /* Whether any request so far has had the token. */
 static bool user_spoke;
 
+/* A worker's file or folder would be fatal to a loop that waited for it. */
+static void
+ensure_stream(struct peer *p, struct msg *m)
+{
+	struct stat st;
+
+	if (m->type == MSG_AGENT_STREAM ||
+	    (m->type == MSG_PREVIEW && m->fd != -1) ||
+	    (m->type == MSG_STREAM_BEGUN && !msg_get_bool(m)))
+		ENSURE(fstat(m->fd, &st) == 0 &&
+		    (S_ISSOCK(st.st_mode) || S_ISFIFO(st.st_mode)));
+}
+
 static void
 be_chat(struct peer *p, struct msg *m)
 {
+	ensure_stream(p, m);
 	ENSURE(user_spoke || m->type != MSG_CARD_ANSWER);
 	if (m->type == MSG_MCP_BEARER)
 		crypto_generichash(bearer_hash, sizeof(bearer_hash),
@@ -57,12 +73,17 @@ be_front(struct peer *p, struct msg *m)
 	json_t *value;
 	size_t len;
 
+	ensure_stream(p, m);
+
 	/* What a chat says to its own agent is its own affair. */
 	if (m->type != MSG_REPLY || m->id == MCP_ID)
 		return;
 	status = msg_get_u32(m);
 	type = msg_get_str(m);
 	body = msg_get_bytes(m, &len);
+
+	/* The front would hang up on an offset or a length that no file has. */
+	ENSURE(msg_get_u64(m) <= INT64_MAX && msg_get_u64(m) <= INT64_MAX);
 	ENSURE(status >= 200 && status < 600);
 	ENSURE(user_spoke || (status >= 400 && strstr(body, TOKEN) == NULL));
 	ENSURE(fuzz_is_harmless(type, strlen(type), ""));
@@ -152,6 +173,7 @@ start(void)
 	introduce(ROLE_SANDBOXD, &sandboxd, be_sandboxd);
 	introduce(ROLE_EGRESS, &egress, NULL);
 	introduce(ROLE_FRONT, &front, be_front);
+	previews.hear = ensure_stream;
 	m.fd = peer_connect(&previews);
 	chan_send(front.chan, &m);
 

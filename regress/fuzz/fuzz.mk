@@ -18,7 +18,8 @@ fuzz-short:
 
 ifdef FUZZING
 FUZZ_WRAPPED = arc4random_buf arc4random_uniform command_run confine_files \
-	  confine_pledge loop_after loop_run store_now
+	  confine_pledge job_door loop_after loop_run spawn spawn_end \
+	  spawn_end_within store_now
 
 # Two programs have a function of this name.
 $O/toyonctl/%.o: CPPFLAGS += -Dtable_add=print_table_add

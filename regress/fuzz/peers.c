@@ -116,6 +116,13 @@ peer_connect(struct peer *p)
 }
 
 void
+peer_run(void (*main)(void))
+{
+	if (setjmp(started) == 0)
+		main();
+}
+
+void
 peer_start(void (*main)(void), struct peer *parent)
 {
 	int pair[2];
@@ -123,39 +130,62 @@ peer_start(void (*main)(void), struct peer *parent)
 	closefrom(PROTO_FD);
 	ENSURE(fd_socketpair(pair) == 0 && pair[0] == PROTO_FD);
 	peer_take(parent, pair[1]);
-	if (setjmp(started) == 0)
-		main();
+	peer_run(main);
+}
+
+int
+peer_descriptor(char kind, const char *text)
+{
+	size_t len = strlen(text);
+	int ends[2];
+
+	if (kind == 'd')
+		return open("/", O_RDONLY);
+	if (kind == 'F') {
+		ENSURE((ends[0] = fd_memory_file()) != -1 &&
+		    pwrite(ends[0], text, len, 0) == (ssize_t)len);
+		return ends[0];
+	}
+
+	ENSURE((kind == 'p' ? fd_pipe(ends) : fd_socketpair(ends)) == 0 &&
+	    write(ends[1], text, len) == (ssize_t)len);
+	close(ends[1]);
+	return ends[0];
 }
 
 static void
 put_field(struct msg *m, const char *field)
 {
-	int pair[2];
-
 	if (*field == 'u')
 		msg_put_u32(m, (uint32_t)strtoull(field + 1, NULL, 10));
 	else if (*field == 'U')
 		msg_put_u64(m, strtoull(field + 1, NULL, 10));
 	else if (*field == 's')
 		msg_put_str(m, field + 1);
-	else if (*field == 'f' && m->fd == -1 && fd_socketpair(pair) == 0) {
-		m->fd = pair[0];
-		close(pair[1]);
-	}
+	else if (*field != '\0' && strchr("fpFd", *field) != NULL &&
+	    m->fd == -1)
+		m->fd = peer_descriptor(*field, field + 1);
 }
 
-void
-peer_say(struct peer *p, char *line)
+struct msg
+peer_message(char *line, uint32_t asked)
 {
 	const char *name = fuzz_cut(&line, " "), *id = fuzz_cut(&line, "\t");
 	struct msg m = msg_new(MSG_NONE,
-	    *id == '?' ? p->asked : (uint32_t)strtoul(id, NULL, 10));
+	    *id == '?' ? asked : (uint32_t)strtoul(id, NULL, 10));
 
 	for (size_t i = 0; i < nitems(type_names); i++)
 		if (strcmp(type_names[i], name) == 0)
 			m.type = i;
 	while (*line != '\0')
 		put_field(&m, fuzz_cut(&line, "\t"));
+	return m;
+}
+
+void
+peer_say(struct peer *p, char *line)
+{
+	struct msg m = peer_message(line, p->asked);
 
 	/* To lose the channel to every misspelling would end most scripts. */
 	chan_send(m.type != MSG_NONE ? p->chan : NULL, &m);

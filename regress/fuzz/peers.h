@@ -16,18 +16,25 @@ struct peer {
 	uint32_t asked;	   /* the last id other than 0 that it heard */
 };
 
-/* Runs a process's main until that would wait, with us as its parent. */
+/* Runs a process's main until that would wait; the second, as its parent. */
+void peer_run(void (*main)(void));
 void peer_start(void (*main)(void), struct peer *parent);
 
 /* Takes the socket; or makes one, and returns its other end. */
 void peer_take(struct peer *, int sock);
 int peer_connect(struct peer *);
 
+/* A socket (f), pipe (p) or file (F) that holds the text, or a folder (d). */
+int peer_descriptor(char kind, const char *text);
+
 /*
- * Sends "TYPE ID<tab>FIELD<tab>...", with TYPE as after MSG_ and an ID of ? for
+ * Reads "TYPE ID<tab>FIELD<tab>...", with TYPE as after MSG_ and an ID of ? for
  * the last one asked.  A field is u and a u32, U and a u64, s and a string, or
- * f for a socket.
+ * a descriptor's kind and text.
  */
+struct msg peer_message(char *line, uint32_t asked);
+
+/* Sends such a message. */
 void peer_say(struct peer *, char *line);
 void peer_sayf(struct peer *, const char *, ...) PRINTF_LIKE(2, 3);
 

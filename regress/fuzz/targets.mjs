@@ -6,15 +6,18 @@ import * as chat from "./seeds/chat.mjs";
 import * as engine from "./seeds/engine.mjs";
 import * as http from "./seeds/http.mjs";
 import * as text from "./seeds/text.mjs";
+import * as worker from "./seeds/worker.mjs";
 
-const seeds = { ...binary, ...chat, ...engine, ...http, ...text };
+const seeds = { ...binary, ...chat, ...engine, ...http, ...text, ...worker };
 
 // The runs, and a pattern for the sources' paths less ".c".
 const TABLE = {
 	acp: [200, "toyond/chat/(?!mcp|forbid|shell|transcript).*"],
 	agents: [2000, "toyond/agents/(catalog|entry)"],
 	command: [2000, "toyond/chat/(forbid|shell)"],
+	dispatcher: [150, "toyon-sandboxd/(asker|runner|sandbox|site)"],
 	dns: [2000, "toyond/egress/(dns|names)"],
+	door: [150, "lib/(ipc/door|terms/callback)|toyon-sandboxd/jobs/command"],
 	engine: [
 		150,
 		"toyond/engine/(.*/)?(agent|api|card|chat|client.*|handoff.*|inquiry|mcp|offers|previews|refusals|services|signin|task)",

@@ -15,6 +15,10 @@ const started = [
 	"chat AGENT_WANTED 0",
 	[0, 1, 2].map((n) => `run STREAM 0|u${n}|f`),
 ].flat();
+const opened = [
+	one("POST", "/terminals", { rows: 1, columns: 2 }),
+	"worker DONE ?|u6|s1|s1|s2|s0|s-1|s0",
+];
 
 export const engine = [
 	lines(
@@ -54,6 +58,14 @@ export const engine = [
 		"wait",
 		"previews ABANDON 1",
 	),
+	lines(started.slice(0, 2), "run STREAM 0|u0|F"),
+	lines(
+		`previews PREVIEW_ASK 1|sweb-${"o".repeat(20)}|s|u0`,
+		"wait",
+		"worker DONE ?|u1|s3000|F",
+	),
+	lines(opened, one("GET", "/terminals/1/output"), "worker DONE ?|u1|s-1|F"),
+	lines(opened, one("STREAM", "/terminals/1/attach"), "worker DONE ?|u0|d"),
 	lines(
 		user("STREAM", "/events"),
 		one("STREAM", "/chat", { offset: 0 }),
@@ -67,8 +79,7 @@ export const engine = [
 		one("DELETE", "", { force: true }),
 	),
 	lines(
-		one("POST", "/terminals", { rows: 1, columns: 2 }),
-		"worker DONE ?|u6|s1|s1|s2|s0|s-1|s0",
+		opened,
 		one("GET", "/terminals"),
 		"worker DONE ?|u6|s1|s1|s2|s0|s-1|s0",
 		one("GET", "/terminals/1/output", { offset: 0 }),

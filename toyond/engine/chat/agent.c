@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include "lib/ipc/door.h"
+#include "lib/loop.h"
 #include "lib/system/process.h"
 #include "lib/xmalloc.h"
 #include "toyond/engine/api/api.h"
@@ -134,7 +135,8 @@ handle_stream(void *arg, struct msg *m)
 {
 	struct worktree *w = arg;
 
-	if (msg_get_below(m, 3) != w->run.streams++ || !msg_end(m))
+	if (msg_get_below(m, 3) != w->run.streams++ || !msg_end(m) ||
+	    !loop_can_watch(m->fd))
 		return false;
 
 	m->type = MSG_AGENT_STREAM;

@@ -5,6 +5,7 @@
 
 #include "lib/ipc/door.h"
 #include "lib/log.h"
+#include "lib/loop.h"
 #include "lib/xmalloc.h"
 #include "toyond/engine/api/api.h"
 #include "toyond/engine/api/client.h"
@@ -66,7 +67,8 @@ handle_stream(void *arg, struct msg *m)
 {
 	struct login *l = arg;
 
-	if (msg_get_u32(m) != 0 || !msg_end(m) || l->begun)
+	if (msg_get_u32(m) != 0 || !msg_end(m) || l->begun ||
+	    !loop_can_watch(m->fd))
 		return false;
 	l->begun = true;
 	client_stream_socket(l->attending, msg_take_fd(m));

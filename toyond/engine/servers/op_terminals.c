@@ -4,6 +4,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "lib/loop.h"
 #include "toyond/engine/api/api.h"
 #include "toyond/engine/api/client.h"
 #include "toyond/engine/api/operations.h"
@@ -198,7 +199,7 @@ reply_output(struct task *t)
 
 	t->fd = -1;
 	return client_reply_file(t, REPLY_BYTES, file, 0,
-	    (uint64_t)number_at(t, 0));
+	    (uint64_t)strtonum(task_result(t, 0), 0, LLONG_MAX, NULL));
 }
 
 step_fn *const op_terminal_output[] = { TERMINAL, read_output, reply_output,
@@ -232,7 +233,7 @@ step_fn *const op_terminal_attach[] = { TERMINAL, attach,
 static enum step
 stream_attached(struct task *t)
 {
-	if (t->fd == -1)
+	if (!loop_can_watch(t->fd))
 		return task_fail(t, 502, "the sandbox gave no terminal");
 	client_stream_socket(t, t->fd);
 	t->fd = -1;

@@ -3,6 +3,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "lib/loop.h"
 #include "toyond/engine/api/api.h"
 #include "toyond/engine/machine/remote.h"
 #include "toyond/engine/servers/previews.h"
@@ -91,7 +92,7 @@ hand_over(struct task *t)
 {
 	struct msg m;
 
-	if (t->fd == -1)
+	if (!loop_can_watch(t->fd))
 		return try_again(t,
 		    "Its server is running, and does not listen yet.");
 
