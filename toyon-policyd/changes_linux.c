@@ -1,15 +1,12 @@
 /* Being told by inotify that a file of the policy may have changed. */
 
-#include <sys/inotify.h>
-
 #include <errno.h>
-#include <stdalign.h>
 #include <stdlib.h>
 #include <string.h>
-#include <unistd.h>
 
 #include "lib/loop.h"
 #include "lib/path.h"
+#include "lib/system/changed.h"
 #include "lib/xmalloc.h"
 #include "toyon-policyd/changes.h"
 
@@ -31,18 +28,10 @@ matters(const struct inotify_event *event)
 }
 
 static void
-readable(int fd, short what, void *arg)
+deliver(const struct inotify_event *event)
 {
-	alignas(struct inotify_event) char events[4 * KB];
-	const struct inotify_event *event;
-	ssize_t len = read(fd, events, sizeof(events));
-
-	for (ssize_t at = 0; at < len;
-	     at += (ssize_t)(sizeof(*event) + event->len)) {
-		event = (const struct inotify_event *)(events + at);
-		if (matters(event))
-			tell();
-	}
+	if (matters(event))
+		tell();
 }
 
 /* What is missing is seen to come by the watch on its folder. */
@@ -56,13 +45,11 @@ watch(int inotify, const char *path, uint32_t events)
 int
 changes_watch(const struct source *s, void (*changed)(void))
 {
-	int inotify = inotify_init1(IN_NONBLOCK | IN_CLOEXEC);
+	int inotify = changed_open(deliver);
 	bool fine = inotify != -1;
 
 	sources = s;
 	tell = changed;
-	if (fine)
-		loop_watch(inotify, EV_READ, readable, NULL);
 	for (; fine && s->folder != NULL; s++) {
 		char *parent = xstrndup(s->folder,
 		    (size_t)(path_name(s->folder) - s->folder));

@@ -91,16 +91,21 @@ engine_closed(void *arg)
 	chan_free(&engine);
 }
 
+static void
+meet_engine(int sock)
+{
+	chan_free(&engine);
+	engine = chan_new(sock, "the engine", from_engine, engine_closed, NULL);
+}
+
 static bool
 handle_peer(void *arg, struct msg *m)
 {
-	if (msg_get_u32(m) != ROLE_ENGINE || !msg_end(m))
-		return false;
+	static child_meet_fn *const meet[ROLE_COUNT] = {
+		[ROLE_ENGINE] = meet_engine,
+	};
 
-	chan_free(&engine);
-	engine = chan_new(msg_take_fd(m), "the engine", from_engine,
-	    engine_closed, NULL);
-	return true;
+	return child_meet(m, meet);
 }
 
 static const struct msg_rule from_parent[] = {

@@ -143,23 +143,23 @@ lose_engine(void *arg)
 		site_refuse(site, "Toyon is stopping");
 }
 
+static void
+meet_engine(int sock)
+{
+	lose_engine(NULL);
+	line_open(&engine_line,
+	    chan_new(sock, "the engine", from_engine, lose_engine, NULL));
+}
+
 static bool
 handle_peer(void *arg, struct msg *m)
 {
-	enum role role = msg_get_below(m, ROLE_COUNT);
+	static child_meet_fn *const meet[ROLE_COUNT] = {
+		[ROLE_ENGINE] = meet_engine,
+		[ROLE_EGRESS] = network_meet_egress,
+	};
 
-	if (!msg_end(m) || (role != ROLE_ENGINE && role != ROLE_EGRESS))
-		return false;
-
-	if (role == ROLE_EGRESS)
-		network_meet_egress(msg_take_fd(m));
-	else {
-		lose_engine(NULL);
-		line_open(&engine_line,
-		    chan_new(msg_take_fd(m), "the engine", from_engine,
-			lose_engine, NULL));
-	}
-	return true;
+	return child_meet(m, meet);
 }
 
 static const struct msg_rule from_parent[] = {

@@ -1,14 +1,11 @@
 /* Being told when names come and go, through one inotify for all folders. */
 
-#include <sys/inotify.h>
 #include <sys/queue.h>
 
-#include <stdalign.h>
 #include <stdlib.h>
-#include <unistd.h>
 
-#include "lib/cdefs.h"
 #include "lib/loop.h"
+#include "lib/system/changed.h"
 #include "lib/xmalloc.h"
 #include "toyon-sandboxd/notify.h"
 
@@ -39,31 +36,14 @@ deliver(const struct inotify_event *event)
 			    (event->mask & IN_CREATE) != 0);
 }
 
-static void
-readable(int fd, short what, void *arg)
-{
-	alignas(struct inotify_event) char events[32 * KB];
-	const struct inotify_event *event;
-	ssize_t len = read(fd, events, sizeof(events));
-
-	for (ssize_t at = 0; at < len;
-	     at += (ssize_t)(sizeof(*event) + event->len)) {
-		event = (const struct inotify_event *)(events + at);
-		deliver(event);
-	}
-}
-
 int
 notify_add(const char *folder, notify_fn *tell, void *arg)
 {
 	struct interest *i;
 	int watch;
 
-	if (inotify == -1) {
-		if ((inotify = inotify_init1(IN_NONBLOCK | IN_CLOEXEC)) == -1)
-			return -1;
-		loop_watch(inotify, EV_READ, readable, NULL);
-	}
+	if (inotify == -1 && (inotify = changed_open(deliver)) == -1)
+		return -1;
 
 	watch = inotify_add_watch(inotify, folder,
 	    IN_CREATE | IN_DELETE | IN_MOVE | IN_MOVE_SELF | IN_ONLYDIR);

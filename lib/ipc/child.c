@@ -78,6 +78,17 @@ child_on_orphaned(void (*callback)(void))
 	orphaned = callback;
 }
 
+bool
+child_meet(struct msg *m, child_meet_fn *const meet[ROLE_COUNT])
+{
+	enum role role = msg_get_below(m, ROLE_COUNT);
+
+	if (!msg_end(m) || meet[role] == NULL)
+		return false;
+	meet[role](msg_take_fd(m));
+	return true;
+}
+
 void
 child_run(const struct msg_rule *from_parent)
 {

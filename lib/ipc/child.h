@@ -17,7 +17,13 @@ void child_init(enum role);
  */
 _Noreturn void child_run(const struct msg_rule *from_parent);
 
-/* Has this called when that channel closes, in place of exiting. */
+/* Takes a socket to a peer. */
+typedef void child_meet_fn(int sock);
+
+/* For a MSG_PEER.  False if it has no function for that role. */
+bool child_meet(struct msg *, child_meet_fn *const[ROLE_COUNT]);
+
+/* Has this called when the parent's channel closes, in place of exiting. */
 void child_on_orphaned(void (*)(void));
 
 /* That channel.  For a chat, the engine is at the other end. */

@@ -1,11 +1,17 @@
 /*
- * The daemon's lock.  The daemon holds it for writing.  Those who wait for it
- * to exit ask to read, so that nobody takes one of them for a daemon.
+ * The daemon's lock and its control socket.  The daemon holds the lock for
+ * writing.  Those who wait for it to exit ask to read, so that nobody takes one
+ * of them for a daemon.
  */
+
+#include <sys/socket.h>
+#include <sys/stat.h>
+#include <sys/un.h>
 
 #include <errno.h>
 #include <fcntl.h>
 #include <stdlib.h>
+#include <unistd.h>
 
 #include "lib/fd.h"
 #include "lib/ipc/control.h"
@@ -83,4 +89,32 @@ control_await_exit(void)
 	while (fd != -1 && fcntl(fd, F_SETLKW, &lock) == -1 && errno == EINTR)
 		continue;
 	fd_close(&fd);
+}
+
+static int
+serve(int sock, const struct sockaddr_un *to)
+{
+	unlink(to->sun_path);
+	if (bind(sock, (const struct sockaddr *)to, sizeof(*to)) == -1 ||
+	    chmod(to->sun_path, 0600) == -1)
+		return -1;
+	return listen(sock, SOMAXCONN);
+}
+
+static int
+dial(int sock, const struct sockaddr_un *to)
+{
+	return connect(sock, (const struct sockaddr *)to, sizeof(*to));
+}
+
+int
+control_listen(void)
+{
+	return control_open(serve);
+}
+
+int
+control_connect(void)
+{
+	return control_open(dial);
 }

@@ -30,4 +30,9 @@ void control_await_exit(void);
 int control_listen(void);
 int control_connect(void);
 
+struct sockaddr_un;
+
+/* Each system's part of those two: a socket that has been attached, or -1. */
+int control_open(int (*attach)(int sock, const struct sockaddr_un *));
+
 #endif

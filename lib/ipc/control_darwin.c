@@ -8,7 +8,6 @@
 #include <sys/un.h>
 
 #include <errno.h>
-#include <unistd.h>
 
 #include "lib/fd.h"
 #include "lib/ipc/control.h"
@@ -21,49 +20,20 @@ int pthread_fchdir_np(int);
 static const struct sockaddr_un address = { .sun_family = AF_UNIX,
 	.sun_path = "control" };
 
-static int
-open_socket(int (*attach)(int))
+int
+control_open(int (*attach)(int, const struct sockaddr_un *))
 {
 	int sock, saved;
 
 	if (pthread_chdir_np(home_dir()) != 0)
 		return -1;
 	sock = socket(AF_UNIX, SOCK_STREAM, 0);
-	if (sock != -1 && (fd_close_on_exec(sock) == -1 || attach(sock) == -1))
+	if (sock != -1 &&
+	    (fd_close_on_exec(sock) == -1 || attach(sock, &address) == -1))
 		fd_close(&sock);
 
 	saved = errno;
 	pthread_fchdir_np(-1);
 	errno = saved;
 	return sock;
-}
-
-static int
-serve(int sock)
-{
-	unlink(address.sun_path);
-	if (bind(sock, (const struct sockaddr *)&address, sizeof(address)) ==
-		-1 ||
-	    chmod(address.sun_path, 0600) == -1)
-		return -1;
-	return listen(sock, SOMAXCONN);
-}
-
-static int
-dial(int sock)
-{
-	return connect(sock, (const struct sockaddr *)&address,
-	    sizeof(address));
-}
-
-int
-control_listen(void)
-{
-	return open_socket(serve);
-}
-
-int
-control_connect(void)
-{
-	return open_socket(dial);
 }

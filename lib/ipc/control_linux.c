@@ -4,19 +4,17 @@
  */
 
 #include <sys/socket.h>
-#include <sys/stat.h>
 #include <sys/un.h>
 
 #include <fcntl.h>
 #include <stdio.h>
-#include <unistd.h>
 
 #include "lib/fd.h"
 #include "lib/ipc/control.h"
 #include "lib/terms/home.h"
 
-static int
-open_socket(int (*attach)(int, const struct sockaddr_un *))
+int
+control_open(int (*attach)(int, const struct sockaddr_un *))
 {
 	struct sockaddr_un address = { .sun_family = AF_UNIX };
 	int folder, sock;
@@ -31,32 +29,4 @@ open_socket(int (*attach)(int, const struct sockaddr_un *))
 		fd_close(&sock);
 	fd_close(&folder);
 	return sock;
-}
-
-static int
-serve(int sock, const struct sockaddr_un *to)
-{
-	unlink(to->sun_path);
-	if (bind(sock, (const struct sockaddr *)to, sizeof(*to)) == -1 ||
-	    chmod(to->sun_path, 0600) == -1)
-		return -1;
-	return listen(sock, SOMAXCONN);
-}
-
-static int
-dial(int sock, const struct sockaddr_un *to)
-{
-	return connect(sock, (const struct sockaddr *)to, sizeof(*to));
-}
-
-int
-control_listen(void)
-{
-	return open_socket(serve);
-}
-
-int
-control_connect(void)
-{
-	return open_socket(dial);
 }

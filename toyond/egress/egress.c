@@ -148,17 +148,13 @@ meet_engine(int sock)
 static bool
 handle_peer(void *arg, struct msg *m)
 {
-	static void (*const meet[ROLE_COUNT])(int) = {
+	static child_meet_fn *const meet[ROLE_COUNT] = {
 		[ROLE_ENGINE] = meet_engine,
 		[ROLE_FRONT] = inward_meet_front,
 		[ROLE_SANDBOXD] = meet_sandboxd,
 	};
-	enum role role = msg_get_below(m, ROLE_COUNT);
 
-	if (!msg_end(m) || meet[role] == NULL)
-		return false;
-	meet[role](msg_take_fd(m));
-	return true;
+	return child_meet(m, meet);
 }
 
 static const struct msg_rule from_parent[] = {

@@ -46,19 +46,14 @@ resume(int fd, short what, void *arg)
 static bool
 handle_peer(void *arg, struct msg *m)
 {
-	static void (*const meet[ROLE_COUNT])(int) = {
+	static child_meet_fn *const meet[ROLE_COUNT] = {
 		[ROLE_FRONT] = client_meet_front,
 		[ROLE_EGRESS] = refusals_meet_egress,
 		[ROLE_POLICYD] = managed_meet_policyd,
 		[ROLE_SANDBOXD] = sandboxd_meet,
 	};
-	enum role role = msg_get_below(m, ROLE_COUNT);
 
-	if (!msg_end(m) || meet[role] == NULL)
-		return false;
-
-	meet[role](msg_take_fd(m));
-	return true;
+	return child_meet(m, meet);
 }
 
 static bool

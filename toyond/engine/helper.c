@@ -6,13 +6,7 @@
 static struct task *
 request_of(const struct task *helper)
 {
-	json_int_t id = json_get_integer(helper->args, "for");
-	struct task *t;
-
-	TAILQ_FOREACH(t, &tasks, entry)
-		if (t->id == id)
-			break;
-	return t;
+	return task_by_id((uint32_t)json_get_integer(helper->args, "for"));
 }
 
 static void
@@ -38,7 +32,7 @@ helper_ended(struct task *helper)
 {
 	struct task *t = request_of(helper);
 
-	if (t != NULL && json_object_get(t->args, "failure") == NULL)
+	if (t != NULL && helper->worktree != NULL && helper_failure(t) == NULL)
 		json_array_append_new(json_object_get(t->args, "done"),
 		    json_string(helper->worktree->id));
 	if (t != NULL)
@@ -54,4 +48,10 @@ helper_new(const struct task *t, step_fn *const *steps)
 
 	json_object_set_new(helper->args, "for", json_integer(t->id));
 	return helper;
+}
+
+const char *
+helper_failure(const struct task *t)
+{
+	return json_get_string(json_object_get(t->args, "failure"), "why");
 }

@@ -36,12 +36,13 @@ resume(struct task *t)
 struct task *
 task_new(step_fn *const *steps, const struct listener *listener)
 {
+	static const struct listener nobody;
 	static uint32_t serial;
 	struct task *t = xcalloc(1, sizeof(*t));
 
 	t->id = serial = serial % UINT32_MAX + 1;
 	t->step = steps;
-	t->listener = listener;
+	t->listener = listener != NULL ? listener : &nobody;
 	t->args = json_object();
 	t->fd = t->door = -1;
 	t->wakeup = loop_timer(run, t);
@@ -75,15 +76,21 @@ task_free(struct task *t)
 }
 
 enum step
+task_fail_with(struct task *t, unsigned status, char *why)
+{
+	if (t->listener->failed != NULL)
+		t->listener->failed(t, status, why);
+	free(why);
+	return STEP_END;
+}
+
+enum step
 task_fail(struct task *t, unsigned status, const char *format, ...)
 {
 	char *why;
 
 	XFORMAT(&why, format);
-	if (t->listener->failed != NULL)
-		t->listener->failed(t, status, why);
-	free(why);
-	return STEP_END;
+	return task_fail_with(t, status, why);
 }
 
 enum step
@@ -164,10 +171,20 @@ task_result(const struct task *t, size_t index)
 	return index < t->results.n ? t->results.v[index] : "";
 }
 
-const struct task *
+json_t *
+task_results_from(const struct task *t, size_t first)
+{
+	json_t *list = json_array();
+
+	for (size_t i = first; i < t->results.n; i++)
+		json_array_append_new(list, json_text(task_result(t, i)));
+	return list;
+}
+
+struct task *
 task_by_id(uint32_t id)
 {
-	const struct task *t;
+	struct task *t;
 
 	TAILQ_FOREACH(t, &tasks, entry)
 		if (t->id == id)

@@ -24,7 +24,7 @@ enum step {
 
 typedef enum step step_fn(struct task *);
 
-/* Who hears how a task goes.  Any of the functions may be NULL. */
+/* Who hears how a task goes.  It, or any function, may be NULL. */
 struct listener {
 	void (*progress)(struct task *, const char *line);
 	void (*failed)(struct task *, unsigned status, const char *why);
@@ -79,6 +79,7 @@ void task_free(struct task *);
  */
 enum step task_fail(struct task *, unsigned status, const char *, ...)
     PRINTF_LIKE(3, 4);
+enum step task_fail_with(struct task *, unsigned status, char *why_to_free);
 enum step task_wait(struct task *, const void *);
 enum step task_continue(struct task *, step_fn *const *);
 
@@ -105,8 +106,11 @@ step_fn task_once_more;
 /* A result of the last call, or "" if there is no such. */
 const char *task_result(const struct task *, size_t index);
 
+/* A new array of them, from that one on. */
+json_t *task_results_from(const struct task *, size_t first);
+
 /* NULL once it has ended, which is when task_wake is given it. */
-const struct task *task_by_id(uint32_t id);
+struct task *task_by_id(uint32_t id);
 bool task_exists(uint32_t id);
 void task_progress(struct task *, const char *line);
 void task_wake(const void *);

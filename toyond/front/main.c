@@ -39,22 +39,22 @@ egress_closed(void *arg)
 	chan_free(&egress);
 }
 
+static void
+meet_egress(int sock)
+{
+	chan_free(&egress);
+	egress = chan_new(sock, "egress", from_egress, egress_closed, NULL);
+}
+
 static bool
 handle_peer(void *arg, struct msg *m)
 {
-	enum role role = msg_get_below(m, ROLE_COUNT);
+	static child_meet_fn *const meet[ROLE_COUNT] = {
+		[ROLE_ENGINE] = engine_meet,
+		[ROLE_EGRESS] = meet_egress,
+	};
 
-	if (!msg_end(m) || (role != ROLE_ENGINE && role != ROLE_EGRESS))
-		return false;
-
-	if (role == ROLE_ENGINE)
-		engine_meet(msg_take_fd(m));
-	else {
-		chan_free(&egress);
-		egress = chan_new(msg_take_fd(m), "egress", from_egress,
-		    egress_closed, NULL);
-	}
-	return true;
+	return child_meet(m, meet);
 }
 
 static const struct msg_rule from_parent[] = {

@@ -368,3 +368,11 @@ api_flag(const struct task *t, const char *name)
 {
 	return json_is_true(json_object_get(t->args, name));
 }
+
+json_int_t
+api_number(const struct task *t, const char *name, json_int_t usual)
+{
+	const json_t *value = json_object_get(t->args, name);
+
+	return value != NULL ? json_integer_value(value) : usual;
+}

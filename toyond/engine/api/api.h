@@ -24,5 +24,6 @@ unsigned api_arguments(struct api_call *, const struct strv *query,
 /* An argument of a task: NULL if it is absent or empty; false if absent. */
 const char *api_text(const struct task *, const char *name);
 bool api_flag(const struct task *, const char *name);
+json_int_t api_number(const struct task *, const char *name, json_int_t usual);
 
 #endif

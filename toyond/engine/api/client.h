@@ -28,7 +28,8 @@ enum step client_reply_headed_file(struct task *, const char *type,
 enum step client_reply_upload(struct task *, json_t *, int fd);
 enum step client_reply_door(struct task *);
 
-/* The same for a socket that the task's last call gave. */
+/* The same for a file or a socket that the task's last call gave. */
+enum step client_reply_result(struct task *, const char *type, uint64_t length);
 enum step client_reply_result_door(struct task *);
 
 /* What the client hears of task_fail, and the same for what has no task. */

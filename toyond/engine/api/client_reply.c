@@ -103,12 +103,18 @@ client_reply_door(struct task *t)
 }
 
 enum step
-client_reply_result_door(struct task *t)
+client_reply_result(struct task *t, const char *type, uint64_t length)
 {
-	int door = t->fd;
+	int fd = t->fd;
 
 	t->fd = -1;
-	return client_reply_file(t, REPLY_DOOR, door, 0, 0);
+	return client_reply_file(t, type, fd, 0, length);
+}
+
+enum step
+client_reply_result_door(struct task *t)
+{
+	return client_reply_result(t, REPLY_DOOR, 0);
 }
 
 static void

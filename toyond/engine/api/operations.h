@@ -190,9 +190,10 @@ extern step_fn *const op_walls[];
 extern step_fn *const op_allow[];
 extern step_fn *const op_revoke[];
 
-/* Steps that several share.  The first two set the task's project. */
+/* Steps that several share.  The first three set the task's project. */
 step_fn project_inspect;
 step_fn project_adopt;
+step_fn worktree_choose_project;
 step_fn worktree_require_ready;
 step_fn worktree_require_made; /* ready or archived */
 step_fn worktree_reply;

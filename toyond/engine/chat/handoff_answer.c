@@ -15,6 +15,7 @@
 #include "toyond/engine/api/operations.h"
 #include "toyond/engine/chat/handoff.h"
 #include "toyond/engine/chat/inquiry.h"
+#include "toyond/engine/helper.h"
 #include "toyond/engine/worktree/worktree.h"
 
 /* What a step works on.  It is good until the card is next stored. */
@@ -191,55 +192,36 @@ check_card(struct task *t)
 	return STEP_NEXT;
 }
 
-/* The operations that are run for a piece leave their failure in "errand". */
-static void
-errand_failed(struct task *t, unsigned status, const char *why)
-{
-	if (!api_flag(t, "optional"))
-		json_object_set_new(json_object_get(t->args, "errand"), "error",
-		    json_text(why));
-}
-
-static void
-errand_ended(struct task *t)
-{
-	json_t *errand = json_object_get(t->args, "errand");
-
-	json_object_set_new(errand, "running", json_false());
-	task_wake(errand);
-}
-
-/* Takes args.  The next step must be await_errand. */
+/* Takes args.  The next step must be await_helper. */
 static enum step
-run_errand(struct task *t, step_fn *const *steps, struct worktree *w,
+run_helper(struct task *t, step_fn *const *steps, struct worktree *w,
     json_t *args)
 {
-	static const struct listener listener = { NULL, errand_failed,
-		errand_ended };
-	json_t *errand = json_pack("{sb}", "running", true);
-	struct task *other = task_new(steps, &listener);
+	struct task *helper = helper_new(t, steps);
 
-	other->worktree = w;
-	json_object_update_new(other->args, args);
-	json_object_set(other->args, "errand", errand);
-	json_object_set_new(t->args, "errand", errand);
+	helper->worktree = w;
+	json_object_update_new(helper->args, args);
+	json_object_set_new(t->args, "helper", json_integer(helper->id));
 	return STEP_NEXT;
 }
 
-static enum step
-await_errand(struct task *t)
+static bool
+is_being_helped(const struct task *t)
 {
-	const json_t *errand = json_object_get(t->args, "errand");
-	const char *error = json_get_string(errand, "error");
+	return task_exists((uint32_t)json_get_integer(t->args, "helper"));
+}
 
-	if (json_get_flag(errand, "running"))
-		return task_wait(t, errand);
-	if (error == NULL)
+static enum step
+await_helper(struct task *t)
+{
+	if (is_being_helped(t))
+		return task_wait(t, t);
+	if (helper_failure(t) == NULL)
 		return STEP_NEXT;
 	return task_fail(t, 409,
 	    "piece %zu did not start: %s\nApprove again to go on from there, "
 	    "or decline to leave the rest",
-	    (size_t)t->mark + 1, error);
+	    (size_t)t->mark + 1, helper_failure(t));
 }
 
 static enum step
@@ -266,12 +248,18 @@ remove_half_made(struct task *t)
 	    w->phase != PHASE_BROKEN)
 		return STEP_NEXT;
 
-	/* If it cannot be removed it stays listed, and holds nothing up. */
 	xstrset(&w->piece, "");
 	if ((why = worktree_save(w)) != NULL)
 		return task_fail(t, 500, "%s", why);
-	return run_errand(t, op_remove, w,
-	    json_pack("{sb sb}", "force", true, "optional", true));
+	return run_helper(t, op_remove, w, json_pack("{sb}", "force", true));
+}
+
+/* If it cannot be removed it stays listed, and holds nothing up. */
+static enum step
+await_removal(struct task *t)
+{
+	json_object_del(t->args, "failure");
+	return await_helper(t);
 }
 
 static enum step
@@ -289,7 +277,7 @@ make_worktree(struct task *t)
 	/* The stricter of what the card said and what the sender has now. */
 	if ((mode = handoff_mode(at.piece, sender)) < at.piece->mode)
 		mode = at.piece->mode;
-	return run_errand(t, op_create, NULL,
+	return run_helper(t, op_create, NULL,
 	    json_pack("{so ss ss so ss ss ss ss}", "effort",
 		json_text(sender->effort), "project", at.piece->project,
 		"agent", sender->agent, "model", json_text(sender->model),
@@ -307,7 +295,7 @@ leave_plan(struct task *t)
 	if (at.piece->to != TO_HERE || at.h.mode != MODE_PLAN ||
 	    t->worktree->mode != MODE_PLAN)
 		return STEP_NEXT;
-	return run_errand(t, op_mode, t->worktree,
+	return run_helper(t, op_mode, t->worktree,
 	    json_pack("{ss}", "mode", mode_name(at.piece->mode)));
 }
 
@@ -334,7 +322,7 @@ send_piece(struct task *t)
 	args = json_pack("{ss ss ss}", "text", buf_str(&text), "from",
 	    t->worktree->id, "piece", at.key);
 	buf_free(&text);
-	return run_errand(t, op_send, w, args);
+	return run_helper(t, op_send, w, args);
 }
 
 static enum step
@@ -382,14 +370,14 @@ static step_fn *const deliver[] = {
 	check_card,
 	mark_begun,
 	remove_half_made,
-	await_errand,
+	await_removal,
 	make_worktree,
-	await_errand,
+	await_helper,
 	leave_plan,
-	await_errand,
+	await_helper,
 	check_card,
 	send_piece,
-	await_errand,
+	await_helper,
 	mark_delivered,
 	take_next_piece,
 	NULL,

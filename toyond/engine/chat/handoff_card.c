@@ -1,6 +1,5 @@
 /* A handoff as its card has it: the text to read, and the same in parts. */
 
-#include <stdlib.h>
 #include <string.h>
 
 #include "lib/terms/mode.h"
@@ -8,24 +7,13 @@
 #include "toyond/engine/chat/handoff.h"
 #include "toyond/engine/worktree/worktree.h"
 
-static const char *const destinations[] = { "here", "new", "worktree", NULL };
-static const char *const progresses[] = { "proposed", "begun", "delivered",
-	NULL };
-
-static int
-index_of(const char *name, const char *const *names)
-{
-	int i = 0;
-
-	while (names[i] != NULL && strcmp(names[i], name) != 0)
-		i++;
-	return i;
-}
+static const char *const destinations[] = { "here", "new", "worktree" };
+static const char *const progresses[] = { "proposed", "begun", "delivered" };
 
 enum destination
 handoff_destination(const char *name)
 {
-	return index_of(name, destinations);
+	return text_index(name, destinations, TO_COUNT);
 }
 
 /* The sender can read its own card, so it has no title from another project. */
@@ -129,7 +117,7 @@ piece_from_json(struct piece *p, json_t *value)
 		p->worktree = "";
 	p->to = handoff_destination(to);
 	p->mode = mode_find(mode);
-	p->progress = index_of(progress, progresses);
+	p->progress = text_index(progress, progresses, PIECE_COUNT);
 	return p->to != TO_COUNT && p->mode != MODE_COUNT &&
 	    p->progress != PIECE_COUNT;
 }

@@ -94,8 +94,7 @@ static void
 retry(struct card *c)
 {
 	static step_fn *const steps[] = { send_again, card_settle, NULL };
-	static const struct listener nobody;
-	struct task *t = task_new(steps, &nobody);
+	struct task *t = task_new(steps, NULL);
 
 	json_object_set_new(t->args, "card", json_string(c->id));
 	json_object_set_new(t->args, "option", json_string("retry"));

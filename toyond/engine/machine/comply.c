@@ -2,7 +2,6 @@
 
 #include "toyond/engine/machine/comply.h"
 #include "toyond/engine/api/operations.h"
-#include "toyond/engine/machine/managed.h"
 #include "toyond/engine/servers/supervisor.h"
 #include "toyond/engine/worktree/affected.h"
 #include "toyond/engine/worktree/worktree.h"
@@ -23,8 +22,7 @@ void
 comply_all(void)
 {
 	static step_fn *const steps[] = { renew, NULL };
-	static const struct listener nobody;
-	struct task *t = task_new(steps, &nobody);
+	struct task *t = task_new(steps, NULL);
 	struct worktree *w;
 
 	TAILQ_FOREACH(w, &worktrees, entry) {

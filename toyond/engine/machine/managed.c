@@ -1,14 +1,12 @@
 /* The managed policy in force, and who must hear when it changes. */
 
-#include <stdlib.h>
-
+#include "toyond/engine/machine/managed.h"
 #include "lib/loop.h"
 #include "toyond/engine/api/client.h"
 #include "toyond/engine/api/events.h"
 #include "toyond/engine/api/operations.h"
 #include "toyond/engine/machine/branded.h"
 #include "toyond/engine/machine/comply.h"
-#include "toyond/engine/machine/managed.h"
 #include "toyond/engine/machine/remote.h"
 #include "toyond/engine/machine/updates.h"
 #include "toyond/engine/walls/refusals.h"
@@ -167,10 +165,8 @@ enum step
 managed_require(struct task *t, enum policy_key key, const char *what)
 {
 	char *why = policy_forbids(&managed, key, what);
-	enum step next = why == NULL ? STEP_NEXT : task_fail(t, 403, "%s", why);
 
-	free(why);
-	return next;
+	return why == NULL ? STEP_NEXT : task_fail_with(t, 403, why);
 }
 
 static enum step

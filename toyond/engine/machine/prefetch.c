@@ -67,10 +67,9 @@ remember(struct task *t)
 static void
 begin(int fd, short what, void *arg)
 {
-	static const struct listener nobody;
 
 	loop_free(&delay);
-	task_new(steps, &nobody);
+	task_new(steps, NULL);
 }
 
 void

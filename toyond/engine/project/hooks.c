@@ -196,8 +196,7 @@ hooks_check_again(struct worktree *w)
 {
 	static step_fn *const steps[] = { HOOKS_CHECK, replace_if_changed,
 		NULL };
-	static const struct listener nobody;
 
 	if (agent_running(w) && w->mode == MODE_AUTO)
-		task_new(steps, &nobody)->worktree = w;
+		task_new(steps, NULL)->worktree = w;
 }

@@ -318,11 +318,8 @@ offer_compose(struct task *t)
 		remark_on_policy(offer);
 		mistake = check_whole(offer);
 	}
-	if (mistake != NULL) {
-		task_fail(t, 409, "%s", mistake);
-		free(mistake);
-		return STEP_END;
-	}
+	if (mistake != NULL)
+		return task_fail_with(t, 409, mistake);
 
 	json_object_set_new(t->args, "paths", take_paths(offer));
 	t->mark = false;

@@ -58,8 +58,7 @@ first_open(const struct project *p)
 static enum step
 archive_each(struct task *t)
 {
-	const char *why = json_get_string(json_object_get(t->args, "failure"),
-	    "why");
+	const char *why = helper_failure(t);
 	struct worktree *w = first_open(t->project);
 	struct task *helper;
 

@@ -72,13 +72,12 @@ static void
 relink_all(const struct project *p)
 {
 	static step_fn *const steps[] = { relink, NULL };
-	static const struct listener nobody;
 	struct worktree *w;
 
 	worktree_read_archive();
 	TAILQ_FOREACH(w, &worktrees, entry)
 		if (w->project == p)
-			task_new(steps, &nobody)->worktree = w;
+			task_new(steps, NULL)->worktree = w;
 }
 
 /* Returns whether the repository is of a project that was known otherwise. */
@@ -173,13 +172,11 @@ static enum step
 find_files(struct task *t)
 {
 	const char *id = api_text(t, "project"), *query = api_text(t, "query");
-	const json_t *limit = json_object_get(t->args, "limit");
 	char most[32];
 
 	if ((t->project = project_by_id(id)) == NULL)
 		return task_fail(t, 404, "there is no project %s", id);
-	snprintf(most, sizeof(most), "%lld",
-	    limit != NULL ? json_integer_value(limit) : LLONG_MAX);
+	snprintf(most, sizeof(most), "%lld", api_number(t, "limit", LLONG_MAX));
 	return offer_ask(t, "base-files",
 	    ARGV(query != NULL ? query : "", most));
 }

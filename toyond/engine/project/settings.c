@@ -9,6 +9,9 @@
 #include "lib/xmalloc.h"
 #include "toyond/engine/project/settings.h"
 
+const char *const settings_routes[] = { "merge", "push", "pr", NULL };
+const char *const settings_methods[] = { "merge", "squash", "rebase", NULL };
+
 const char *
 settings_allow_key(enum rule_kind kind)
 {
@@ -36,6 +39,7 @@ add_command(struct setting_commands *all, const char *name, const json_t *plain)
 	};
 }
 
+/* The first is the usual one. */
 static int
 choice(const json_t *land, const char *key, const char *const *words)
 {
@@ -91,8 +95,8 @@ settings_from_json(struct settings *s, const json_t *plain)
 
 	xstrset(&s->preview, preview_name(s, plain));
 	xstrset(&s->check, json_get_string(plain, "check"));
-	s->route = choice(land, "route", ARGV("merge", "push", "pr"));
-	s->method = choice(land, "method", ARGV("merge", "squash", "rebase"));
+	s->route = choice(land, "route", settings_routes);
+	s->method = choice(land, "method", settings_methods);
 	take_rules(&s->allow, json_object_get(plain, "allow"));
 }
 

@@ -29,6 +29,9 @@ enum land_method {
 	METHOD_REBASE
 };
 
+/* Their names, in that order, and then NULL. */
+extern const char *const settings_routes[], *const settings_methods[];
+
 /* { 0 } is a project with nothing to run. */
 struct settings {
 	struct strv setup;

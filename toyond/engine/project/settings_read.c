@@ -135,13 +135,13 @@ read_env(struct schema *r, json_t *value)
 static json_t *
 read_route(struct schema *r, json_t *value)
 {
-	return schema_choice(r, value, ARGV("merge", "push", "pr"));
+	return schema_choice(r, value, settings_routes);
 }
 
 static json_t *
 read_method(struct schema *r, json_t *value)
 {
-	return schema_choice(r, value, ARGV("merge", "squash", "rebase"));
+	return schema_choice(r, value, settings_methods);
 }
 
 static json_t *

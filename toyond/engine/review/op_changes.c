@@ -20,13 +20,11 @@ static enum step
 reply_with_file(struct task *t, const char *type)
 {
 	struct stat st;
-	int fd = t->fd;
 
-	if (fstat(fd, &st) == -1)
+	if (fstat(t->fd, &st) == -1)
 		return task_fail(t, 500, "cannot read the answer: %s",
 		    strerror(errno));
-	t->fd = -1;
-	return client_reply_file(t, type, fd, 0, (uint64_t)st.st_size);
+	return client_reply_result(t, type, (uint64_t)st.st_size);
 }
 
 enum step
@@ -69,9 +67,7 @@ review_range(struct task *t, struct strv *args)
 static void
 add_page(const struct task *t, struct strv *args)
 {
-	const json_t *given = json_object_get(t->args, "limit");
-	json_int_t limit = given != NULL ? json_integer_value(given) :
-					   PAGE_USUAL;
+	json_int_t limit = api_number(t, "limit", PAGE_USUAL);
 
 	strv_addf(args, "%lld", json_get_integer(t->args, "offset"));
 	strv_addf(args, "%lld", limit < PAGE_MAX ? limit : PAGE_MAX);

@@ -24,19 +24,6 @@
 #define ORDER_FIRST 4
 #define CALLOUTS_FIRST 3
 
-static const char *const routes[] = { "merge", "push", "pr" };
-static const char *const methods[] = { "merge", "squash", "rebase" };
-
-static json_t *
-results_between(const struct task *t, size_t first, size_t end)
-{
-	json_t *list = json_array();
-
-	for (size_t i = first; i < end && i < t->results.n; i++)
-		json_array_append_new(list, json_text(task_result(t, i)));
-	return list;
-}
-
 static enum step
 check_request(struct task *t)
 {
@@ -66,8 +53,8 @@ preview(struct task *t)
 	const struct settings *s = &t->worktree->project->settings;
 
 	return sandboxd_job(t, "landing",
-	    ARGV(routes[s->route], methods[s->method], or_empty(s->check),
-		or_empty(api_text(t, "commit"))));
+	    ARGV(settings_routes[s->route], settings_methods[s->method],
+		or_empty(s->check), or_empty(api_text(t, "commit"))));
 }
 
 step_fn *const op_landing[] = { check_request, worktree_require_ready,
@@ -115,8 +102,8 @@ prepare(struct task *t)
 
 	json_object_set_new(t->args, "check", json_text(s->check));
 	return sandboxd_job(t, "land",
-	    ARGV(routes[s->route], methods[s->method], or_empty(s->check),
-		or_empty(api_text(t, "commit")),
+	    ARGV(settings_routes[s->route], settings_methods[s->method],
+		or_empty(s->check), or_empty(api_text(t, "commit")),
 		or_empty(api_text(t, "message")), branch_title(w),
 		t->mark > 0 ? "again" : how));
 }
@@ -176,7 +163,7 @@ static bool
 was_cut_short(const char *error)
 {
 	return text_starts(error, "publish was cut short") ||
-	    text_starts(error, "toyon-sandboxd stopped");
+	    text_starts(error, SANDBOXD_LOST);
 }
 
 static void
@@ -331,8 +318,7 @@ announce(struct task *t)
 	json_t *reply = json_pack("{so ss so so so s[] sn}", "commit",
 	    json_text(order[ORDER_WORK]), "base", w->base, "route",
 	    json_text(order[ORDER_ROUTE]), "head", json_text(task_result(t, 1)),
-	    "callouts", results_between(t, CALLOUTS_FIRST, t->results.n),
-	    "warnings", "pr");
+	    "callouts", task_results_from(t, CALLOUTS_FIRST), "warnings", "pr");
 
 	json_object_set_new(t->args, "reply", reply);
 	if (strcmp(task_result(t, 0), "landed") == 0) {

@@ -17,15 +17,7 @@
 #define PATCH_IN_JSON_MAX (8 * MB)
 
 /* The job names two commits, and then the paths to call out. */
-static json_t *
-callouts(const struct task *t)
-{
-	json_t *paths = json_array();
-
-	for (size_t i = 2; i < t->results.n; i++)
-		json_array_append_new(paths, json_text(task_result(t, i)));
-	return paths;
-}
+#define CALLOUTS_FIRST 2
 
 static enum step
 compare(struct task *t)
@@ -70,11 +62,11 @@ reply_diff(struct task *t)
 		return client_reply(t,
 		    json_pack("{so so so so}", "commit",
 			json_text(task_result(t, 0)), "base",
-			json_text(task_result(t, 1)), "callouts", callouts(t),
-			"patch", patch_text(fd)));
+			json_text(task_result(t, 1)), "callouts",
+			task_results_from(t, CALLOUTS_FIRST), "patch",
+			patch_text(fd)));
 
-	t->fd = -1;
-	return client_reply_file(t, REPLY_TEXT, fd, 0, (uint64_t)size);
+	return client_reply_result(t, REPLY_TEXT, (uint64_t)size);
 }
 
 step_fn *const op_diff[] = { worktree_require_made, SURVEY_IF_ASLEEP, compare,

@@ -166,10 +166,7 @@ copy_log(struct task *t)
 static enum step
 reply_log(struct task *t)
 {
-	int copy = t->fd;
-
-	t->fd = -1;
-	return client_reply_file(t, REPLY_TEXT, copy, 0,
+	return client_reply_result(t, REPLY_TEXT,
 	    (uint64_t)strtonum(task_result(t, 0), 0, LLONG_MAX, NULL));
 }
 

@@ -99,11 +99,8 @@ find_scope(struct task *t)
 	if ((id == NULL) == (api_text(t, "project") == NULL))
 		return task_fail(t, 400, "give a project or a worktree");
 
-	if (id != NULL && (t->worktree = worktree_find(id, &why)) == NULL) {
-		task_fail(t, 404, "%s", why);
-		free(why);
-		return STEP_END;
-	}
+	if (id != NULL && (t->worktree = worktree_find(id, &why)) == NULL)
+		return task_fail_with(t, 404, why);
 	return STEP_NEXT;
 }
 

@@ -152,13 +152,6 @@ step_fn *const op_archive_in_place[] = { cancel_turns, claim, stop_sandboxes,
 	mark_archived, finish_archive, worktree_reply, NULL };
 
 static enum step
-choose_project(struct task *t)
-{
-	t->project = t->worktree->project;
-	return STEP_NEXT;
-}
-
-static enum step
 claim_archived(struct task *t)
 {
 	struct worktree *w = t->worktree;
@@ -265,7 +258,7 @@ repair_if_open(struct task *t)
 
 step_fn *const op_restore[] = {
 	SURVEY,
-	choose_project,
+	worktree_choose_project,
 	SETTINGS_REVIEW,
 	repair_if_open,
 	claim_archived,

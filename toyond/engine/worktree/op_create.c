@@ -50,9 +50,7 @@ record(struct task *t)
 	t->worktree->phase = PHASE_BROKEN;
 	xstrset(&t->worktree->error, why);
 	worktree_destroy(t->worktree, t);
-	task_fail(t, 500, "%s", why);
-	free(why);
-	return STEP_END;
+	return task_fail_with(t, 500, why);
 }
 
 static enum step

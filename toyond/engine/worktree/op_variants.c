@@ -1,6 +1,5 @@
 /* Variants: worktrees that were given the same task, to keep the best one. */
 
-#include <stdlib.h>
 #include <string.h>
 
 #include "lib/xmalloc.h"
@@ -45,7 +44,6 @@ step_fn *const op_variants[] = { reply_siblings, NULL };
 static enum step
 deal_agents(struct task *t)
 {
-	const json_t *given = json_object_get(t->args, "count");
 	const char *names = api_text(t, "agent");
 	struct strv agents = { 0 };
 	json_t *dealt = json_array();
@@ -54,8 +52,7 @@ deal_agents(struct task *t)
 
 	strv_split(&agents, names != NULL ? names : CATALOG_DEFAULT_AGENT,
 	    ", ");
-	count = given != NULL ? json_integer_value(given) :
-				(json_int_t)agents.n;
+	count = api_number(t, "count", (json_int_t)agents.n);
 	if (agents.n == 0 || count < (json_int_t)agents.n ||
 	    count > VARIANTS_MAX)
 		why = xasprintf("ask for 1 to %d variants, and no fewer than "
@@ -72,9 +69,7 @@ deal_agents(struct task *t)
 
 	if (why == NULL)
 		return STEP_NEXT;
-	task_fail(t, 400, "%s", why);
-	free(why);
-	return STEP_END;
+	return task_fail_with(t, 400, why);
 }
 
 static const char *
@@ -141,8 +136,7 @@ enum step
 variants_archive_rest(struct task *t)
 {
 	json_t *reply = json_object_get(t->args, "reply");
-	const char *why = json_get_string(json_object_get(t->args, "failure"),
-	    "why");
+	const char *why = helper_failure(t);
 	struct task *helper;
 	struct worktree *w;
 

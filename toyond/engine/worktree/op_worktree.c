@@ -36,6 +36,13 @@ worktree_reply(struct task *t)
 
 step_fn *const op_show[] = { managed_await_first, worktree_reply, NULL };
 
+enum step
+worktree_choose_project(struct task *t)
+{
+	t->project = t->worktree->project;
+	return STEP_NEXT;
+}
+
 static enum step
 await_made(struct task *t)
 {

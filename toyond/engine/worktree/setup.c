@@ -273,13 +273,6 @@ teardown_run(struct task *t)
 }
 
 static enum step
-choose_project(struct task *t)
-{
-	t->project = t->worktree->project;
-	return STEP_NEXT;
-}
-
-static enum step
 begin_again(struct task *t)
 {
 	const struct card *card = card_first(t->project, NULL, "settings");
@@ -315,6 +308,6 @@ require_success(struct task *t)
 	return failure == NULL ? STEP_NEXT : task_fail(t, 409, "%s", failure);
 }
 
-step_fn *const op_setup[] = { worktree_require_ready, choose_project, SURVEY,
-	SETTINGS_REVIEW, begin_again, setup_await, require_success,
+step_fn *const op_setup[] = { worktree_require_ready, worktree_choose_project,
+	SURVEY, SETTINGS_REVIEW, begin_again, setup_await, require_success,
 	worktree_reply, NULL };
