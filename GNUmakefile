@@ -242,8 +242,9 @@ lint-shell:
 
 # Whether a page that is referred to is installed here is no fault of ours.
 lint-man:
-	@! mandoc -Tlint $(MANUALS) </dev/null 2>&1 | \
-	    grep -v -e 'referenced manual not found' -e 'outdated mandoc.db'
+	@! { mandoc -Tlint $(MANUALS) </dev/null 2>/dev/null; \
+	    [ $$? -le 4 ] || echo 'mandoc failed'; } | \
+	    grep -v 'referenced manual not found'
 
 lint-js:
 	@$(BIOME) ci --error-on-warnings --colors=off
