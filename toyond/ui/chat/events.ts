@@ -1,4 +1,4 @@
-// A transcript's events.  See TRANSCRIPTS in toyon(7).
+// A transcript's events.  See TRANSCRIPTS in toyon-api(7).
 
 import type { Card, Mode } from "../core/types";
 
