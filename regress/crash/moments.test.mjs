@@ -155,6 +155,33 @@ test("the locks of a git that the agent killed go when its turn ends", async () 
 	await world.check();
 });
 
+// Libgit2 keeps a lock's file open.  JGit does not, and runs as java.
+test("a lock stays while a library in the sandbox may hold it", async () => {
+	const [dead, open, closed] = ["ORIG_HEAD", "a", "b"].map(
+		(name) => `${w.path}/../git/${name}.lock`,
+	);
+	const hold = async (script) => {
+		const holder = m.spawn(["exec", w.id, "--", "sh", "-c", script]);
+
+		await once(holder.stdout, "data");
+		return () => once(holder.stdin.end() && holder, "exit");
+	};
+	const leftByTurn = async () => {
+		await world.send(w, ": job");
+		await world.ask(w, "GET", "/wait");
+		return [dead, open, closed].filter(fs.existsSync);
+	};
+	let end = await hold(`: >${dead}; exec 3>${open}; echo; read _`);
+
+	assert.deepEqual(await leftByTurn(), [open]);
+	await end();
+	end = await hold(`ln -s /bin/sh /tmp/java
+		exec /tmp/java -c ': >${closed}; echo; read _'`);
+	assert.deepEqual(await leftByTurn(), [closed]);
+	await end();
+	assert.deepEqual(await leftByTurn(), []);
+});
+
 test("a half-removed worktree goes at the next start", async () => {
 	const doomed = await world.create();
 	const held = trap("*update-ref --stdin", "", { hold: true });

@@ -8,6 +8,7 @@ import { after, test } from "node:test";
 import { isAlive, start } from "../daemon/support.mjs";
 import { said, scriptedAgent, turn } from "../lib/agents.mjs";
 import { machine, until } from "../lib/machine.mjs";
+import { spareOf } from "../settings/support.mjs";
 import { faults, read, refused, sh } from "./support.mjs";
 
 const m = await machine();
@@ -153,6 +154,36 @@ test("a moved project keeps its worktrees, chats and rules", async () => {
 	await assertWhole();
 	assert.match(await m.ok("walls", id), /kept\.example/);
 	assert.match(said(await m.events(id)), /Heard: hello/);
+});
+
+test("a copy of the home leaves the original's worktrees alone", async (t) => {
+	const env = { TOYON_HOME: `${m.home}/twin`, TOYON_PORT: m.port + 100 };
+	const twin = (...args) => m.ctl(args, { env });
+	const refs = () => m.git(repo, "for-each-ref");
+	const spare = await spareOf(m, repo);
+
+	t.after(() => twin("stop"));
+	await m.ok("stop");
+	await m.run(["cp", "-a", m.toyonHome, env.TOYON_HOME]);
+	const before = await refs();
+
+	for (const args of [
+		["diff", id],
+		["exec", id, "--", "true"],
+		["restore", shelved],
+		["rm", shelved],
+	])
+		assert.match((await twin(...args)).stderr, /is a copy.*belongs to/);
+	for (const doomed of [id, shelved])
+		assert.equal((await twin("rm", "--force", doomed)).code, 0);
+	assert.equal(await refs(), before);
+	await assertWhole();
+
+	const own = (await twin("new", "--project", repo)).stdout.trim();
+
+	assert.equal((await make()).id, spare);
+	assert.equal((await twin("rm", own)).code, 0);
+	await m.ok("rm", spare);
 });
 
 test("Toyon stops when its home is moved, and works at the new place", async () => {

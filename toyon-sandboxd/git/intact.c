@@ -10,6 +10,7 @@
 #include "lib/text.h"
 #include "lib/xmalloc.h"
 #include "toyon-sandboxd/git/intact.h"
+#include "toyon-sandboxd/git/owner.h"
 #include "toyon-sandboxd/git/relink.h"
 #include "toyon-sandboxd/jobs/job.h"
 #include "toyon-sandboxd/walls/look.h"
@@ -72,14 +73,35 @@ worktree_fault(const struct spec *spec, const char *what, const char *name)
 	    what, home_dir(), spec->id, name, spec->id, spec->id);
 }
 
+static char *
+copy_fault(const struct spec *spec)
+{
+	char *home = *spec->branch != '\0' ? owner_other(spec) : NULL, *why;
+
+	if (home == NULL)
+		return NULL;
+	why =
+	    xasprintf("this TOYON_HOME is a copy, and the worktree belongs to "
+		      "the one at %s.  Use it there, or move that away for the "
+		      "copy to take its place; "
+		      "toyonctl rm --force %s removes the copy alone",
+		home, spec->id);
+	free(home);
+	return why;
+}
+
 char *
 intact_fault(const struct spec *spec, enum need need)
 {
+	char *why;
+
 	if (need == NEED_NOTHING || *spec->gitdir == '\0')
 		return NULL;
 	if (is_gone(xasprintf("%s/HEAD", spec->gitdir)) ||
 	    is_gone(xstrdup(spec->root)))
 		return intact_project_gone(spec->root);
+	if ((why = copy_fault(spec)) != NULL)
+		return why;
 
 	if (need == NEED_PROJECT || *spec->branch == '\0' ||
 	    !lacks(spec, "archived"))

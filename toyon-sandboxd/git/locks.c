@@ -43,6 +43,8 @@
 /* When the git lived, in milliseconds since 1970. */
 struct span {
 	int64_t from, to;
+	const char
+	    *worktree; /* if any program in its sandboxes may be the git */
 };
 
 static struct {
@@ -79,9 +81,19 @@ is_unchanged(int folder, const char *name, const struct stat *before)
 	    milliseconds(st.st_ctim) == milliseconds(before->st_ctim);
 }
 
+static bool
+library_holds(int folder, const char *name, const struct stat *st,
+    struct span span)
+{
+	return locks_is_open(folder, name) ||
+	    (span.worktree != NULL &&
+		locks_java_runs(span.worktree, age_of(st) - TICK_MS));
+}
+
 /* Returns false if the lock is left, and may be a dead git's all the same. */
 static bool
-clear_lock(int folder, const char *name, const struct stat *st)
+clear_lock(int folder, const char *name, const struct stat *st,
+    struct span span)
 {
 	for (int waited = 0;; waited += LOOK_AGAIN_MS) {
 		int64_t age = age_of(st);
@@ -91,7 +103,9 @@ clear_lock(int folder, const char *name, const struct stat *st)
 		if (!is_unchanged(folder, name, st))
 			return true;
 		if (dead)
-			return unlinkat(folder, name, 0) == 0;
+			return !library_holds(folder, name, st, span) &&
+			    is_unchanged(folder, name, st) &&
+			    unlinkat(folder, name, 0) == 0;
 		if (age >= PATIENCE_MS || waited >= PATIENCE_MS)
 			return false;
 		poll(NULL, 0, LOOK_AGAIN_MS);
@@ -133,7 +147,7 @@ clear_folder(int folder, int depth, struct span span)
 		if (fstatat(folder, e->d_name, &st, AT_SYMLINK_NOFOLLOW) == -1)
 			continue;
 		if (is_lock(e->d_name, &st, span))
-			clear &= clear_lock(folder, e->d_name, &st);
+			clear &= clear_lock(folder, e->d_name, &st, span);
 		else if (S_ISDIR(st.st_mode) &&
 		    may_hold_locks(e->d_name, depth))
 			clear &= clear_folder(openat(folder, e->d_name,
@@ -149,7 +163,7 @@ static void
 clear_record(const char *path, const char *within)
 {
 	int fd = open(path, O_RDONLY | O_CLOEXEC);
-	struct span span;
+	struct span span = { 0 };
 	struct stat st;
 	char *dir;
 
@@ -259,7 +273,7 @@ locks_clear_private(const char *id)
 {
 	clear_folder(open(home_path("worktrees/%s/git", id),
 			 FOLDER_FLAGS | O_NOFOLLOW),
-	    0, (struct span){ 0, INT64_MAX });
+	    0, (struct span){ 0, INT64_MAX, id });
 }
 
 /* It is not confined, as it knows the repositories only by their records. */

@@ -4,7 +4,8 @@
  * where it works, and from when until when it lived.
  *
  * A lock is removed only if it was last changed in that time, has stood for a
- * second, and no git that could have made it is still running.
+ * second, is open in no program, and no git that could have made it is still
+ * running.
  */
 
 #ifndef SANDBOXD_GIT_LOCKS_H
@@ -42,5 +43,15 @@ void locks_clear_private(const char *id);
  * an older one counts too, if its command is one that takes locks late.
  */
 bool locks_git_runs(int64_t youngest, int64_t oldest);
+
+/* Whether any process has the file open for writing, as libgit2 has its locks.
+ */
+bool locks_is_open(int folder, const char *name);
+
+/*
+ * Whether Java has run in a worktree's sandboxes for so many milliseconds: JGit
+ * holds its locks closed.  On macOS any Java counts.
+ */
+bool locks_java_runs(const char *id, int64_t youngest);
 
 #endif

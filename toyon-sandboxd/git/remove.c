@@ -10,6 +10,7 @@
 #include "toyon-sandboxd/git/guarded.h"
 #include "toyon-sandboxd/git/modules.h"
 #include "toyon-sandboxd/git/overlooked.h"
+#include "toyon-sandboxd/git/owner.h"
 #include "toyon-sandboxd/git/remove.h"
 #include "toyon-sandboxd/git/shelf.h"
 #include "toyon-sandboxd/git/snapshot.h"
@@ -207,7 +208,7 @@ job_remove(const struct spec *spec, const struct strv *args)
 	if (!force)
 		return;
 
-	if (disk_has(spec->gitdir, "HEAD")) {
+	if (disk_has(spec->gitdir, "HEAD") && owner_other(spec) == NULL) {
 		release_modules(w);
 		leave_repository(w);
 	}

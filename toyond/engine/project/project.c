@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include "lib/path.h"
+#include "lib/terms/home.h"
 #include "lib/terms/spec.h"
 #include "lib/text.h"
 #include "lib/xmalloc.h"
@@ -39,6 +40,7 @@ load(const char *id, json_t *record)
 		{ "declined", JSON_TRUE }, { "hooks", JSON_ARRAY }, { NULL } };
 	const char *root, *gitdir, *base;
 	const char *spare = json_get_string(record, "spare");
+	const char *home = json_get_string(record, "spareHome");
 	struct rules rules = { 0 };
 	json_t *rules_json;
 	struct project *p;
@@ -56,6 +58,7 @@ load(const char *id, json_t *record)
 	p->closed = json_get_flag(record, "closed");
 	if (spare != NULL && text_is_id(spare))
 		p->spare.id = xstrdup(spare);
+	p->spare.inherited = home != NULL && strcmp(home, home_dir()) != 0;
 	approval_load(p, json_object_get(record, "approval"));
 	return NULL;
 }
@@ -73,10 +76,11 @@ project_save(const struct project *p)
 	events_stale_in("walls", p);
 	events_stale_in("servers", p);
 	return store_save(KIND, p->id,
-	    json_pack("{so* ss ss ss so so* ss*}", "closed",
+	    json_pack("{so* ss ss ss so so* ss* so}", "closed",
 		p->closed ? json_true() : NULL, "root", p->root, "gitdir",
 		p->gitdir, "base", p->base, "rules", rules_to_json(&p->rules),
-		"approval", approval_to_json(p), "spare", p->spare.id));
+		"approval", approval_to_json(p), "spare", p->spare.id,
+		"spareHome", json_text(p->spare.inherited ? "" : home_dir())));
 }
 
 struct project *

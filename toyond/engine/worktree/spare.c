@@ -59,14 +59,21 @@ has_id(const struct project *p)
 }
 
 static enum step
+drop_inherited(struct task *t)
+{
+	return t->project->spare.inherited ? spare_drop(t) : STEP_NEXT;
+}
+
+static enum step
 record_id(struct task *t)
 {
 	struct project *p = t->project;
 	const char *why;
 
-	if (has_id(p))
+	if (has_id(p) && !p->spare.inherited)
 		return STEP_NEXT;
 
+	p->spare.inherited = false;
 	free(p->spare.id);
 	p->spare.id = store_new_id("worktrees");
 	if ((why = project_save(p)) == NULL)
@@ -137,7 +144,7 @@ is_crowded(void)
 static void
 due(int fd, short what, void *arg)
 {
-	static step_fn *const steps[] = { record_id, check_out,
+	static step_fn *const steps[] = { drop_inherited, record_id, check_out,
 		stage_dependencies, NULL };
 	static const struct listener listener = { NULL, log_failure, made };
 	struct project *p, *latest = TAILQ_FIRST(&projects);
@@ -202,7 +209,7 @@ spare_take(struct project *p)
 {
 	char *id = p->spare.id;
 
-	if (p->spare.making || !has_id(p))
+	if (p->spare.making || p->spare.inherited || !has_id(p))
 		return store_new_id("worktrees");
 	p->spare.id = NULL;
 	return id;

@@ -15,6 +15,9 @@ struct spare {
 	    dependencies; /* of the main checkout, when last looked at */
 	int64_t wanted;	  /* since when, or 0 */
 	bool making;
+
+	/* It was made in another TOYON_HOME, which may yet use its id. */
+	bool inherited;
 };
 
 /*
