@@ -5,11 +5,9 @@ import { once } from "node:events";
 import fs from "node:fs/promises";
 import net from "node:net";
 import os from "node:os";
-import { adapterCache } from "./agents.mjs";
+import { adapterCache, REAL_AGENTS } from "./agents.mjs";
 import { bin } from "./paths.mjs";
 import { run, succeeded } from "./process.mjs";
-
-const AGENTS = ["claude", "codex", "opencode"];
 
 // What it may take to reach the registry from here.
 const CARRIED = [
@@ -59,7 +57,7 @@ await fs.mkdir(toyonHome, { mode: 0o700 });
 // Toyon is shown what is cached, and knows best whether that is up to date.
 await fs.rename(adapterCache, `${toyonHome}/agents`);
 try {
-	for (const id of AGENTS) {
+	for (const id of REAL_AGENTS) {
 		console.log(`Checking the tests' copy of the adapter for ${id}`);
 		succeeded(await ctl("agents", "install", id), `installing ${id}`);
 		await fs.chmod(`${toyonHome}/agents/${id}`, 0o755);
