@@ -10,7 +10,7 @@
 #include "toyonctl/cmd.h"
 #include "toyonctl/print.h"
 
-#define PAGE 5000
+#define PAGE 1000000
 
 static int
 run_files(const struct args *args)

@@ -83,6 +83,23 @@ test("an archive keeps all work and the chat, and frees the disk", async () => {
 	await refused(m, ["restore", w.id], /not archived/);
 });
 
+test("a search finds text however JSON spells it, and only in what was said", async () => {
+	const w = await worktree(m, repo);
+	const pieces = ["A pra", 'line, "gan', 'ache"\tand ', "fudge"];
+
+	await turn(
+		m,
+		w.id,
+		script({ think: "toffee" }, ...pieces.map((say) => ({ say })), {
+			run: String.raw`echo car''amel 'a\b'`,
+		}),
+	);
+	for (const text of ["praline", '"GANACHE"\tand fudge', "car''amel", "'a\\b'"])
+		assert.equal((await m.json("search", text)).length, 1, text);
+	for (const text of ["toffee", "caramel", "end_turn"])
+		assert.deepEqual(await m.json("search", text), [], text);
+});
+
 test("a rebase half done goes on after a restore", async () => {
 	const w = await worktree(m, repo);
 

@@ -213,4 +213,23 @@ test("13,000 files and a 75 MB diff come a page at a time", async () => {
 	assert.equal(hunks.total, changes.added);
 	assert.equal(hunks.hunks[0].lines.length, 500);
 	assert.equal((await m.json("changes", big.id)).files.length, 13001);
+	assert.equal(
+		(await big.get("files?query=many/&limit=1000000")).paths.length,
+		13000,
+	);
+});
+
+test("a search of the files ends as soon as it has too many matches", async () => {
+	const w = await worktree(m, repo);
+
+	// Git would wait for ever at the last folder's attributes.
+	await w.sh(`mkdir many z; for n in $(seq 20); do
+		yes "$(seq -s ' ' 50) thimble" | head -50 >many/$n; done`);
+	const all = await w.get("grep?query=thimble");
+	assert.deepEqual([all.matches.length, all.more], [1000, false]);
+
+	await w.sh(`for n in $(seq 21 400); do cp many/1 many/$n; done
+		echo thimble >z/last; mkfifo z/.gitattributes`);
+	const some = await w.get("grep?query=thimble");
+	assert.deepEqual([some.matches.length, some.more], [1000, true]);
 });

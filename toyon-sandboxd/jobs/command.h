@@ -21,7 +21,8 @@ struct command {
 	int input_fd;		 /* ...this, unless it is 0; or else nothing */
 	int output_fd;		 /* takes the place of out, unless it is 0 */
 	void (*on_line)(const char *); /* sees each line of both outputs */
-	void (*on_pulse)(void);	       /* at least each second; no limit then */
+	void (*on_pulse)(void); /* as output comes; with no limit, each second
+				 */
 
 	/* For a server. */
 	void (*on_output)(const char *,

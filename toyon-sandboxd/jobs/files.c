@@ -154,45 +154,75 @@ job_files(const struct spec *spec, const struct strv *args)
 	    NULL);
 }
 
-/* Each is a path and a number, both ended by NULs, and a line. */
+/* A search that is under way, and how much of its output has been taken. */
+static struct {
+	const char *folder;
+	struct command grep;
+	size_t taken;
+	json_t *matches;
+} search;
+
+/*
+ * Each is a path and a number, both ended by NULs, and a line.  Returns NULL if
+ * no whole one has come yet.
+ */
 static json_t *
-take_match(const struct buf *out, size_t *at)
+take_match(void)
 {
-	const char *path = git_field(out, at), *number = git_field(out, at);
+	const struct buf *out = &search.grep.out;
+	size_t at = search.taken;
+	const char *path = git_field(out, &at), *number = git_field(out, &at);
 	const char *line, *end;
 	bool cut;
 
-	if (number == NULL || *at >= out->len)
+	if (number == NULL || at >= out->len)
 		return NULL;
-	line = out->data + *at;
-	if ((end = memchr(line, '\n', out->len - *at)) == NULL)
+	line = out->data + at;
+	if ((end = memchr(line, '\n', out->len - at)) == NULL)
 		return NULL;
 
-	*at += (size_t)(end - line) + 1;
+	search.taken = (size_t)(end - out->data) + 1;
 	return json_pack("{so sI so}", "path", json_text(path), "line",
 	    (json_int_t)strtoll(number, NULL, 10), "text",
 	    answer_line(line, (size_t)(end - line), &cut));
+}
+
+static _Noreturn void
+answer_matches(bool more)
+{
+	answer_json(search.folder,
+	    json_pack("{sb so}", "more", more, "matches", search.matches),
+	    NULL);
+}
+
+/* Once there are too many the job ends, and git with it. */
+static void
+take_matches(void)
+{
+	json_t *match;
+
+	while ((match = take_match()) != NULL) {
+		if (json_array_size(search.matches) == MATCHES_MAX)
+			answer_matches(true);
+		json_array_append_new(search.matches, match);
+	}
 }
 
 void
 job_grep(const struct spec *spec, const struct strv *args)
 {
 	const struct worktree *w = enter(spec);
-	json_t *matches = json_array(), *match;
-	struct command grep = { 0 };
-	size_t at = 0;
+
+	search.folder = w->folder;
+	search.matches = json_array();
+	search.grep.on_pulse = take_matches;
 
 	/* Git reads no link, and exits with 1 if nothing matches. */
-	if (git_run(&w->inner, &grep,
+	if (git_run(&w->inner, &search.grep,
 		ARGV("grep", "-z", "--line-number", "--no-column", "--no-color",
 		    "-I", "--untracked", "--fixed-strings", "--ignore-case",
 		    MATCHES_IN_FILE, "-e", args->v[0], "--")) > 1)
-		job_fail("git cannot search: %s", buf_str(&grep.err));
-
-	while (json_array_size(matches) < MATCHES_MAX &&
-	    (match = take_match(&grep.out, &at)) != NULL)
-		json_array_append_new(matches, match);
-	answer_json(w->folder,
-	    json_pack("{sb so}", "more", at < grep.out.len, "matches", matches),
-	    NULL);
+		job_fail("git cannot search: %s", buf_str(&search.grep.err));
+	take_matches();
+	answer_matches(false);
 }

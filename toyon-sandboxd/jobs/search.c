@@ -9,6 +9,7 @@
 #include "lib/json.h"
 #include "lib/system/confine.h"
 #include "lib/terms/home.h"
+#include "lib/text.h"
 #include "lib/xmalloc.h"
 #include "toyon-sandboxd/jobs/job.h"
 
@@ -24,6 +25,7 @@
 struct search {
 	const char *wanted;
 	regex_t *pattern; /* if it has letters that strcasestr cannot fold */
+	bool unescaped; /* JSON has no short escape for any of its characters */
 	struct strv results;
 	size_t hits;
 
@@ -108,18 +110,13 @@ look_in_words(struct search *s, size_t keep)
 }
 
 static void
-take_event(struct search *s, const json_t *event)
+take_row(struct search *s, json_int_t seq, const char *type, const char *text)
 {
-	json_int_t seq = json_get_integer(event, "seq");
-	const char *type = json_get_string(event, "type");
-	const char *text = json_get_string(event, "text");
-
-	if (type == NULL || strcmp(type, "thought") == 0)
+	if (strcmp(type, "thought") == 0)
 		return;
 	if (strcmp(type, "agent") != 0 || text == NULL) {
 		look_in_words(s, 0);
-		look_in(s, seq, type,
-		    text != NULL ? text : json_get_string(event, "title"));
+		look_in(s, seq, type, text);
 		return;
 	}
 
@@ -128,6 +125,61 @@ take_event(struct search *s, const json_t *event)
 	buf_adds(&s->words, text);
 	if (s->words.len > JOINED_MAX + strlen(s->wanted))
 		look_in_words(s, strlen(s->wanted));
+}
+
+/* What follows the prefix, or NULL if the text is NULL or has no such start. */
+static char *
+past(char *text, const char *prefix)
+{
+	return text != NULL && text_starts(text, prefix) ?
+	    text + strlen(prefix) :
+	    NULL;
+}
+
+/*
+ * Parsing takes nearly all of a search's time.  A row that begins as a chat
+ * writes it needs none if it is a piece with nothing escaped, or if it is not
+ * the agent's and cannot match.  Returns whether it was such a one.
+ */
+static bool
+take_plain(struct search *s, char *line)
+{
+	char *number = past(line, "{\"seq\":"), *at = NULL, *text, *end;
+	json_int_t seq = number != NULL ? strtoll(number, &at, 10) : 0;
+
+	if ((at = past(at, ",\"time\":\"")) == NULL ||
+	    (at = past(strchr(at, '"'), "\",\"type\":\"")) == NULL)
+		return false;
+	if (past(at, "thought\"") != NULL)
+		return true;
+	if (past(at, "agent\"") == NULL) {
+		if (!s->unescaped || strstr(at, "\\u") != NULL ||
+		    find(s, at) != NULL)
+			return false;
+		look_in_words(s, 0);
+		return true;
+	}
+
+	if ((text = past(at, "agent\",\"text\":\"")) == NULL ||
+	    past(end = text + strcspn(text, "\"\\"), "\"}\n") == NULL ||
+	    !text_is_utf8(text, (size_t)(end - text)))
+		return false;
+	*end = '\0';
+	take_row(s, seq, "agent", text);
+	return true;
+}
+
+static void
+take_parsed(struct search *s, const char *line, size_t len)
+{
+	json_t *event = json_loadb(line, len, 0, NULL);
+	const char *type = json_get_string(event, "type");
+	const char *text = json_get_string(event, "text");
+
+	if (type != NULL)
+		take_row(s, json_get_integer(event, "seq"), type,
+		    text != NULL ? text : json_get_string(event, "title"));
+	json_decref(event);
 }
 
 static void
@@ -144,12 +196,9 @@ read_chat(struct search *s, const char *name)
 	s->id = name + strcspn(name, "/") + 1;
 	s->hits_here = 0;
 	while (s->hits_here < HITS_IN_CHAT &&
-	    (len = getline(&line, &size, file)) > 0) {
-		json_t *event = json_loadb(line, (size_t)len, 0, NULL);
-
-		take_event(s, event);
-		json_decref(event);
-	}
+	    (len = getline(&line, &size, file)) > 0)
+		if (!take_plain(s, line))
+			take_parsed(s, line, (size_t)len);
 	look_in_words(s, 0);
 	free(line);
 	fclose(file);
@@ -158,7 +207,8 @@ read_chat(struct search *s, const char *name)
 void
 job_search(const struct spec *spec, const struct strv *args)
 {
-	struct search s = { args->v[0], compile(args->v[0]) };
+	struct search s = { args->v[0], compile(args->v[0]),
+		strpbrk(args->v[0], "\"\\\b\f\n\r\t") == NULL };
 
 	json_object_seed(0);
 	confine_unveil(home_path("chats"), "r");

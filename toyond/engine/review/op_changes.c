@@ -14,7 +14,8 @@
 
 #define PAGE_USUAL 500
 #define PAGE_MAX 5000
-#define WORDS_MAX 4096 /* bytes of a path, or of what to look for */
+#define PATHS_MAX 1000000 /* git looks at every file for each page of them */
+#define WORDS_MAX 4096	  /* bytes of a path, or of what to look for */
 
 static enum step
 reply_with_file(struct task *t, const char *type)
@@ -65,12 +66,12 @@ review_range(struct task *t, struct strv *args)
 }
 
 static void
-add_page(const struct task *t, struct strv *args)
+add_page(const struct task *t, struct strv *args, json_int_t most)
 {
 	json_int_t limit = api_number(t, "limit", PAGE_USUAL);
 
 	strv_addf(args, "%lld", json_get_integer(t->args, "offset"));
-	strv_addf(args, "%lld", limit < PAGE_MAX ? limit : PAGE_MAX);
+	strv_addf(args, "%lld", limit < most ? limit : most);
 }
 
 static const char *
@@ -109,7 +110,7 @@ list_changes(struct task *t)
 		return task_wait(t, t->worktree);
 	if (!review_range(t, &args))
 		return STEP_END;
-	add_page(t, &args);
+	add_page(t, &args, PAGE_MAX);
 	task_tolerate(t);
 	return call(t, "changes", &args);
 }
@@ -137,7 +138,7 @@ read_hunks(struct task *t)
 	if (!review_range(t, &args))
 		return STEP_END;
 
-	add_page(t, &args);
+	add_page(t, &args, PAGE_MAX);
 	if (index != NULL)
 		strv_addf(&args, "%lld", json_integer_value(index));
 	else
@@ -175,7 +176,7 @@ list_commits(struct task *t)
 {
 	struct strv args = { 0 };
 
-	add_page(t, &args);
+	add_page(t, &args, PAGE_MAX);
 	return call(t, "commits", &args);
 }
 
@@ -198,7 +199,7 @@ list_files(struct task *t)
 	struct strv args = { 0 };
 
 	strv_add(&args, text_or_empty(t, "query"));
-	add_page(t, &args);
+	add_page(t, &args, PATHS_MAX);
 	return call(t, "files", &args);
 }
 

@@ -15,33 +15,39 @@ const SHOWN_MAX = 50;
 function hasInOrder(text: string, letters: string): boolean {
 	let at = 0;
 
-	return [...letters].every((letter) => {
+	for (const letter of letters) {
 		at = text.indexOf(letter, at) + 1;
-		return at > 0;
-	});
+		if (at === 0) return false;
+	}
+	return true;
 }
 
-// Lower is better, and -1 is no match.
+// Of a path that has the letters.  Lower is better.
 function rank(path: string, wanted: string): number {
 	const name = nameOf(path);
 
-	if (!hasInOrder(path, wanted)) return -1;
-	return [
-		name.startsWith(wanted),
-		name.includes(wanted),
-		path.includes(wanted),
-		hasInOrder(name, wanted),
-		true,
-	].indexOf(true);
+	if (name.includes(wanted)) return name.startsWith(wanted) ? 0 : 1;
+	if (path.includes(wanted)) return 2;
+	return hasInOrder(name, wanted) ? 3 : 4;
 }
 
+// The shorter of two that rank alike wins.  Only the best so far are kept, as
+// sorting every path would take longer than a key may.
 function best(paths: string[], wanted: string): string[] {
-	return paths
-		.map((path) => ({ path, rank: rank(path.toLowerCase(), wanted) }))
-		.filter((one) => one.rank >= 0)
-		.sort((a, b) => a.rank - b.rank || a.path.length - b.path.length)
-		.slice(0, SHOWN_MAX)
-		.map(({ path }) => path);
+	const kept: { path: string; score: number }[] = [];
+
+	for (const path of paths) {
+		const lower = path.toLowerCase();
+		if (!hasInOrder(lower, wanted)) continue;
+
+		const score = rank(lower, wanted) * 1e6 + path.length;
+		const at = kept.findLastIndex((one) => one.score <= score) + 1;
+
+		if (at === SHOWN_MAX || kept.some((one) => one.path === path)) continue;
+		kept.splice(at, 0, { path, score });
+		kept.splice(SHOWN_MAX);
+	}
+	return kept.map(({ path }) => path);
 }
 
 export function QuickOpen({ id }: { id: string }): VNode {
@@ -52,10 +58,7 @@ export function QuickOpen({ id }: { id: string }): VNode {
 		data && data.total > data.paths.length ? `/worktrees/${id}/files` : null,
 		{ query: name },
 	);
-	const paths = new Set([
-		...(data?.paths ?? []),
-		...(beyond.data?.paths ?? []),
-	]);
+	const paths = (data?.paths ?? []).concat(beyond.data?.paths ?? []);
 
 	return (
 		<Picker
@@ -65,7 +68,7 @@ export function QuickOpen({ id }: { id: string }): VNode {
 			empty={
 				error ?? (data ? "No file has such a name." : "Loading the files…")
 			}
-			options={best([...paths], name.toLowerCase().replaceAll(" ", "")).map(
+			options={best(paths, name.toLowerCase().replaceAll(" ", "")).map(
 				(path) => ({
 					key: path,
 					run: () => go(linkTo(id, "files", { path, line: line || undefined })),

@@ -12,24 +12,33 @@ export interface Row extends Entry {
 	open?: boolean; // a folder's
 }
 
+// A folder's name keeps its slash, as a file may have had the same one.
+function enter(folder: Entry, name: string, index: number): Entry {
+	const entry = folder.inside?.get(name) ?? {
+		name,
+		path: folder.path + name,
+		index,
+		inside: name.endsWith("/") ? new Map() : undefined,
+	};
+
+	folder.inside?.set(name, entry);
+	return entry;
+}
+
 export function nest(paths: string[]): Entry {
 	const root: Entry = { name: "", path: "", index: -1, inside: new Map() };
+	let folder = root;
 
 	paths.forEach((path, index) => {
-		let folder = root;
+		const place = path.slice(0, path.lastIndexOf("/") + 1);
 
-		// A folder's name keeps its slash, as a file may have had the same one.
-		for (const name of path.split(/(?<=\/)/)) {
-			const entry = folder.inside?.get(name) ?? {
-				name,
-				path: folder.path + name,
-				index,
-				inside: name.endsWith("/") ? new Map() : undefined,
-			};
-
-			folder.inside?.set(name, entry);
-			folder = entry;
+		// Most paths are in the same folder as the one before.
+		if (place !== folder.path) {
+			folder = root;
+			for (const name of place.match(/[^/]*\//g) ?? [])
+				folder = enter(folder, name, index);
 		}
+		if (place !== path) enter(folder, path.slice(place.length), index);
 	});
 	return root;
 }
