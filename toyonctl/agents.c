@@ -13,15 +13,15 @@ show_agents(json_t *agents)
 	json_t *agent;
 	size_t i;
 
-	table_add(&table, ARGV("ID", "INSTALLED", "NAME"));
+	print_add_row(&table, ARGV("ID", "INSTALLED", "NAME"));
 	json_array_foreach(agents, i, agent) {
 		bool have = json_get_flag(agent, "installed");
 
-		table_add(&table,
+		print_add_row(&table,
 		    ARGV(print_field(agent, "id"), have ? "yes" : "no",
 			print_field(agent, "name")));
 	}
-	table_print(&table);
+	print_table(&table);
 }
 
 static void

@@ -15,18 +15,18 @@ show_variants(json_t *variants)
 	json_t *w;
 	size_t i;
 
-	table_add(&table, ARGV("ID", "STATE", "AGENT", "CHECK", "CHANGES"));
+	print_add_row(&table, ARGV("ID", "STATE", "AGENT", "CHECK", "CHANGES"));
 	json_array_foreach(variants, i, w) {
 		char *changes = changes_summary(w);
 
-		table_add(&table,
+		print_add_row(&table,
 		    ARGV(print_field(w, "id"), print_field(w, "state"),
 			print_field(w, "agent"),
 			print_field(json_object_get(w, "check"), "state"),
 			changes));
 		free(changes);
 	}
-	table_print(&table);
+	print_table(&table);
 }
 
 static int

@@ -70,7 +70,7 @@ add_file(struct table *table, const json_t *file)
 	    json_get_flag(file, "callout") ? "  (configures agents or Toyon)" :
 					     "");
 
-	table_add(table, ARGV(print_field(file, "status"), size, name));
+	print_add_row(table, ARGV(print_field(file, "status"), size, name));
 	free(name);
 	free(size);
 }
@@ -88,7 +88,7 @@ run_changes(const struct args *args)
 	}
 	json_array_foreach(json_object_get(all, "files"), i, file)
 		add_file(&table, file);
-	table_print(&table);
+	print_table(&table);
 	if (i == 0)
 		fputs("No changes.\n", stderr);
 	json_decref(all);
@@ -150,12 +150,12 @@ show_checkpoints(json_t *checkpoints)
 		    stderr);
 		return;
 	}
-	table_add(&table, ARGV("NAME", "BEFORE A", "COMMIT"));
+	print_add_row(&table, ARGV("NAME", "BEFORE A", "COMMIT"));
 	json_array_foreach(checkpoints, i, c)
-		table_add(&table,
+		print_add_row(&table,
 		    ARGV(print_field(c, "name"), print_field(c, "before"),
 			print_field(c, "commit")));
-	table_print(&table);
+	print_table(&table);
 }
 
 static int

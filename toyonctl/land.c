@@ -170,13 +170,13 @@ show_pull(json_t *pull)
 	for (size_t i = 0; i < json_array_size(checks); i++) {
 		const json_t *check = json_array_get(checks, i);
 
-		table_add(&table,
+		print_add_row(&table,
 		    ARGV(print_field(check, "state"),
 			print_field(check, "name"), print_field(check, "url")));
 	}
 	if (json_array_size(checks) == 0)
 		puts("No check has reported yet.");
-	table_print(&table);
+	print_table(&table);
 }
 
 static void

@@ -58,7 +58,7 @@ add_choices(struct table *table, const json_t *offers, const char *what)
 	json_array_foreach(json_object_get(option, "choices"), i, choice) {
 		const char *value = print_field(choice, "value");
 
-		table_add(table,
+		print_add_row(table,
 		    ARGV(i == 0 ? what : "",
 			strcmp(value, print_field(option, "current")) == 0 ?
 			    "*" :
@@ -76,7 +76,7 @@ show_models(json_t *offers)
 		fputs(NOT_YET, stderr);
 	add_choices(&table, offers, "model");
 	add_choices(&table, offers, "effort");
-	table_print(&table);
+	print_table(&table);
 }
 
 static int
@@ -118,11 +118,11 @@ show_commands(json_t *offers)
 	json_array_foreach(json_object_get(offers, "commands"), i, command) {
 		char *name = xasprintf("/%s", print_field(command, "name"));
 
-		table_add(&table,
+		print_add_row(&table,
 		    ARGV(name, print_field(command, "description")));
 		free(name);
 	}
-	table_print(&table);
+	print_table(&table);
 }
 
 static int

@@ -130,7 +130,7 @@ print_field(const json_t *object, const char *key)
 }
 
 void
-table_add(struct table *table, const char *const *cells)
+print_add_row(struct table *table, const char *const *cells)
 {
 	for (size_t i = 0; i < table->columns; i++) {
 		char *visible = text_visible(cells[i], strlen(cells[i]), false);
@@ -151,7 +151,7 @@ characters(const char *utf8)
 }
 
 static void
-print_row(char *const *cells, const size_t *widths, size_t n, enum style style)
+put_row(char *const *cells, const size_t *widths, size_t n, enum style style)
 {
 	while (n > 1 && *cells[n - 1] == '\0')
 		n--;
@@ -167,7 +167,7 @@ print_row(char *const *cells, const size_t *widths, size_t n, enum style style)
 }
 
 void
-table_print(struct table *table)
+print_table(struct table *table)
 {
 	size_t *widths = xcalloc(table->columns, sizeof(*widths));
 
@@ -179,7 +179,7 @@ table_print(struct table *table)
 			*width = len;
 	}
 	for (size_t i = 0; i < table->cells.n; i += table->columns)
-		print_row(&table->cells.v[i], widths, table->columns,
+		put_row(&table->cells.v[i], widths, table->columns,
 		    i == 0 && table->headed ? STYLE_FAINT : STYLE_PLAIN);
 
 	strv_free(&table->cells);

@@ -47,9 +47,9 @@ struct table {
 };
 
 /* Copies a cell for each column. */
-void table_add(struct table *, const char *const *cells);
+void print_add_row(struct table *, const char *const *cells);
 
 /* Prints the rows, and frees them. */
-void table_print(struct table *);
+void print_table(struct table *);
 
 #endif

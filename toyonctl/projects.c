@@ -19,12 +19,12 @@ show_projects(json_t *projects)
 		    stderr);
 		return;
 	}
-	table_add(&table, ARGV("NAME", "BASE", "PATH"));
+	print_add_row(&table, ARGV("NAME", "BASE", "PATH"));
 	json_array_foreach(projects, i, p)
-		table_add(&table,
+		print_add_row(&table,
 		    ARGV(print_field(p, "name"), print_field(p, "base"),
 			print_field(p, "path")));
-	table_print(&table);
+	print_table(&table);
 }
 
 static int
@@ -49,7 +49,7 @@ show_settings(json_t *written)
 
 	print_text(STYLE_PLAIN, text, strlen(text));
 	print_flush();
-	if (json_is_true(json_object_get(written, "guessed")))
+	if (json_get_flag(written, "guessed"))
 		fprintf(stderr,
 		    "That is a guess.  To change it, put it in %s, edit that, "
 		    "and run toyonctl open.\n",

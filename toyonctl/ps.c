@@ -21,7 +21,7 @@ add_row(struct table *table, const json_t *server)
 	char *command = xasprintf("%s%s", sandboxed ? "" : "(NO SANDBOX) ",
 	    print_field(server, "command"));
 
-	table_add(table,
+	print_add_row(table,
 	    ARGV(print_field(server, "name"), print_field(server, "state"),
 		port, print_field(server, "url"), command));
 	free(command);
@@ -42,10 +42,10 @@ show_servers(json_t *servers)
 		return;
 	}
 
-	table_add(&table, ARGV("NAME", "STATE", "PORT", "URL", "COMMAND"));
+	print_add_row(&table, ARGV("NAME", "STATE", "PORT", "URL", "COMMAND"));
 	json_array_foreach(servers, i, server)
 		add_row(&table, server);
-	table_print(&table);
+	print_table(&table);
 
 	json_array_foreach(servers, i, server) {
 		if (*print_field(server, "error") == '\0')

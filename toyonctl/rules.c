@@ -168,16 +168,16 @@ show_section(const struct section *section, json_t *rows)
 	while (table.columns < COLUMNS_MAX && section->heads[table.columns])
 		table.columns++;
 
-	table_add(&table, section->heads);
+	print_add_row(&table, section->heads);
 	json_array_foreach(rows, i, row) {
 		struct strv cells = { 0 };
 
 		for (size_t column = 0; column < table.columns; column++)
 			add_cell(&cells, row, section->columns[column]);
-		table_add(&table, strv_list(&cells));
+		print_add_row(&table, strv_list(&cells));
 		strv_free(&cells);
 	}
-	table_print(&table);
+	print_table(&table);
 }
 
 static void

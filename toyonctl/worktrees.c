@@ -125,20 +125,20 @@ show_list(json_t *worktrees)
 		return;
 	}
 
-	table_add(&table,
+	print_add_row(&table,
 	    ARGV("ID", "STATE", "AGENT", "MODE", "PROJECT", "CHANGES",
 		"TITLE"));
 	json_array_foreach(worktrees, i, w) {
 		char *changes = changes_summary(w);
 
-		table_add(&table,
+		print_add_row(&table,
 		    ARGV(print_field(w, "id"), print_field(w, "state"),
 			print_field(w, "agent"), print_field(w, "mode"),
 			path_name(print_field(w, "project")), changes,
 			print_field(w, "title")));
 		free(changes);
 	}
-	table_print(&table);
+	print_table(&table);
 }
 
 static int
@@ -166,7 +166,7 @@ add_lines(struct table *table, const char *key, const char *text)
 
 	strv_split(&lines, text, "\n");
 	for (size_t i = 0; i < lines.n; i++)
-		table_add(table, ARGV(i == 0 ? key : "", lines.v[i]));
+		print_add_row(table, ARGV(i == 0 ? key : "", lines.v[i]));
 	strv_free(&lines);
 }
 
@@ -183,7 +183,7 @@ show_one(json_t *worktree)
 		add_lines(&table, keys[i], print_field(worktree, keys[i]));
 	add_lines(&table, "changes", changes);
 	free(changes);
-	table_print(&table);
+	print_table(&table);
 }
 
 static int

@@ -21,9 +21,6 @@ FUZZ_WRAPPED = arc4random_buf arc4random_uniform command_run confine_files \
 	  confine_pledge job_door loop_after loop_run spawn spawn_end \
 	  spawn_end_within store_now
 
-# Two programs have a function of this name.
-$O/toyonctl/%.o: CPPFLAGS += -Dtable_add=print_table_add
-
 $O/fuzz: $(call objs,regress/fuzz toyon-policyd/plist) $O/libproduct.a
 	$(call link,-fsanitize=fuzzer $(FUZZ_WRAPPED:%=-Wl,--wrap=%) \
 	    $(MORE_LIBS) -lplist-2.0)

@@ -45,9 +45,9 @@ static const struct job jobs[] = {
 	{ "inventory", job_inventory, 0, SIZE_MAX },
 	{ "land", job_land, 7, 7, true },
 	{ "landing", job_landing, 4, 4 },
-	{ "login_callback", job_login_callback, 1, 1, true },
 	{ "latest", job_latest, 1, 1 },
-	{ "login_end", job_login_end, 0, 0 },
+	{ "login-callback", job_login_callback, 1, 1, true },
+	{ "login-end", job_login_end, 0, 0 },
 	{ "logout", job_logout, 0, 0 },
 	{ "measure", job_measure, 1, 1 },
 	{ "pack", job_pack, 0, 0 },
@@ -162,32 +162,19 @@ job_progress(const char *format, ...)
 	say(MSG_PROGRESS, line);
 }
 
-/* Returns NULL, or why the dispatcher could not do it. */
-static char *
+/* Fails the job if the dispatcher cannot do it. */
+static void
 ask(struct msg *m)
 {
-	char *why = NULL;
-
 	if (!msg_send(PROTO_FD, m) || !msg_receive(PROTO_FD, m))
 		fatalx("the dispatcher has gone");
-
 	if (m->type != MSG_DONE)
-		why = xstrdup(msg_get_str(m));
+		job_fail("%s", msg_get_str(m));
 	msg_free(m);
-	return why;
-}
-
-static void
-insist(struct msg *m)
-{
-	char *why = ask(m);
-
-	if (why != NULL)
-		job_fail("%s", why);
 }
 
 int
-job_try_door(enum sandbox_kind sandbox, enum door_kind door, char **why)
+job_door(enum sandbox_kind sandbox, enum door_kind door)
 {
 	struct msg m = msg_new(MSG_JOB_OPEN, 0);
 	int pair[2];
@@ -198,20 +185,8 @@ job_try_door(enum sandbox_kind sandbox, enum door_kind door, char **why)
 	m.fd = pair[1];
 	msg_put_u32(&m, sandbox);
 	msg_put_u32(&m, door);
-	if ((*why = ask(&m)) != NULL)
-		fd_close(&pair[0]);
+	ask(&m);
 	return pair[0];
-}
-
-int
-job_door(enum sandbox_kind sandbox, enum door_kind door)
-{
-	char *why;
-	int sock = job_try_door(sandbox, door, &why);
-
-	if (why != NULL)
-		job_fail("%s", why);
-	return sock;
 }
 
 void
@@ -219,7 +194,7 @@ job_stop_sandboxes(void)
 {
 	struct msg m = msg_new(MSG_JOB_STOP, 0);
 
-	insist(&m);
+	ask(&m);
 }
 
 void
@@ -228,7 +203,7 @@ job_stop_sandbox(enum sandbox_kind sandbox)
 	struct msg m = msg_new(MSG_JOB_STOP_ONE, 0);
 
 	msg_put_u32(&m, sandbox);
-	insist(&m);
+	ask(&m);
 }
 
 void
@@ -237,5 +212,5 @@ job_set_hosts(const struct strv *hosts)
 	struct msg m = msg_new(MSG_JOB_HOSTS, 0);
 
 	msg_put_strv(&m, hosts);
-	insist(&m);
+	ask(&m);
 }

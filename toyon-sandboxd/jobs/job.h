@@ -38,11 +38,9 @@ void job_progress(const char *, ...) PRINTF_LIKE(1, 2);
 
 /*
  * A door into one of the job's worktree's sandboxes, which is started if need
- * be.  If it cannot be, job_door fails the job; job_try_door returns -1 and
- * sets *why.
+ * be.  If it cannot be, the job fails.
  */
 int job_door(enum sandbox_kind, enum door_kind);
-int job_try_door(enum sandbox_kind, enum door_kind, char **why);
 
 /* Returns when the worktree's sandboxes have gone, or the one. */
 void job_stop_sandboxes(void);

@@ -10,6 +10,7 @@
 #include "lib/terms/home.h"
 #include "lib/text.h"
 #include "lib/xmalloc.h"
+#include "toyon-sandboxd/git/config.h"
 #include "toyon-sandboxd/tools/tokens.h"
 #include "toyon-sandboxd/tools/tools.h"
 #include "toyon-sandboxd/walls/fittings.h"
@@ -164,13 +165,7 @@ add_gitconfig(struct boundary *b)
 	char *path = xasprintf("%s/.gitconfig", b->home);
 	struct buf text = { 0 };
 
-	buf_adds(&text, "[include]\n\tpath = \"");
-	for (const char *c = ours; *c != '\0'; c++)
-		if (*c == '\n')
-			buf_adds(&text, "\\n");
-		else
-			buf_addf(&text, strchr("\"\\", *c) ? "\\%c" : "%c", *c);
-	buf_adds(&text, "\"\n");
+	config_add(&text, "include.path", ours);
 	boundary_file(b, path, buf_str(&text));
 
 	/* Where a rule opens the real home, there may be no file to cover. */

@@ -276,12 +276,9 @@ report_touch(const struct tool *tool, const json_t *news)
 		report_send(&m);
 }
 
-const struct tool *
-tool_update(const json_t *call)
+static struct tool *
+find_or_add(const json_t *id, const json_t *call)
 {
-	const json_t *content = json_object_get(call, "content");
-	json_t *id = excerpt_of(call, "toolCallId", LABEL_MAX);
-	json_t *news = json_object();
 	struct tool *tool = find(id);
 
 	/* Some agents number their calls afresh in each turn. */
@@ -293,6 +290,16 @@ tool_update(const json_t *call)
 	if (tool->shown == NULL)
 		tool->shown = json_pack("{s:s, s:s, s:s}", "title", "", "kind",
 		    "other", "status", "pending");
+	return tool;
+}
+
+const struct tool *
+tool_update(const json_t *call)
+{
+	const json_t *content = json_object_get(call, "content");
+	json_t *id = excerpt_of(call, "toolCallId", LABEL_MAX);
+	json_t *news = json_object();
+	struct tool *tool = find_or_add(id, call);
 
 	gather_paths(tool, call);
 	revise(tool, news, "id", id != NULL ? id : json_string(""));

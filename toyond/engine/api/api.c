@@ -366,7 +366,7 @@ api_text(const struct task *t, const char *name)
 bool
 api_flag(const struct task *t, const char *name)
 {
-	return json_is_true(json_object_get(t->args, name));
+	return json_get_flag(t->args, name);
 }
 
 json_int_t

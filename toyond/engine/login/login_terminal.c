@@ -1,7 +1,6 @@
 /* An agent's own login, in a terminal that a tab's WebSocket carries. */
 
 #include <stdlib.h>
-#include <string.h>
 
 #include "lib/ipc/door.h"
 #include "lib/log.h"
@@ -132,7 +131,7 @@ forward_port(struct task *t)
 	enum step next = STEP_END;
 
 	if (login_of(t)->attending != NULL)
-		next = login_job(t, "login_callback", ARGV(port));
+		next = login_job(t, "login-callback", ARGV(port));
 	free(port);
 	return next;
 }
@@ -155,14 +154,6 @@ start_forwarding(struct login *l)
 	l->callback = t->id;
 }
 
-static unsigned
-dimension(const struct task *t, const char *name, unsigned usual)
-{
-	const json_t *value = json_object_get(t->args, name);
-
-	return value != NULL ? (unsigned)json_integer_value(value) : usual;
-}
-
 static enum step
 run(struct task *t)
 {
@@ -175,8 +166,8 @@ run(struct task *t)
 	m = door_request(&(struct door_run){ .argv = strv_list(&argv),
 	    .env = ARGV("TERM=xterm-256color"),
 	    .streams = RUN_TERMINAL,
-	    .rows = dimension(t, "rows", 24),
-	    .columns = dimension(t, "columns", 80) });
+	    .rows = (unsigned)api_number(t, "rows", 24),
+	    .columns = (unsigned)api_number(t, "columns", 80) });
 	strv_free(&argv);
 
 	l->attending = t;

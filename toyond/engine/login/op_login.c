@@ -277,7 +277,7 @@ login_job(struct task *t, const char *job, const char *const *args)
 static enum step
 clear_site(struct task *t)
 {
-	return login_job(t, "login_end", NULL);
+	return login_job(t, "login-end", NULL);
 }
 
 /* A stored key would be used before the new login. */

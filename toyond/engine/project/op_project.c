@@ -2,7 +2,9 @@
 
 #include <limits.h>
 #include <stdio.h>
+#include <string.h>
 
+#include "lib/text.h"
 #include "toyond/engine/api/api.h"
 #include "toyond/engine/api/client.h"
 #include "toyond/engine/api/operations.h"
@@ -106,14 +108,10 @@ project_adopt(struct task *t)
 	if (api_text(t, "project") == NULL && api_text(t, "path") == NULL)
 		return STEP_NEXT;
 
-	STRV_FOREACH(name, &t->results) {
-		json_t *checked = json_string(name);
-
-		json_decref(checked);
-		if (checked == NULL)
+	STRV_FOREACH(name, &t->results)
+		if (!text_is_utf8(name, strlen(name)))
 			return task_fail(t, 409,
 			    "the name \"%s\" is not UTF-8; rename it", name);
-	}
 	if (!spec_is_branch(task_result(t, 2)))
 		return task_fail(t, 409,
 		    "\"%s\" cannot be a base; check another branch out",

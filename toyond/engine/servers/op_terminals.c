@@ -73,19 +73,11 @@ reply_list(struct task *t)
 step_fn *const op_terminals[] = { none_if_asleep, SERVICES, ask_for_list,
 	reply_list, NULL };
 
-static json_int_t
-argument(const struct task *t, const char *name, json_int_t usual)
-{
-	const json_t *value = json_object_get(t->args, name);
-
-	return value != NULL ? json_integer_value(value) : usual;
-}
-
 enum step
 terminal_check_size(struct task *t)
 {
-	json_int_t rows = argument(t, "rows", 1),
-		   columns = argument(t, "columns", 1);
+	json_int_t rows = api_number(t, "rows", 1),
+		   columns = api_number(t, "columns", 1);
 
 	if (rows < 1 || rows > SIZE_LIMIT || columns < 1 ||
 	    columns > SIZE_LIMIT)
@@ -98,8 +90,8 @@ terminal_check_size(struct task *t)
 static void
 put_size(const struct task *t, struct msg *m)
 {
-	msg_put_u32(m, (uint32_t)argument(t, "rows", 24));
-	msg_put_u32(m, (uint32_t)argument(t, "columns", 80));
+	msg_put_u32(m, (uint32_t)api_number(t, "rows", 24));
+	msg_put_u32(m, (uint32_t)api_number(t, "columns", 80));
 }
 
 static enum step
@@ -187,7 +179,7 @@ read_output(struct task *t)
 {
 	struct msg m = about_terminal(t, MSG_TERMINAL_READ);
 
-	msg_put_u64(&m, (uint64_t)argument(t, "offset", 0));
+	msg_put_u64(&m, (uint64_t)api_number(t, "offset", 0));
 	msg_put_bool(&m, api_flag(t, "wait"));
 	return services_call(t, &m);
 }
@@ -195,10 +187,7 @@ read_output(struct task *t)
 static enum step
 reply_output(struct task *t)
 {
-	int file = t->fd;
-
-	t->fd = -1;
-	return client_reply_file(t, REPLY_BYTES, file, 0,
+	return client_reply_result(t, REPLY_BYTES,
 	    (uint64_t)strtonum(task_result(t, 0), 0, LLONG_MAX, NULL));
 }
 
