@@ -200,6 +200,7 @@ for (const agent of ["claude", "codex"])
 		for (const rows of await Promise.all(turns))
 			assert.match(said(rows), /Hello\.$/);
 		assert.deepEqual([accounts.refreshes, accounts.reuses], [1, 0]);
+		assert.doesNotMatch([...accounts.paths].join(), /analytics/);
 		for (const id of worktreesOf[agent]) await m.ok("sleep", id);
 	});
 

@@ -22,6 +22,9 @@ const HANDOFF = {
 	pieces: [{ title: "One", text: "Do it", to: "new" }],
 };
 
+// Where the repository's servers load, Codex would leave Toyon's out for this one.
+const MORE_MODES = { codex: ["auto"] };
+
 for (const agent of REAL_AGENTS)
 	test(`${agent} calls both tools unasked, and keeps its bearer to itself`, async (t) => {
 		const m = await machine(t, { root: true });
@@ -30,13 +33,18 @@ for (const agent of REAL_AGENTS)
 		const repo = await m.repo({ files: FILES });
 		const { id } = await m.worktree(repo, "--agent", agent, "--title", "Tools");
 
-		// The second is a new process, which resumes the conversation.
-		for (const mode of ["ask", "plan"]) {
+		// Each after the first is a new process, which resumes the conversation.
+		for (const mode of ["ask", "plan", ...(MORE_MODES[agent] ?? [])]) {
+			const server = mode === "auto" ? "toyon_own" : "toyon";
+
 			await m.ok("mode", id, mode);
 			const rows = await turn(
 				m,
 				id,
-				script({ mcp: "worktrees" }, { mcp: "handoff", input: HANDOFF }),
+				script(
+					{ mcp: "worktrees", server },
+					{ mcp: "handoff", input: HANDOFF, server },
+				),
 			);
 			const done = rows.filter(({ status }) => status === "completed");
 
@@ -45,7 +53,10 @@ for (const agent of REAL_AGENTS)
 				["handoff"],
 			);
 			assert.equal(done.length, 2);
-			assert.equal((await m.sh(id, "test ! -e /tmp/impostor")).code, 0);
+			assert.equal(
+				(await m.sh(id, "test ! -e /tmp/impostor", { agent: true })).code,
+				0,
+			);
 			assert.deepEqual(await leakedBearers(m, id), []);
 			await m.ok("answer", only(rows, "card")[0].card, "decline");
 		}

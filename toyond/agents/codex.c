@@ -24,10 +24,10 @@
 #define PROGRAM \
 	"node_modules/@openai/codex-" PLATFORM "/vendor/" TARGET "/bin/codex"
 
-static const char config[] = "check_for_update_on_startup = false\n"
-			     "cli_auth_credentials_store = \"file\"\n"
-			     "analytics.enabled = false\n"
-			     "features.plugins = false\n";
+static const char config[] =
+    "check_for_update_on_startup = false\n"
+    "cli_auth_credentials_store = \"file\"\n" CODEX_NO_ANALYTICS
+    "\n" CODEX_NO_PLUGINS "\n";
 
 /*
  * The strictest rule wins, so no rule of the repository's keeps these from
@@ -142,6 +142,7 @@ const struct profile codex_profile = {
 	.login = login,
 	.login_port = 1455,
 	.environment = environment,
+	.spare_server = CODEX_SPARE_SERVER,
 	.asking_mode = "agent-full-access",
 	.planning = { "collaboration_mode", "plan" },
 };

@@ -83,6 +83,9 @@ struct profile {
 	 */
 	char *(*remark)(const char *method, const json_t *params);
 
+	/* If set, Toyon's MCP server is offered under this name as well. */
+	const char *spare_server;
+
 	/* The value of its "mode" option under which it asks for everything. */
 	const char *asking_mode;
 

@@ -125,7 +125,10 @@ session_params(const char *earlier)
 
 	return json_pack("{s:s*, s:o, s:o, s:o*}", "sessionId", earlier, "cwd",
 	    json_text(hs.conversation->folder), "mcpServers",
-	    hs.can_mcp ? mcp_servers() : json_array(), "_meta",
+	    hs.can_mcp ?
+		mcp_servers(profile != NULL ? profile->spare_server : NULL) :
+		json_array(),
+	    "_meta",
 	    profile != NULL && profile->session_meta != NULL ?
 		profile->session_meta(&hs.conversation->launch) :
 		NULL);

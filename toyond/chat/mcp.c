@@ -63,13 +63,19 @@ mcp_forget_bearer(void)
 	sodium_memzero(bearer, sizeof(bearer));
 }
 
-json_t *
-mcp_servers(void)
+static json_t *
+server_named(const char *name)
 {
-	return json_pack("[{ss ss so s[{ss ss+}]}]", "type", "http", "name",
-	    MCP_SERVER, "url",
-	    json_sprintf("http://127.0.0.1:%d/mcp", home_port()), "headers",
-	    "name", "Authorization", "value", "Bearer ", bearer);
+	return json_pack("{ss ss so s[{ss ss+}]}", "type", "http", "name", name,
+	    "url", json_sprintf("http://127.0.0.1:%d/mcp", home_port()),
+	    "headers", "name", "Authorization", "value", "Bearer ", bearer);
+}
+
+json_t *
+mcp_servers(const char *spare)
+{
+	return json_pack("[o o*]", server_named(MCP_SERVER),
+	    spare != NULL ? server_named(spare) : NULL);
 }
 
 /* Takes the body, which may be NULL. */

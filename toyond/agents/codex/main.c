@@ -10,8 +10,10 @@
 
 #include "lib/fd.h"
 #include "lib/file.h"
+#include "lib/ipc/proto.h"
 #include "lib/json.h"
 #include "lib/log.h"
+#include "lib/strv.h"
 #include "lib/xmalloc.h"
 #include "toyond/agents/codex/filter.h"
 #include "toyond/agents/codex/refresh.h"
@@ -41,6 +43,17 @@ add_project_doc(json_t *params)
 	buf_free(&doc);
 }
 
+/* The adapter has left out whichever name the repository has taken. */
+static void
+keep_one_server(json_t *servers)
+{
+	if (json_object_get(servers, MCP_SERVER) != NULL)
+		json_object_del(servers, CODEX_SPARE_SERVER);
+	else if (json_object_get(servers, CODEX_SPARE_SERVER) != NULL)
+		json_object_set_new(servers, MCP_SERVER,
+		    json_pack("{sb}", "enabled", false));
+}
+
 static void
 amend_request(const char *method, json_t *params)
 {
@@ -57,6 +70,11 @@ amend_request(const char *method, json_t *params)
 	/* In a project that it does not trust, Codex leaves this unread. */
 	if (opens && getenv(CODEX_UNTRUSTED) != NULL)
 		add_project_doc(params);
+
+	if (opens)
+		keep_one_server(json_object_get(json_object_get(params,
+						    "config"),
+		    "mcp_servers"));
 
 	/* By now it has answered for its account, with a login that works. */
 	if (opens)
@@ -110,6 +128,7 @@ int
 main(int argc, char *argv[])
 {
 	const char *login = getenv(CODEX_LOGIN);
+	struct strv args = { 0 };
 	int ends[2];
 	pid_t pid;
 
@@ -117,6 +136,12 @@ main(int argc, char *argv[])
 	if (argc < 1 || login == NULL ||
 	    (argv[0] = getenv(CODEX_PROGRAM)) == NULL)
 		fatalx("only Codex's adapter runs this");
+	strv_extend(&args, (const char *const *)argv);
+
+	/* One that has first to renew its login starts without config.toml. */
+	strv_extend(&args,
+	    ARGV("-c", CODEX_NO_ANALYTICS, "-c", CODEX_NO_PLUGINS));
+
 	turn_to_refresh = refresh_await_turn(login);
 	if (fd_pipe(ends) == -1 || (pid = fork()) == -1)
 		fatal("cannot start");
@@ -127,6 +152,6 @@ main(int argc, char *argv[])
 		filter(ends[1]);
 	}
 	if (dup2(ends[0], STDIN_FILENO) != -1)
-		execv(argv[0], argv);
+		execv(args.v[0], args.v);
 	fatal("cannot run %s", argv[0]);
 }
