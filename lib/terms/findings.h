@@ -29,6 +29,14 @@
 #define SETTINGS_SHARED ARGV("toyon.json", ".toyon/settings.json")
 #define SETTINGS_LOCAL ARGV("toyon.local.json", ".toyon/settings.local.json")
 
+/* Where projects in Python list what only their developers need. */
+#define PYTHON_DEV_REQUIREMENTS                              \
+	ARGV("requirements-dev.txt", "dev-requirements.txt", \
+	    "requirements/dev.txt", "requirements/local.txt")
+
+/* The name under which the module that manage.py names is found. */
+#define DJANGO_SETTINGS "Django's settings"
+
 /* Of those that are copied. */
 #define FINDINGS_PATHS_MAX 1024
 

@@ -196,3 +196,44 @@ test("a worktree can be removed during its setup, and while it waits", async () 
 			.every((name) => !name.startsWith(busy.id)),
 	);
 });
+
+test("the agent is told of the check", async () => {
+	const repo = await settings({ check: "true the-check" });
+	const { id } = await m.ready(repo, "--agent", "scripted");
+
+	assert.match(
+		said(await turn(m, id, script({ notes: true }))),
+		/true the-check/,
+	);
+});
+
+test("Python's leavings are no changes, unless the project wants them", async () => {
+	const files = ".venv/pyvenv.cfg a/__pycache__/b.pyc kept.egg-info/c";
+	const repo = await m.project({
+		".gitignore": "!kept.egg-info/\n",
+		"toyon.json": {
+			setup: `for f in ${files}; do install -D /dev/null $f; done`,
+		},
+	});
+	const { id } = await m.ready(repo);
+
+	assert.deepEqual(
+		(await m.json("changes", id)).files.map(({ path }) => path),
+		["kept.egg-info/c"],
+	);
+});
+
+test("a guess migrates Django's SQLite, but no database that an env file names", async () => {
+	const files = {
+		".gitignore": "*.sqlite3\n",
+		"manage.py": 'setdefault(\n  "DJANGO_SETTINGS_MODULE", "site.settings")',
+		"site/settings.py": 'ENGINE = "django.db.backends.sqlite3"',
+	};
+	const env = { ".env": "DATABASE_URL=postgres://localhost/app\n" };
+
+	assert.match((await m.offer(await m.project(files))).text, /migrate/);
+	assert.doesNotMatch(
+		(await m.offer(await m.project(files, env))).text,
+		/migrate/,
+	);
+});

@@ -194,6 +194,29 @@ the_common_stacks_are_guessed(void **state)
 		{ { "manage.py", "", "requirements.txt", "Django",
 		      "package.json", VITE },
 		    "'web': '.venv/bin/python3 manage.py runserver $PORT'" },
+		{ { "manage.py", "", DJANGO_SETTINGS, "backends.sqlite3",
+		      ".gitignore", "*.sqlite3" },
+		    "['python3 manage.py migrate'], 'run': {'web': 'python3 "
+		    "manage.py runserver $PORT'}, 'env': {}, 'check': 'python3 "
+		    "manage.py test'" },
+		{ { "manage.py", "", DJANGO_SETTINGS, "backends.sqlite3" },
+		    "'setup': []" },
+		{ { "manage.py", "", DJANGO_SETTINGS,
+		      "backends.postgresql 127.0.0.1", ".gitignore",
+		      "*.sqlite3" },
+		    "[], 'run': {'web': 'python3 manage.py runserver "
+		    "127.0.0.1:$PORT'}, 'env': {}, 'check': null" },
+		{ { "requirements.txt", "", "requirements-dev.txt", "pytest",
+		      "tests", "" },
+		    "-r requirements.txt -r requirements-dev.txt'], 'run': {}, "
+		    "'env': {}, 'check': '.venv/bin/python3 -m pytest'" },
+		{ { "pyproject.toml", "[project]\n[tool.pytest]" },
+		    "install -e . pytest'" },
+		{ { ".flaskenv", "FLASK_APP=a.py", "app.py", "Flask()" },
+		    "-m flask run" },
+		{ { "Makefile", "all:\ncheck: all\n" },
+		    "'check': 'make check'" },
+		{ { "Makefile", "unittest:\n" }, "'check': null" },
 		{ { "app.py", "app = Flask(__name__)", "uv.lock", "" },
 		    "['uv sync'], 'run': {'web': 'uv run python3 -m flask "
 		    "--app app run" },

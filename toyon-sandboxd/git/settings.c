@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include "lib/terms/home.h"
+#include "lib/text.h"
 #include "lib/xmalloc.h"
 #include "toyon-sandboxd/git/config.h"
 #include "toyon-sandboxd/git/disk.h"
@@ -93,11 +94,15 @@ user_file(const struct worktree *w, const struct setting *user, const char *key,
 		xasprintf("%s/%s", w->spec->root, path));
 }
 
+/* A guessed setup makes these.  They come first, so any other pattern wins. */
+#define PYTHON_LEAVINGS ".venv/\n__pycache__/\n*.egg-info/\n"
+
 static void
 write_patterns(const struct worktree *w, const struct setting *user)
 {
 	const char *gitdir = w->spec->gitdir;
-	const char *global = user_file(w, user, "core.excludesfile", "ignore");
+	const char *global = xasprintf("%s%s", PYTHON_LEAVINGS,
+	    text_after_bom(user_file(w, user, "core.excludesfile", "ignore")));
 	const char *local = disk_read(xasprintf("%s/info/exclude", gitdir));
 	const char *copied = disk_read(worktree_path(w, "copied"));
 

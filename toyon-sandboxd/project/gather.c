@@ -2,6 +2,7 @@
  */
 
 #include <errno.h>
+#include <stdio.h>
 #include <string.h>
 
 #include "lib/file.h"
@@ -25,13 +26,13 @@ static const char *const texts[] = { "toyon.json", "toyon.local.json",
 	".venv/pyvenv.cfg", "app.py", "main.py", "server.py", "app/main.py",
 	"app/__init__.py", "src/main.py", "go.mod", "main.go",
 	"cmd/server/main.go", "cmd/web/main.go", "cmd/api/main.go",
-	"Cargo.toml" };
+	"Cargo.toml", "GNUmakefile", "Makefile", ".flaskenv", ".gitignore" };
 
 static const char *const signs[] = { "package-lock.json", "pnpm-lock.yaml",
 	"pnpm-workspace.yaml", "yarn.lock", "bun.lock", "bun.lockb",
 	"manage.py", "uv.lock", "poetry.lock", "Pipfile", "venv/pyvenv.cfg",
 	"Gemfile", "bin/rails", "config/application.rb", "src/main.rs",
-	"index.html", "public/index.html" };
+	"index.html", "public/index.html", "pytest.ini", "tests" };
 
 static void
 add_file(struct strv *found, const char *root, const char *name)
@@ -69,6 +70,29 @@ add_members(struct strv *found, const char *root, const char *folder)
 }
 
 static void
+add_python(struct strv *found, const char *root)
+{
+	const char *named = strstr(disk_read(xasprintf("%s/manage.py", root)),
+	    "DJANGO_SETTINGS_MODULE");
+	struct buf text = { 0 };
+	char module[128];
+
+	for (const char *const *name = PYTHON_DEV_REQUIREMENTS; *name != NULL;
+	     name++)
+		add_file(found, root, *name);
+
+	if (named == NULL ||
+	    sscanf(named, "%*[A-Z_]%*[\"', \n]%127[A-Za-z0-9_.]", module) != 1)
+		return;
+	for (char *dot = module; (dot = strchr(dot, '.')) != NULL;)
+		*dot = '/';
+	if (file_read(xasprintf("%s/%s.py", root, module), &text, FILE_MAX) ==
+	    0)
+		findings_add(found, FOUND_FILE, DJANGO_SETTINGS,
+		    buf_str(&text));
+}
+
+static void
 confine(void)
 {
 	git_clean_environment();
@@ -88,6 +112,7 @@ job_settings(const struct spec *spec, const struct strv *args)
 	for (size_t i = 0; i < nitems(signs); i++)
 		if (disk_has(spec->root, signs[i]))
 			findings_add(&found, FOUND_FILE, signs[i], "");
+	add_python(&found, spec->root);
 	add_members(&found, spec->root, "apps");
 	add_members(&found, spec->root, "packages");
 

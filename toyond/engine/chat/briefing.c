@@ -22,6 +22,16 @@ about_git(const struct worktree *w, struct buf *text)
 }
 
 static void
+about_check(const struct worktree *w, struct buf *text)
+{
+	if (w->project->settings.check != NULL)
+		buf_addf(text,
+		    "The work can land only if this passes, and Toyon runs it "
+		    "after your turn: %s\n",
+		    w->project->settings.check);
+}
+
+static void
 about_plan(const struct worktree *w, struct buf *text)
 {
 	if (w->mode == MODE_PLAN)
@@ -34,6 +44,7 @@ about_plan(const struct worktree *w, struct buf *text)
 /* Each adds whole lines, or nothing. */
 static void (*const topics[])(const struct worktree *, struct buf *) = {
 	about_git,
+	about_check,
 	about_plan,
 };
 

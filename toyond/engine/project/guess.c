@@ -15,7 +15,9 @@
 bool
 guess_has(const struct guess *g, const char *name)
 {
-	return findings_get(g->found, FOUND_FILE, name) != NULL;
+	/* PowerShell saves as UTF-16, which pip reads and we do not. */
+	return findings_get(g->found, FOUND_FILE, name) != NULL ||
+	    findings_get(g->found, FOUND_FAULT, name) != NULL;
 }
 
 const char *
@@ -28,8 +30,8 @@ guess_text(const struct guess *g, const char *name)
 	return text_starts(text, "\xef\xbb\xbf") ? text + 3 : text;
 }
 
-static bool
-mentions(const struct guess *g, const char *name, const char *words)
+bool
+guess_mentions(const struct guess *g, const char *name, const char *words)
 {
 	return strcasestr(guess_text(g, name), words) != NULL;
 }
@@ -53,88 +55,6 @@ guess_check(struct guess *g, const char *prefix, const char *command)
 {
 	if (g->check == NULL)
 		g->check = xasprintf("%s%s", prefix, command);
-}
-
-static const char *
-guess_venv(struct guess *g)
-{
-	bool dotted = guess_has(g, ".venv/pyvenv.cfg") ||
-	    !guess_has(g, "venv/pyvenv.cfg");
-	const char *pip = dotted ? ".venv/bin/python3 -m pip" :
-				   "venv/bin/python3 -m pip";
-	bool listed = guess_has(g, "requirements.txt");
-
-	/* One that uv made has no pip. */
-	if (mentions(g, ".venv/pyvenv.cfg", "\nuv = "))
-		pip = "uv pip";
-
-	if (listed || mentions(g, "pyproject.toml", "[project]")) {
-		guess_set_up(g, "",
-		    dotted ? "test -d .venv || python3 -m venv .venv" :
-			     "test -d venv || python3 -m venv venv");
-		guess_set_up(g, pip,
-		    listed ? " install -r requirements.txt" : " install -e .");
-	} else if (dotted && !guess_has(g, ".venv/pyvenv.cfg"))
-		return "";
-
-	g->activate = dotted ? ". .venv/bin/activate && " :
-			       ". venv/bin/activate && ";
-	return dotted ? ".venv/bin/" : "venv/bin/";
-}
-
-/* Returns what goes before "python3".  The home is gone at each stop. */
-static const char *
-guess_python_install(struct guess *g)
-{
-	if (guess_has(g, "uv.lock")) {
-		guess_set_up(g, "", "uv sync");
-		return g->activate = "uv run ";
-	}
-	if (guess_has(g, "poetry.lock") ||
-	    mentions(g, "pyproject.toml", "[tool.poetry")) {
-		json_object_set_new(g->env, "POETRY_VIRTUALENVS_IN_PROJECT",
-		    json_string("true"));
-		guess_set_up(g, "", "poetry install");
-		return g->activate = "poetry run ";
-	}
-	if (guess_has(g, "Pipfile")) {
-		json_object_set_new(g->env, "PIPENV_VENV_IN_PROJECT",
-		    json_string("1"));
-		guess_set_up(g, "", "pipenv install --dev");
-		return g->activate = "pipenv run ";
-	}
-	return guess_venv(g);
-}
-
-static void
-guess_python(struct guess *g)
-{
-	static const char *const modules[][2] = { { "main.py", "main" },
-		{ "app.py", "app" }, { "server.py", "server" },
-		{ "app/main.py", "app.main" }, { "app/__init__.py", "app" },
-		{ "src/main.py", "src.main" } };
-	const char *prefix = guess_python_install(g);
-	char *command = NULL;
-
-	if (guess_has(g, "manage.py")) {
-		guess_serve(g, prefix, "python3 manage.py runserver $PORT");
-		return;
-	}
-	for (size_t i = 0; i < nitems(modules) && command == NULL; i++)
-		if (mentions(g, modules[i][0], "FastAPI("))
-			command = xasprintf("python3 -m uvicorn %s:app "
-					    "--reload --port $PORT",
-			    modules[i][1]);
-		else if (mentions(g, modules[i][0], "Flask("))
-			command = xasprintf("python3 -m flask --app %s run "
-					    "--debug --port $PORT",
-			    modules[i][1]);
-	if (command != NULL)
-		guess_serve(g, prefix, command);
-	free(command);
-
-	if (mentions(g, "pyproject.toml", "[tool.pytest"))
-		guess_check(g, prefix, "python3 -m pytest");
 }
 
 static void
@@ -166,7 +86,7 @@ guess_go(struct guess *g)
 		for (const char *const *sign = ARGV("net/http", "Listen",
 			 "gin-gonic", "labstack/echo", "PORT\"");
 		     *sign != NULL; sign++)
-			if (mentions(g, programs[i][0], *sign))
+			if (guess_mentions(g, programs[i][0], *sign))
 				guess_serve(g, "go run ", programs[i][1]);
 }
 
@@ -183,8 +103,23 @@ guess_cargo(struct guess *g)
 		     "\nsalvo", "\ntide", "\ntiny_http");
 	     *crate != NULL; crate++)
 		if (guess_has(g, "src/main.rs") &&
-		    mentions(g, "Cargo.toml", *crate))
+		    guess_mentions(g, "Cargo.toml", *crate))
 			guess_serve(g, "", "cargo run");
+}
+
+/* Of these files, make reads the first. */
+static void
+guess_make(struct guess *g)
+{
+	char *rules = xasprintf("\n%s",
+	    guess_text(g,
+		guess_has(g, "GNUmakefile") ? "GNUmakefile" : "Makefile"));
+
+	if (strstr(rules, "\ntest:") != NULL)
+		guess_check(g, "make ", "test");
+	if (strstr(rules, "\ncheck:") != NULL)
+		guess_check(g, "make ", "check");
+	free(rules);
 }
 
 static void
@@ -242,6 +177,7 @@ guess_settings(const struct strv *found)
 	guess_go(&g);
 	guess_node(&g);
 	guess_cargo(&g);
+	guess_make(&g);
 	guess_other_servers(&g);
 	if (g.lint != NULL)
 		guess_check(&g, "", g.lint);

@@ -23,11 +23,14 @@ bool guess_has(const struct guess *, const char *file);
 /* Empty if there is no such file. */
 const char *guess_text(const struct guess *, const char *file);
 
+bool guess_mentions(const struct guess *, const char *file, const char *words);
+
 /* Each command is the two strings, joined. */
 void guess_set_up(struct guess *, const char *prefix, const char *command);
 void guess_serve(struct guess *, const char *prefix, const char *command);
 void guess_check(struct guess *, const char *prefix, const char *command);
 
 void guess_node(struct guess *);
+void guess_python(struct guess *);
 
 #endif
