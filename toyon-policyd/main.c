@@ -23,7 +23,8 @@ static struct chan *engine;
 static const struct source *sources;
 static struct event *settling;
 
-/* Each folder as it was just before it was unveiled; zeros if there was none.
+/*
+ * Each folder as it was just before it was unveiled; zeros if there was none.
  */
 static struct stat unveiled[SOURCES_MAX];
 
@@ -123,8 +124,7 @@ main(void)
 	settling = loop_timer(settled, NULL);
 	if (changes_watch(sources, changed) == -1)
 		log_warn("a changed policy will be seen only at the next "
-			 "request, "
-			 "as its folder cannot be watched");
+			 "request, as its folder cannot be watched");
 
 	for (size_t i = 0; sources[i].folder != NULL; i++) {
 		unveiled[i] = folder_now(&sources[i]);

@@ -94,7 +94,8 @@ readable(int fd, short what, void *arg)
 		compare(event.udata);
 }
 
-/* Takes the folder that is at the path now.  Closing the last ends its watch.
+/*
+ * Takes the folder that is at the path now.  Closing the last ends its watch.
  */
 static int
 watch(struct interest *i)

@@ -30,7 +30,8 @@ void spawn_init(void);
  */
 struct spawn *spawn(const struct spawn_plan *, int *sock);
 
-/* Signals the child's process group, unless signal is 0; kills it if it stays.
+/*
+ * Signals the child's process group, unless signal is 0; kills it if it stays.
  */
 void spawn_end(struct spawn *, int signal);
 

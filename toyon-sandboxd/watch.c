@@ -70,7 +70,8 @@ branch_changed(void *arg, const char *name, bool created)
 		report(arg);
 }
 
-/* Where HEAD's lock would pass unseen, the folders of the branch are watched.
+/*
+ * Where HEAD's lock would pass unseen, the folders of the branch are watched.
  */
 static void
 watch_branch(struct site *site)

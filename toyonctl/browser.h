@@ -12,7 +12,8 @@
 /* Returns whether a browser came for the link. */
 bool browser_open(const char *link);
 
-/* The system's program for links, or NULL if there is no desktop to show one.
+/*
+ * The system's program for links, or NULL if there is no desktop to show one.
  */
 const char *browser_opener(void);
 

@@ -123,7 +123,8 @@ offer_for(const char *name)
 		puts(FILES);
 }
 
-/* A name in capitals stands for anything; else it is words with bars between.
+/*
+ * A name in capitals stands for anything; else it is words with bars between.
  */
 static places
 follow_word(const char *word, places from)

@@ -19,8 +19,7 @@ confirm(const struct args *args, const char *question)
 		return;
 	if (!isatty(STDIN_FILENO))
 		fatalx("nothing was removed, as there is no terminal to ask "
-		       "at; "
-		       "add --yes to go ahead");
+		       "at; add --yes to go ahead");
 
 	fprintf(stderr, "%s [y/N] ", question);
 	if (fgets(answer, sizeof(answer), stdin) == NULL ||

@@ -93,7 +93,8 @@ manager_find(void)
 	if (system_unit() != NULL)
 		return MANAGER_SYSTEM;
 
-	/* With no file of the user's, it is the package's unit that is wanted.
+	/*
+	 * With no file of the user's, it is the package's unit that is wanted.
 	 */
 	file = manager_file();
 	ours = access(file, F_OK) == 0 ?

@@ -208,8 +208,7 @@ remove_home(struct removal *r)
 	/* A record that is left is of a worktree whose work was not seen to. */
 	if (rmdir(path) == -1 && errno != ENOENT)
 		fatalx("%s stays, as %s still has records; see toyonctl "
-		       "doctor, "
-		       "then run this again",
+		       "doctor, then run this again",
 		    home_dir(), path);
 	keep_unrecorded(r);
 	for (size_t i = 0; i < nitems(own); i++) {

@@ -19,7 +19,8 @@ union control {
 	char bytes[CMSG_SPACE(sizeof(int))];
 };
 
-/* EMSGSIZE is how macOS says that a descriptor does not fit in the buffer yet.
+/*
+ * EMSGSIZE is how macOS says that a descriptor does not fit in the buffer yet.
  */
 static enum msg_io
 io_failure(void)

@@ -1,4 +1,5 @@
-/* The half of confinement that filters system calls.  Use lib/system/confine.h.
+/*
+ * The half of confinement that filters system calls.  Use lib/system/confine.h.
  */
 
 #ifndef LIB_CONFINE_CALLS_H

@@ -23,7 +23,8 @@ pid_t process_fork(int signal);
 /* Makes orphans among the descendants this process's children, if it can. */
 void process_adopt_orphans(void);
 
-/* Where it cannot: kills the rest of the session that it leads, after a grace.
+/*
+ * Where it cannot: kills the rest of the session that it leads, after a grace.
  */
 void process_end_orphans(unsigned grace_ms);
 

@@ -85,7 +85,8 @@ process_forbid_tracing(void)
 		fatal("cannot forbid tracing");
 }
 
-/* A child that has exited cannot be watched, so the queue is set off by hand.
+/*
+ * A child that has exited cannot be watched, so the queue is set off by hand.
  */
 int
 process_watch(pid_t pid)

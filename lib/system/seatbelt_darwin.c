@@ -8,7 +8,8 @@
 #include "lib/log.h"
 #include "lib/system/seatbelt.h"
 
-/* libSystem exports these, and browsers rest on them, but no header has them.
+/*
+ * libSystem exports these, and browsers rest on them, but no header has them.
  */
 #define FILTER_NONE 0
 #define FILTER_GLOBAL_NAME 2

@@ -70,8 +70,7 @@ home_port(void)
 		    text);
 	if (port == 80)
 		fatalx("TOYON_PORT cannot be 80; Toyon takes that port as "
-		       "well, "
-		       "where it is permitted to");
+		       "well, where it is permitted to");
 	return port;
 }
 

@@ -27,7 +27,8 @@ char *host_rule_clean(const char *text, const char **why);
 /* The clean rule that opens just this URL's host and port, or NULL. */
 char *host_rule_of_url(const char *url);
 
-/* The host or pattern of a clean rule, for the caller to free.  No port is 0.
+/*
+ * The host or pattern of a clean rule, for the caller to free.  No port is 0.
  */
 char *host_rule_split(const char *rule, unsigned *port);
 

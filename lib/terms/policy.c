@@ -1,4 +1,5 @@
-/* The managed policy: its keys, what they may be set to, and what they allow.
+/*
+ * The managed policy: its keys, what they may be set to, and what they allow.
  */
 
 #include <stdlib.h>

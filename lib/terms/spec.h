@@ -19,7 +19,8 @@ struct spec {
 	char *branch;  /* both without refs/heads/ */
 	char *base;
 
-	/* Other projects' folders.  A change waits for a sandbox's next start.
+	/*
+	 * Other projects' folders.  A change waits for a sandbox's next start.
 	 */
 	struct strv others;
 
@@ -35,7 +36,8 @@ struct spec {
 	bool no_login;	      /* it is not shown logins/A */
 	bool planning;	      /* it may not write the worktree, nor by a rule */
 
-	/* For setup's alone: registries' host rules, and $NAMEs of variables.
+	/*
+	 * For setup's alone: registries' host rules, and $NAMEs of variables.
 	 */
 	struct strv tokens;
 
@@ -49,7 +51,8 @@ void spec_put(struct msg *, const struct spec *);
 /* Marks the message bad if an id or a path is unfit.  Free it in any case. */
 void spec_get(struct msg *, struct spec *);
 
-/* Enough of git's rules to keep a name from being an option or leaving refs/.
+/*
+ * Enough of git's rules to keep a name from being an option or leaving refs/.
  */
 bool spec_is_branch(const char *);
 

@@ -86,7 +86,8 @@ check_verdict(const struct nlmsghdr *verdict, void *judged)
 	    (*(bool *)judged ? NET_MARK_ALLOWED : NET_MARK_REFUSED));
 }
 
-/* The kernel wraps the packet.  It gets a verdict, and passes only if judged.
+/*
+ * The kernel wraps the packet.  It gets a verdict, and passes only if judged.
  */
 FUZZ(packet)
 {

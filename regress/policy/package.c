@@ -1,4 +1,5 @@
-/* Linked in place of the engine's, this makes a build that has a name on npm.
+/*
+ * Linked in place of the engine's, this makes a build that has a name on npm.
  */
 
 #include "toyond/engine/machine/package.h"

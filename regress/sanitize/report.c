@@ -81,7 +81,8 @@ __wrap_process_reset_signals(void)
 	sigaction(SIGSEGV, &ours, NULL);
 }
 
-/* For planted.mjs: a message with "fault in NAME" causes one in that process.
+/*
+ * For planted.mjs: a message with "fault in NAME" causes one in that process.
  */
 enum msg_io
 __wrap_msg_read(int sock, struct msg *m)

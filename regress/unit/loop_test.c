@@ -1,4 +1,5 @@
-/* Which of the descriptors that a worker may hand over the loop can wait for.
+/*
+ * Which of the descriptors that a worker may hand over the loop can wait for.
  */
 
 #include <fcntl.h>

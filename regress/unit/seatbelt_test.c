@@ -181,7 +181,8 @@ the_home_and_toyons_own_are_hidden(void **state)
 	    { false, READ, TOYON "logins/a1/auth.json" });
 }
 
-/* Here "~/z" stands for a spelling that the disk takes for the other folders.
+/*
+ * Here "~/z" stands for a spelling that the disk takes for the other folders.
  */
 static void
 toyons_folder_and_the_shared_git_overrule_every_rule(void **state)

@@ -119,8 +119,7 @@ early_obstacle(const struct worktree *w, const struct git *checkout,
 	refuse_during_rebase(w);
 	if (folder != NULL && path_within(folder, home_path("worktrees")))
 		job_fail("%s is checked out in %s, where an agent works; "
-			 "switch "
-			 "that folder back to its own branch",
+			 "switch that folder back to its own branch",
 		    w->spec->base, folder);
 	if (folder != NULL)
 		why = find_in_the_way(checkout, from, to);

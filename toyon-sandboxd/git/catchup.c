@@ -77,7 +77,8 @@ job_catch_up(const struct spec *spec, const struct strv *args)
 		job_done(ARGV("current", base), -1);
 	require_clear_way(w, tip, base);
 
-	/* Git would merge past an edit that it overlooks, and leave it stale.
+	/*
+	 * Git would merge past an edit that it overlooks, and leave it stale.
 	 */
 	overlooked_heed(w, &w->bulk);
 

@@ -8,7 +8,8 @@
 /* Hands in what has moved since the last time.  Returns whether any had. */
 bool handin_refs(struct worktree *);
 
-/* Keeps these commits and their history from git gc while the worktree lasts.
+/*
+ * Keeps these commits and their history from git gc while the worktree lasts.
  */
 void handin_keep(const struct worktree *, const char *const *commits);
 

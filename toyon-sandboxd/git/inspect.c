@@ -73,7 +73,8 @@ folder_to_ask(const char *path)
 	return resolve(root);
 }
 
-/* One run of git gives both.  Of its lines, only the second may hold newlines.
+/*
+ * One run of git gives both.  Of its lines, only the second may hold newlines.
  */
 static const char *
 find_root(const char *folder, const char **gitdir)

@@ -57,9 +57,8 @@ char *
 intact_project_gone(const char *root)
 {
 	return xasprintf("the repository at %s has gone.  If it was moved, "
-			 "open "
-			 "it at its new place, and its worktrees follow; if "
-			 "not, toyonctl close %s puts them away",
+			 "open it at its new place, and its worktrees follow; "
+			 "if not, toyonctl close %s puts them away",
 	    root, text_quoted(root));
 }
 

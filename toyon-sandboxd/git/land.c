@@ -243,13 +243,11 @@ aim_at_review(struct landing *l)
 	if (!git_contains(&w->shared, l->join.work, l->seen) &&
 	    !same(l->seen, git_commit(&w->shared, worktree_ref(w, "pushed"))))
 		job_fail("%s on %s has commits that the worktree lacks; run "
-			 "git "
-			 "merge %s in its sandbox, then land again",
+			 "git merge %s in its sandbox, then land again",
 		    w->spec->branch, l->remote.name, l->seen);
 	if (!git_contains(&w->shared, l->join.onto, l->from))
 		job_progress("%s has unpushed commits; any that the work has "
-			     "go "
-			     "with it.",
+			     "go with it.",
 		    w->spec->base);
 }
 

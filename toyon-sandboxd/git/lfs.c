@@ -36,7 +36,8 @@ static void
 find_pointers(const struct git *git, const char *commit, const char *known,
     const char *remotes, struct strv *hashes)
 {
-	/* A pointer is under 1024 bytes.  With no known, the list ends early.
+	/*
+	 * A pointer is under 1024 bytes.  With no known, the list ends early.
 	 */
 	struct buf ids = git_pipe(git, NULL, "rev-list", "--objects",
 	    "--no-object-names", "--filter=object:type=blob",

@@ -23,7 +23,8 @@
 #include "toyon-sandboxd/jobs/job.h"
 #include "toyon-sandboxd/walls/look.h"
 
-/* An editor's library is no git process, but holds a lock for less than this.
+/*
+ * An editor's library is no git process, but holds a lock for less than this.
  */
 #define STANDING_MS 1000
 
@@ -210,7 +211,8 @@ locks_folder(void)
 	return path;
 }
 
-/* On a full disk there is no record, so that removing a worktree still works.
+/*
+ * On a full disk there is no record, so that removing a worktree still works.
  */
 void
 locks_begin(const char *git_dir, bool lengthy)

@@ -44,7 +44,8 @@ void locks_clear_private(const char *id);
  */
 bool locks_git_runs(int64_t youngest, int64_t oldest);
 
-/* Whether any process has the file open for writing, as libgit2 has its locks.
+/*
+ * Whether any process has the file open for writing, as libgit2 has its locks.
  */
 bool locks_is_open(int folder, const char *name);
 

@@ -148,7 +148,8 @@ method_squash(const struct worktree *w, const struct joining *j)
 	    hooks_commit_msg(w, message), strv_list(&commits)[0]);
 }
 
-/* What git cherry-pick would give: the stand-in forks at the commit's parent.
+/*
+ * What git cherry-pick would give: the stand-in forks at the commit's parent.
  */
 static struct merge
 pick(const struct worktree *w, const char *tree, const char *commit)

@@ -141,9 +141,8 @@ find_module(const struct worktree *w, const char *path)
 		if (strcmp(lines.v[i], path) == 0)
 			return module_at(w, path, lines.v[i + 1]);
 	job_fail("%s is a repository of its own that %s has no clone of, so "
-		 "its "
-		 "files would not land; make them plain files (git rm --cached "
-		 "it, and remove its .git), or merge %s yourself",
+		 "its files would not land; make them plain files (git rm "
+		 "--cached it, and remove its .git), or merge %s yourself",
 	    path + 1, w->spec->root, w->spec->branch);
 }
 

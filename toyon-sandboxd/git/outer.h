@@ -15,7 +15,8 @@ void outer_create(const struct worktree *);
  */
 bool outer_move(const struct worktree *, const char *from, const char *to);
 
-/* Brings the index along, if a job was killed when only the branch had moved.
+/*
+ * Brings the index along, if a job was killed when only the branch had moved.
  */
 void outer_finish_move(const struct worktree *);
 

@@ -105,8 +105,7 @@ remote_tip(const struct worktree *w, const struct remote *r, const char *ref)
 		    NULL);
 	if (why != NULL)
 		job_fail("cannot read %s, and Toyon answers no prompt; see "
-			 "that "
-			 "git fetch works without one: %s",
+			 "that git fetch works without one: %s",
 		    r->name, why);
 	return tip;
 }

@@ -197,7 +197,8 @@ job_remove(const struct spec *spec, const struct strv *args)
 	worktree_lock(w);
 	worktree_confine(w, path_parent(w->folder));
 
-	/* A refusal stops nothing, and what ran may have written until the end.
+	/*
+	 * A refusal stops nothing, and what ran may have written until the end.
 	 */
 	if (!force) {
 		require_all_landed(w);

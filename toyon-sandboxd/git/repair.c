@@ -153,9 +153,8 @@ remake(struct worktree *w)
 	sync_worktree(w);
 	strv_add(&w->notes,
 	    "The worktree's git directory had gone, and was made again from "
-	    "its "
-	    "branch. The files are as they were; stashes, and what was staged, "
-	    "are not known any more.");
+	    "its branch. The files are as they were; stashes, and what was "
+	    "staged, are not known any more.");
 }
 
 bool

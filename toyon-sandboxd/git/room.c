@@ -59,9 +59,8 @@ room_require(const struct worktree *w, const char *folder, const char *from,
 	if ((disk.f_blocks > 0 && disk.f_bavail * disk.f_frsize < need.bytes) ||
 	    (disk.f_files > 0 && disk.f_favail < need.inodes))
 		job_fail("no file was changed, as the disk that holds %s is "
-			 "too "
-			 "full for %llu KB in %llu files; make room there, and "
-			 "try again",
+			 "too full for %llu KB in %llu files; make room there, "
+			 "and try again",
 		    folder, (unsigned long long)need.bytes / KB,
 		    (unsigned long long)need.inodes);
 }

@@ -5,7 +5,8 @@
 
 #include "toyon-sandboxd/git/worktree.h"
 
-/* Fails the job unless the folder's files can go from one commit to the other.
+/*
+ * Fails the job unless the folder's files can go from one commit to the other.
  */
 void room_require(const struct worktree *, const char *folder, const char *from,
     const char *to);

@@ -20,7 +20,8 @@
  */
 void settings_refresh(const struct worktree *);
 
-/* Whether git would check files out as it did.  The config must have been read.
+/*
+ * Whether git would check files out as it did.  The config must have been read.
  */
 bool settings_same_checkout(const struct worktree *);
 

@@ -87,7 +87,8 @@ take(const struct worktree *w, const char *on_errors)
 		    ARGV("cp", "-p", xasprintf("%s/index", w->private_dir),
 			git.index));
 
-	/* What the user would refuse to commit must still be shown and saved.
+	/*
+	 * What the user would refuse to commit must still be shown and saved.
 	 */
 	add_work(w, &git,
 	    ARGV(WHOLE, "-c", "core.safecrlf=false", "add", on_errors));

@@ -20,7 +20,8 @@ const char *snapshot_keep(const struct worktree *, const char *ref);
 /* Stages every change in the private index, but those to protected paths. */
 void snapshot_add_work(const struct worktree *);
 
-/* Stages those in the user's checkout, but for edits that the user has hidden.
+/*
+ * Stages those in the user's checkout, but for edits that the user has hidden.
  */
 void snapshot_add_checkout(const struct git *);
 

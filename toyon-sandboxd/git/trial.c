@@ -52,7 +52,8 @@ trial_check(const struct worktree *w, const char *commit, const char *line,
 	trial.private_dir = worktree_path(&trial, "git");
 	trial.inner.sandbox = trial.bulk.sandbox = SANDBOX_TRIAL;
 
-	/* With no mount to put it at the worktree's path, it is used in place.
+	/*
+	 * With no mount to put it at the worktree's path, it is used in place.
 	 */
 	if (!PLATFORM_HAS_NAMESPACES)
 		trial.files = trial.inner.folder = trial.bulk.folder =

@@ -112,6 +112,5 @@ doctor_bounds(struct strv *rows)
 	else
 		doctor_row(rows, memory, true,
 		    "none, but sandboxes are ended first if it runs out; a "
-		    "bound "
-		    "takes a cgroup, and " FOR_A_CGROUP);
+		    "bound takes a cgroup, and " FOR_A_CGROUP);
 }

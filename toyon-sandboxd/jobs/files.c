@@ -135,7 +135,8 @@ job_files(const struct spec *spec, const struct strv *args)
 	const char *line, *last = "";
 	json_t *page = json_array();
 
-	/* A line is a letter, a space and a path.  R repeats one that is gone.
+	/*
+	 * A line is a letter, a space and a path.  R repeats one that is gone.
 	 */
 	for (size_t at = 0; (line = git_field(&out, &at)) != NULL;) {
 		const char *path = line + strnlen(line, strlen("H "));

@@ -56,8 +56,7 @@ job_latest(const struct spec *spec, const struct strv *args)
 			 "not on the PATH");
 	if (code != 0)
 		job_fail("cannot check for updates; check the network and "
-			 "npm's "
-			 "registry. npm said: %.*s",
+			 "npm's registry. npm said: %.*s",
 		    (int)strcspn(buf_str(&npm.err), "\n"), buf_str(&npm.err));
 	if (!version_is_valid(buf_str(&npm.out)))
 		job_fail("cannot check for updates: npm's registry gave no "

@@ -86,8 +86,7 @@ add_code(struct strv *found, const char *path, const char *id)
 
 	if (++count > CODE_MAX)
 		job_fail("the repository has more than %d hooks and plugins "
-			 "for "
-			 "agents, which is too many to show; remove some",
+			 "for agents, which is too many to show; remove some",
 		    CODE_MAX);
 	findings_add(found, FOUND_PLUGIN, path, xstrndup(id, ID_SHOWN));
 }

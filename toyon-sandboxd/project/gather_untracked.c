@@ -29,7 +29,8 @@
 static const char *const env_names[] = { ".env", ".env.*", ".dev.vars",
 	".flaskenv", NULL };
 
-/* Never build output: a copied target/ has cargo run the main checkout's code.
+/*
+ * Never build output: a copied target/ has cargo run the main checkout's code.
  */
 static const char *const dependency_names[] = { "node_modules", ".venv", "venv",
 	NULL };

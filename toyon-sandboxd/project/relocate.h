@@ -17,7 +17,8 @@ struct relocation {
 /* Whether a file may hold such names, by its name and its folder's. */
 bool relocate_concerns(const char *parent, const char *name);
 
-/* The text of that file, or a link's target, as it must be.  The caller frees.
+/*
+ * The text of that file, or a link's target, as it must be.  The caller frees.
  */
 char *relocate_text(const struct relocation *, const char *name,
     const char *text);

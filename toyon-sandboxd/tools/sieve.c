@@ -134,7 +134,8 @@ has_table(const char *value)
 static bool add_setting(const struct reader *, struct buf *out,
     const char *section, const char *setting, unsigned depth);
 
-/* For { key = value, ... }, or a list of those.  Returns whether any is left.
+/*
+ * For { key = value, ... }, or a list of those.  Returns whether any is left.
  */
 static bool
 add_table(const struct reader *reader, struct buf *out, const char *section,

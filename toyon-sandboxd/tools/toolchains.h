@@ -11,7 +11,8 @@ struct toolchains {
 	struct strv bins;  /* what a shell's startup file would put on PATH */
 };
 
-/* Shows each known toolchain in its known place.  The caller frees the lists.
+/*
+ * Shows each known toolchain in its known place.  The caller frees the lists.
  */
 void toolchains_show_known(struct toolchains *);
 

@@ -13,7 +13,8 @@ struct bounds {
 /* From the machine's size and the environment.  A bad variable is fatal. */
 struct bounds bounds_choose(void);
 
-/* Whether RLIMIT_NPROC counts a sandbox's tasks apart from the user's others.
+/*
+ * Whether RLIMIT_NPROC counts a sandbox's tasks apart from the user's others.
  */
 bool bounds_counted_apart(void);
 

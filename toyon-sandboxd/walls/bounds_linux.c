@@ -161,7 +161,8 @@ vacate(const char *top)
 	return empty;
 }
 
-/* With cpu, a sandbox's thousand processes weigh as much as the daemon's few.
+/*
+ * With cpu, a sandbox's thousand processes weigh as much as the daemon's few.
  */
 static bool
 share_out(const char *top)

@@ -205,7 +205,8 @@ link_gitfile(const struct boundary *b, const struct row *row)
 	free(link);
 }
 
-/* It is filled under a name that no sandbox can write, and then put in place.
+/*
+ * It is filled under a name that no sandbox can write, and then put in place.
  */
 void
 bypath_furnish(const struct boundary *b, const char *stand_in)

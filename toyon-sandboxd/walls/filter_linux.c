@@ -98,7 +98,8 @@ filter_write(int fd)
 		    SCMP_SYS(ioctl), 1,
 		    SCMP_A1(SCMP_CMP_MASKED_EQ, UINT32_MAX, requests[i])));
 
-	/* A limit on its processor time would have the kernel kill process 1.
+	/*
+	 * A limit on its processor time would have the kernel kill process 1.
 	 */
 	check(seccomp_rule_add(filter, SCMP_ACT_ERRNO(EPERM),
 	    SCMP_SYS(prlimit64), 2, SCMP_A0(SCMP_CMP_MASKED_EQ, UINT32_MAX, 1),

@@ -10,7 +10,8 @@ enum {
 
 /* Unless they say otherwise, these return a descriptor or -1 with errno set. */
 
-/* Opens a path as a place.  A link on the way is ELOOP; one at the end stays.
+/*
+ * Opens a path as a place.  A link on the way is ELOOP; one at the end stays.
  */
 int mount_place(int folder, const char *path);
 

@@ -14,7 +14,8 @@
 #define CONNECT "network-outbound (remote unix-socket (subpath @))"
 #define SERVE "network-bind network-inbound (local unix-socket (subpath @))"
 
-/* Git and others pass over a file that is absent, but not one that is refused.
+/*
+ * Git and others pass over a file that is absent, but not one that is refused.
  */
 #define AS_ABSENT "(with errno ENOENT)"
 
@@ -227,7 +228,8 @@ add_ways(struct profile *p, const struct boundary *b)
 static void
 add_terminals(struct profile *p)
 {
-	/* Seatbelt grants this for the terminals that the sandbox itself makes.
+	/*
+	 * Seatbelt grants this for the terminals that the sandbox itself makes.
 	 */
 	buf_adds(&p->text,
 	    "(allow file-read* file-write* file-ioctl (require-all "

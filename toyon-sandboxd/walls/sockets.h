@@ -14,7 +14,8 @@
  */
 int sockets_ruleset(const struct boundary *);
 
-/* Any such rules forbid renames between folders, unless the root allows them.
+/*
+ * Any such rules forbid renames between folders, unless the root allows them.
  */
 void sockets_keep_renames(int rules, const char *root);
 

@@ -105,7 +105,8 @@ system_add(struct boundary *b)
 		ACCESS_READ, "looks names up", NULL, ROW_SOCKETS });
 	add_libexec(b);
 
-	/* Those that use /tmp whatever TMPDIR says.  bypath_table moves these.
+	/*
+	 * Those that use /tmp whatever TMPDIR says.  bypath_table moves these.
 	 */
 	strv_setenv(&b->env, "CLAUDE_CODE_TMPDIR", "/tmp");
 	strv_setenv(&b->env, "TMPPREFIX", "/tmp/zsh");

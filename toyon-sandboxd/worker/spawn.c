@@ -137,7 +137,6 @@ spawn_failure(void)
 {
 	if (errno == EAGAIN)
 		return "it has as many processes as it may have; toyonctl "
-		       "sleep "
-		       "ends them all";
+		       "sleep ends them all";
 	return strerror(errno);
 }

@@ -34,11 +34,13 @@ struct terminal {
 TAILQ_HEAD(terminal_list, terminal);
 extern struct terminal_list terminals;
 
-/* changed is called when one has more output, has exited, or has been closed.
+/*
+ * changed is called when one has more output, has exited, or has been closed.
  */
 void terminals_init(void (*changed)(void));
 
-/* NULL with errno set on failure; EMFILE means that TERMINALS_MAX are in use.
+/*
+ * NULL with errno set on failure; EMFILE means that TERMINALS_MAX are in use.
  */
 struct terminal *terminals_open(const struct door_run *);
 struct terminal *terminals_find(uint32_t number);

@@ -61,7 +61,8 @@ starts_with_any(const char *text, const char *const *starts)
 	return false;
 }
 
-/* Neither PATH nor NODE_OPTIONS is one: bun has a whole path, and is no Node.
+/*
+ * Neither PATH nor NODE_OPTIONS is one: bun has a whole path, and is no Node.
  */
 bool
 profile_is_loader(const struct profile *profile, const char *variable)

@@ -265,7 +265,8 @@ chat_main(void)
 	/* An agent picks the keys, so it must not guess the hash's seed. */
 	json_object_seed(0);
 
-	/* Agents write ~/ in paths, and soon no file can tell us its meaning.
+	/*
+	 * Agents write ~/ in paths, and soon no file can tell us its meaning.
 	 */
 	if (setenv("HOME", home_user(), 1) == -1)
 		fatal("cannot set HOME");

@@ -20,7 +20,8 @@ void permission_ask(json_t *id, json_t *params);
 /* Answers a request as cancelled, that was not given to permission_ask. */
 void permission_dismiss(json_t *id);
 
-/* Cancels the request with that id, or all if it is NULL, and takes its card.
+/*
+ * Cancels the request with that id, or all if it is NULL, and takes its card.
  */
 void permission_withdraw(const json_t *id, const char *why);
 

@@ -49,7 +49,8 @@ why_not_request(const struct permit_request *request)
 					     NULL;
 }
 
-/* Commands run in plan, as some agents read with them: the kernel holds them.
+/*
+ * Commands run in plan, as some agents read with them: the kernel holds them.
  */
 struct permit_verdict
 permit(enum mode mode, const struct permit_request *request)

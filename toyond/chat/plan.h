@@ -12,7 +12,8 @@
 void plan_hear(const char *piece);
 void plan_break(void);
 
-/* It has asked for approval: of the first text given, or else its last reply.
+/*
+ * It has asked for approval: of the first text given, or else its last reply.
  */
 void plan_offer(const char *);
 bool plan_offered(void);

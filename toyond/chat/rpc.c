@@ -73,7 +73,8 @@ would_block(void)
 static void
 flush(int fd, short what, void *arg)
 {
-	/* If it has closed its input, its exit or its silence tells the rest.
+	/*
+	 * If it has closed its input, its exit or its silence tells the rest.
 	 */
 	if (evbuffer_write(rpc.unsent, fd) == -1 && !would_block())
 		evbuffer_drain(rpc.unsent, evbuffer_get_length(rpc.unsent));

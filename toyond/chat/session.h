@@ -43,7 +43,8 @@ void session_cancel(void);
 
 bool session_takes_pictures(void);
 
-/* Has it stopped between turns, with all that it runs: now, or before the next.
+/*
+ * Has it stopped between turns, with all that it runs: now, or before the next.
  */
 void session_stop(void);
 

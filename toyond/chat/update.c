@@ -24,7 +24,8 @@ end_message(void)
 	speaking = NULL;
 }
 
-/* What is not text is named, so that the user knows that there was something.
+/*
+ * What is not text is named, so that the user knows that there was something.
  */
 static json_t *
 words_of(const json_t *block)

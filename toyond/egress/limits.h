@@ -16,7 +16,8 @@ bool limits_hold_port_80(void);
 enum grant limits_grant(const char *worktree, const struct strv *rules,
     const char *host, unsigned port);
 
-/* NULL if that policy lets a rule open it; else a clause that lasts till set.
+/*
+ * NULL if that policy lets a rule open it; else a clause that lasts till set.
  */
 const char *limits_bar(const char *host, unsigned port);
 

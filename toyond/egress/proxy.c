@@ -29,7 +29,8 @@ setting(const char *lower, const char *upper)
 	return value == NULL ? "" : value;
 }
 
-/* A name stands for its subdomains too, and for every port unless it has one.
+/*
+ * A name stands for its subdomains too, and for every port unless it has one.
  */
 static bool
 name_exempts(const char *entry, const char *host, unsigned port)

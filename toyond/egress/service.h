@@ -1,4 +1,5 @@
-/* Egress's service to one worktree's network, which lib/terms/net.h describes.
+/*
+ * Egress's service to one worktree's network, which lib/terms/net.h describes.
  */
 
 #ifndef EGRESS_SERVICE_H

@@ -39,7 +39,8 @@ struct flow {
 	const char *piece;
 	size_t piece_len;
 
-	/* A tag for the page that is the body, which is held until its place.
+	/*
+	 * A tag for the page that is the body, which is held until its place.
 	 */
 	char *tag; /* the flow frees it */
 	struct buf held;

@@ -15,7 +15,8 @@
 /* Each that Connection names takes a pass over all the fields. */
 #define OPTIONS_MAX 16
 
-/* Each request is searched dozens of times, and the first letter mostly tells.
+/*
+ * Each request is searched dozens of times, and the first letter mostly tells.
  */
 static bool
 is_named(const char *field, const char *name)
@@ -184,7 +185,8 @@ framing_is_plain(const struct head *h)
 	if (lengths + codings > 1)
 		return false;
 
-	/* Adding a script to a longer one would wrap it round to a short one.
+	/*
+	 * Adding a script to a longer one would wrap it round to a short one.
 	 */
 	if (lengths == 1)
 		return h->framing == FRAMING_LENGTH && h->length <= INT64_MAX;

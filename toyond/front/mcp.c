@@ -29,7 +29,8 @@ admit(struct MHD_Connection *c, const char **why)
 {
 	size_t count = 0;
 
-	/* The gate lets a proxy's field in from the machine by that name only.
+	/*
+	 * The gate lets a proxy's field in from the machine by that name only.
 	 */
 	if (site_worktree(c) == NULL &&
 	    MHD_lookup_connection_value(c, MHD_HEADER_KIND,

@@ -96,7 +96,8 @@ watch(struct socket *s, struct event **event, short what, bool wanted)
 		*event = loop_watch(s->sock, what, advance, s);
 }
 
-/* A stream with more to give waits for the next turn, so all tabs get theirs.
+/*
+ * A stream with more to give waits for the next turn, so all tabs get theirs.
  */
 static void
 advance(int sock, short what, void *arg)

@@ -25,7 +25,8 @@ void agent_start(struct worktree *);
 /* Ends it, as no failure, unless there is none. */
 void agent_end(struct worktree *, const char *why);
 
-/* The same, but the chat starts another, says why, and goes on with its turn.
+/*
+ * The same, but the chat starts another, says why, and goes on with its turn.
  */
 void agent_replace(struct worktree *, const char *why);
 

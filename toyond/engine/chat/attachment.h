@@ -8,7 +8,8 @@
 
 #include "toyond/engine/task.h"
 
-/* Of a file in the folder beside the chat, or with "" of that.  Caller frees.
+/*
+ * Of a file in the folder beside the chat, or with "" of that.  Caller frees.
  */
 char *attachment_path(const struct worktree *, const char *name);
 

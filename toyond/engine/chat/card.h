@@ -71,7 +71,8 @@ struct card *card_find(const char *prefix);
 /* The card that a task is answering; NULL once it is settled or withdrawn. */
 struct card *card_of(const struct task *);
 
-/* The question no longer stands.  A worktree's chat is told why, unless NULL.
+/*
+ * The question no longer stands.  A worktree's chat is told why, unless NULL.
  */
 void card_withdraw(struct card *, const char *why);
 

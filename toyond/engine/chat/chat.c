@@ -52,7 +52,8 @@ idle(int fd, short what, void *arg)
 {
 	struct worktree *w = arg;
 
-	/* The change of state that ends either of these sets the timer again.
+	/*
+	 * The change of state that ends either of these sets the timer again.
 	 */
 	if (!w->busy && !task_calls(&w->chat.chan))
 		hang_up(w);
@@ -93,7 +94,8 @@ handle_state(void *arg, struct msg *m)
 		check_after_turn(w);
 	}
 
-	/* A chat that was woken only to write a row leaves a failure standing.
+	/*
+	 * A chat that was woken only to write a row leaves a failure standing.
 	 */
 	if (busy || w->busy)
 		set_state(w, busy, busy ? "" : failure);
@@ -290,7 +292,8 @@ chat_wake(struct worktree *w)
 	return 0;
 }
 
-/* The chat may store what starts a turn, and be killed before it has said so.
+/*
+ * The chat may store what starts a turn, and be killed before it has said so.
  */
 static void
 expect_turn(struct worktree *w)

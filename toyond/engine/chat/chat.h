@@ -29,7 +29,8 @@ enum step chat_call(struct task *, struct msg *);
 void chat_event(struct worktree *, const char *type, json_t *fields);
 void chat_note(struct worktree *, const char *, ...) PRINTF_LIKE(2, 3);
 
-/* A note from Toyon.  It is stored, and the agent gets it with its next prompt.
+/*
+ * A note from Toyon.  It is stored, and the agent gets it with its next prompt.
  */
 void chat_context(struct worktree *, const char *text);
 

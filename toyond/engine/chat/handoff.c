@@ -128,8 +128,7 @@ judge(struct handoff *h, const struct worktree *sender)
 	free(text);
 	if (size > TEXT_MAX)
 		return xasprintf("the plan and the pieces come to %zu KB, and "
-				 "a "
-				 "card holds %zu; shorten them",
+				 "a card holds %zu; shorten them",
 		    (size + KB - 1) / KB, TEXT_MAX / KB);
 	return NULL;
 }

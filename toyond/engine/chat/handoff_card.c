@@ -43,7 +43,8 @@ add_destination(struct buf *out, const struct handoff *h, const struct piece *p,
 	buf_addf(out, " in %s mode", mode_name(p->mode));
 }
 
-/* With its length, so that no line of the text can pass for the next heading.
+/*
+ * With its length, so that no line of the text can pass for the next heading.
  */
 static void
 add_passage(struct buf *out, const char *text)

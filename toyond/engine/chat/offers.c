@@ -1,4 +1,5 @@
-/* What a worktree's agent last offered.  It is read only when it is asked for.
+/*
+ * What a worktree's agent last offered.  It is read only when it is asked for.
  */
 
 #include <stdlib.h>

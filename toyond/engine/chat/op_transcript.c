@@ -1,4 +1,5 @@
-/* Reading a worktree's transcript: from an offset, from its end, or for ever.
+/*
+ * Reading a worktree's transcript: from an offset, from its end, or for ever.
  */
 
 #include <sys/stat.h>
@@ -137,7 +138,8 @@ choose_end(struct task *t)
 
 step_fn *const op_chat[] = { choose_end, reply_from_offset, NULL };
 
-/* Nothing wakes it: it waits only to be found, and to fail with its worktree.
+/*
+ * Nothing wakes it: it waits only to be found, and to fail with its worktree.
  */
 static enum step
 follow(struct task *t)

@@ -103,7 +103,8 @@ retry(struct card *c)
 	c->answering = t->id;
 }
 
-/* Each waiting message has a card, which the first one's turn would withdraw.
+/*
+ * Each waiting message has a card, which the first one's turn would withdraw.
  */
 static enum step
 retry_others(struct task *t)

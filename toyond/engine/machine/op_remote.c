@@ -33,8 +33,7 @@ check_name(struct task *t)
 		return task_fail(t, 400,
 		    "\"%s\" cannot be the remote name; give a host name with a "
 		    "dot in it, such as toyon.example.com, and no scheme, "
-		    "port, "
-		    "address or localhost",
+		    "port, address or localhost",
 		    given);
 
 	json_object_set_new(t->args, "name", json_string(name));
@@ -69,8 +68,7 @@ require_remote(struct task *t)
 	else if (remote_in_force()->form == REMOTE_OFF)
 		next = task_fail(t, 409,
 		    "remote access is off; turn it on with toyonctl remote "
-		    "NAME "
-		    "or toyonctl remote --tailscale");
+		    "NAME or toyonctl remote --tailscale");
 	json_decref(state);
 	return next;
 }

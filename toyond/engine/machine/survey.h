@@ -25,7 +25,8 @@ extern struct survey survey;
 
 step_fn survey_begin, survey_begin_if_asleep, survey_finish;
 
-/* Steps that update it; the second lot only the policy, for one that is awake.
+/*
+ * Steps that update it; the second lot only the policy, for one that is awake.
  */
 #define SURVEY survey_begin, survey_finish
 #define SURVEY_IF_ASLEEP MANAGED, survey_begin_if_asleep, survey_finish

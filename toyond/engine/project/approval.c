@@ -146,7 +146,8 @@ ask(struct task *t, json_t *offer)
 	if (old != NULL && offer_same(old->detail, offer))
 		return STEP_NEXT;
 
-	/* Under a new id, so that no answer lands on what the user never saw.
+	/*
+	 * Under a new id, so that no answer lands on what the user never saw.
 	 */
 	text = offer_text(path_name(p->root), offer, approval_given(p));
 	if (card_raise(KIND, p, NULL, text, ARGV("approve", "decline"),

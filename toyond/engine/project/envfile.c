@@ -109,7 +109,8 @@ add_rule(struct strv *rules, const char *host, const char *port)
 	free(text);
 }
 
-/* A password may hold anything, so the host follows the last @ before a query.
+/*
+ * A password may hold anything, so the host follows the last @ before a query.
  */
 static void
 add_url(struct strv *rules, const char *url, const struct scheme *scheme)

@@ -8,7 +8,8 @@
 /* Adds NAME=value for each line that sets a variable. */
 void envfile_parse(const char *text, struct strv *env);
 
-/* Adds a clean host rule for each URL, and each NAME_HOST with its NAME_PORT.
+/*
+ * Adds a clean host rule for each URL, and each NAME_HOST with its NAME_PORT.
  */
 void envfile_hosts(const struct strv *env, struct strv *rules);
 

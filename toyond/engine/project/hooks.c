@@ -1,4 +1,5 @@
-/* The hooks, plugins and MCP servers that a repository configures for agents.
+/*
+ * The hooks, plugins and MCP servers that a repository configures for agents.
  */
 
 #include <stdlib.h>

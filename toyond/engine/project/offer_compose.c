@@ -231,8 +231,7 @@ check_whole(const json_t *offer)
 
 	if (json_dumpb(offer, NULL, 0, JSON_COMPACT) > OFFER_MAX)
 		return xasprintf("the project's settings come to more than %zu "
-				 "KB, "
-				 "which is too much to show; shorten them",
+				 "KB, which is too much to show; shorten them",
 		    OFFER_MAX / KB);
 
 	settings_from_json(&settings, json_object_get(offer, "settings"));

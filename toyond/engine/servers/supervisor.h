@@ -36,7 +36,8 @@ struct server {
 	struct event *retry;
 };
 
-/* Someone looks at the worktree: starts its servers, and puts off their sleep.
+/*
+ * Someone looks at the worktree: starts its servers, and puts off their sleep.
  */
 void supervisor_look(struct worktree *);
 

@@ -246,10 +246,8 @@ where_tell_agent(struct worktree *w)
 	buf_adds(&note,
 	    "Toyon runs this worktree's dev servers, so do not start them "
 	    "yourself. A request to a server's URL starts them, from your "
-	    "shell as from "
-	    "the user's browser. One that has crashed answers with the reason, "
-	    "and is "
-	    "tried again after your turn.");
+	    "shell as from the user's browser. One that has crashed answers "
+	    "with the reason, and is tried again after your turn.");
 	RUN_FOREACH(entry, w->project)
 		describe(w, entry, &note);
 

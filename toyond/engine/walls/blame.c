@@ -56,8 +56,7 @@ blame_line(const char *line, const char *path, const char *home,
 
 	if (says(line, ARGV("docker.sock", "Docker daemon")))
 		return xstrdup("The sandbox hides Docker. To run this on the "
-			       "machine "
-			       "instead, have it under \"run\" with "
+			       "machine instead, have it under \"run\" with "
 			       "\"sandbox\": false; see toyon.json(5).");
 	if (path == NULL || path_within(path, own))
 		return NULL;
@@ -66,8 +65,7 @@ blame_line(const char *line, const char *path, const char *home,
 	if (path_within(path, root))
 		return missing || read_only ?
 		    xstrdup("Only setup sees the main checkout, and cannot "
-			    "write it; "
-			    "use a path in the worktree.") :
+			    "write it; use a path in the worktree.") :
 		    NULL;
 	if (strstr(path, ".s.PGSQL.") != NULL ||
 	    (missing && strstr(path, ".sock") != NULL))

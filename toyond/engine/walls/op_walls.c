@@ -104,7 +104,8 @@ find_scope(struct task *t)
 	return STEP_NEXT;
 }
 
-/* Only toyon-sandboxd can see where a path leads, and whether it may be opened.
+/*
+ * Only toyon-sandboxd can see where a path leads, and whether it may be opened.
  */
 static enum step
 examine_path(struct task *t)

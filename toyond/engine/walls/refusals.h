@@ -22,7 +22,8 @@ void refusals_tell_egress(struct msg *);
 /* The user has spoken or changed a rule: each host is worth one row again. */
 void refusals_renew(struct worktree *);
 
-/* Adds a line for each of the last few since that time, with how to allow it.
+/*
+ * Adds a line for each of the last few since that time, with how to allow it.
  */
 void refusals_blame(const struct worktree *, int64_t since, struct buf *advice);
 

@@ -1,4 +1,5 @@
-/* What a worktree may reach, gathered from defaults, its agent and the rules.
+/*
+ * What a worktree may reach, gathered from defaults, its agent and the rules.
  */
 
 #ifndef ENGINE_WALLS_H
@@ -13,7 +14,8 @@ struct worktree;
 /* Adds the package registries: the public ones, and the machine's mirrors. */
 void walls_registries(struct strv *hosts);
 
-/* Fails the task if the managed policy closes every registry that npm may use.
+/*
+ * Fails the task if the managed policy closes every registry that npm may use.
  */
 step_fn walls_require_npm;
 

@@ -6,7 +6,8 @@
 /* The start of the first line that has something on it; "" if none has. */
 char *naming_title(const char *text);
 
-/* toyon/WORDS-ID, from the title's ASCII letters and digits.  It may be NULL.
+/*
+ * toyon/WORDS-ID, from the title's ASCII letters and digits.  It may be NULL.
  */
 char *naming_branch(const char *title, const char *id);
 

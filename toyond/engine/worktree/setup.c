@@ -96,7 +96,8 @@ require_copied(struct task *t)
 	return t->error == NULL ? STEP_NEXT : task_fail(t, 409, "%s", t->error);
 }
 
-/* The job has given the exit code and the last lines, unless it failed itself.
+/*
+ * The job has given the exit code and the last lines, unless it failed itself.
  */
 static char *
 describe_failure(const struct task *t, const char *what, const char *command)
@@ -185,7 +186,8 @@ failed(struct task *t, unsigned status, const char *why)
 	if (w == NULL || w->removing)
 		return;
 
-	/* So it goes when the daemon stops, which is no fault of the setup's.
+	/*
+	 * So it goes when the daemon stops, which is no fault of the setup's.
 	 */
 	if (strstr(why, SANDBOXD_LOST) != NULL &&
 	    ++w->setup.losses <= LOSSES_MAX) {

@@ -123,7 +123,8 @@ made(struct task *t)
 			loop_after(timer, QUIET_MS);
 }
 
-/* Whether the CPU is needed for a worktree that the user waits for, or a spare.
+/*
+ * Whether the CPU is needed for a worktree that the user waits for, or a spare.
  */
 static bool
 is_crowded(void)

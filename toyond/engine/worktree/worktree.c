@@ -225,7 +225,8 @@ note_outcome(struct worktree *w, const char *why)
 	return why;
 }
 
-/* The mark goes first and comes last, so that it never hides one that is live.
+/*
+ * The mark goes first and comes last, so that it never hides one that is live.
  */
 const char *
 worktree_save(struct worktree *w)
@@ -326,7 +327,8 @@ remove_belongings(struct worktree *w)
 	free(transcript);
 }
 
-/* A record that asks for the removal goes last, so that a kill orphans nothing.
+/*
+ * A record that asks for the removal goes last, so that a kill orphans nothing.
  */
 const char *
 worktree_destroy(struct worktree *w, struct task *survivor)

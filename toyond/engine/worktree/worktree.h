@@ -1,4 +1,5 @@
-/* Worktrees: what is stored about each, and what the engine has going for it.
+/*
+ * Worktrees: what is stored about each, and what the engine has going for it.
  */
 
 #ifndef ENGINE_WORKTREE_H
@@ -37,7 +38,8 @@ enum worktree_state {
 	STATE_COUNT
 };
 
-/* task_wake is given a worktree whenever its state or its transcript changes.
+/*
+ * task_wake is given a worktree whenever its state or its transcript changes.
  */
 struct worktree {
 	TAILQ_ENTRY(worktree) entry;
