@@ -149,7 +149,8 @@ enum msg_type {
 	/* The front and the engine, about previews. */
 	MSG_PREVIEWS,	/* fd: a channel for the next two, and MSG_ABANDON */
 	MSG_PREVIEW_ASK,	/* str name, str the client's worktree or "",
-				 * bool whether it would rather not wait */
+				 * bool whether it would rather not wait, u32
+				 * a port of any of its servers, or 0 */
 	MSG_PREVIEW,	/* u32 preview_state, u32 the server's port, str text
 			 * for the user; fd, if it is up: a connection to it */
 
@@ -223,8 +224,9 @@ enum msg_type {
 	 * terminal is described by its number, rows, columns, bytes written so
 	 * far, exit code or -1, and how many are attached.
 	 */
-	MSG_CONNECT,	/* str server, or else "" and u32 port.  Gives where it
-			 * listens, or 0; fd: a connection to that */
+	MSG_CONNECT,	/* str server or "", u32 port or 0; with both, the port
+			 * is any server's.  Gives where it listens, or 0; fd: a
+			 * connection to that */
 	MSG_LISTENING,	/* gives each server's name and that port */
 	MSG_TERMINAL_LIST,	/* describes each */
 	MSG_TERMINAL_OPEN,	/* strv environment, u32 rows, u32 columns;

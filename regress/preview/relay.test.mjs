@@ -252,7 +252,7 @@ test("a framed page that comes compressed is unpacked, and gets the script", asy
 	assert.match(await old.closed, /\r\n\r\n<!doctype.*preview\.js.*<\/html>$/s);
 });
 
-test("a page that is not framed or is in an unknown encoding, and all else, pass as they are", async () => {
+test("a page that is not framed or cannot be asked for again, and all else, pass as they are", async () => {
 	assert.equal(
 		(await page({}, { "accept-encoding": "gzip" })).headers["content-encoding"],
 		"gzip",
@@ -260,7 +260,9 @@ test("a page that is not framed or is in an unknown encoding, and all else, pass
 	assert.doesNotMatch((await page({}, {})).text, /script/);
 	assert.equal(
 		String(
-			brotliDecompressSync((await page({ html: "<p>", packing: "br" })).bytes),
+			brotliDecompressSync(
+				(await page({ html: "<p>", packing: "br", csp: "img-src *" })).bytes,
+			),
 		),
 		"<p>",
 	);
@@ -268,6 +270,25 @@ test("a page that is not framed or is in an unknown encoding, and all else, pass
 		(await get(preview, "/", { headers: FRAMED })).text,
 		/<script/,
 	);
+});
+
+test("a detour leads to a server's port, and to no other listener", async () => {
+	const { env } = await seen(preview.replace("web-", "my-api-"));
+	const served = async (port) =>
+		(await get(preview, `/.toyon/port?toyon-port=${port}-1`)).text;
+	const stray = m.spawn([
+		"exec",
+		"--as-agent",
+		id,
+		"--",
+		"node",
+		"app.mjs",
+		7007,
+	]);
+
+	await once(stray.stdout, "data");
+	assert.deepEqual([await served(env.PORT), await served(7007)], ["yes", "no"]);
+	stray.kill();
 });
 
 test("a preview's name cannot be guessed, and outlasts a restart", async () => {

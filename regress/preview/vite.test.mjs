@@ -1,6 +1,8 @@
 // Previews in a real browser, of a real Vite and React app.
 
 import assert from "node:assert/strict";
+import { once } from "node:events";
+import http from "node:http";
 import { after, test } from "node:test";
 import { script, scriptedAgent, turn } from "../lib/agents.mjs";
 import { machine } from "../lib/machine.mjs";
@@ -153,6 +155,67 @@ test("in Toyon's frame, a pick gives the component and its source line", async (
 		["#root > main > button", "Counter", "src/Counter.jsx", 9],
 	);
 	assert.equal(await frame.locator("button").textContent(), "0");
+});
+
+test("a framed page's localhost is its worktree's, where a server has the port", async (t) => {
+	const [own] = all;
+	const { pid, env } = await seen(own.api);
+	const decoy = http.createServer((_, reply) =>
+		reply.setHeader("access-control-allow-origin", "*").end("the machine's"),
+	);
+	const { frame } = await framed(browser, toyon, own.preview);
+	const away = JSON.stringify({ location: "/moved" });
+
+	t.after(() => decoy.close());
+	await once(decoy.listen(0, "127.0.0.1"), "listening");
+	const got = await frame.locator("button").evaluate(
+		async (_, [api, other, away]) => {
+			const post = new Request(`${api}/x?a=1`, { method: "POST", body: "b" });
+			const old = new XMLHttpRequest();
+			const socket = new WebSocket(api.replace("http", "ws"));
+			const opened = new Promise((resolve) => {
+				socket.onopen = socket.onerror = ({ type }) => resolve(type);
+			});
+
+			old.open("GET", api, false);
+			old.send();
+			return {
+				posted: await (await fetch(post)).json(),
+				moved: await (await fetch(`${api}/fields?status=302&${away}`)).json(),
+				old: JSON.parse(old.responseText),
+				socket: await opened,
+				other: await (await fetch(other)).text(),
+			};
+		},
+		[
+			`http://localhost:${env.PORT}`,
+			`http://127.0.0.1:${decoy.address().port}`,
+			String(new URLSearchParams({ fields: away })),
+		],
+	);
+	const { url, body, headers } = got.posted;
+
+	assert.deepEqual(
+		[got.posted.pid, url, body, headers.host, headers.origin],
+		[pid, "/x?a=1", "b", `localhost:${env.PORT}`, "http://localhost:5173"],
+	);
+	assert.deepEqual(
+		[got.moved.url, got.old.pid, got.socket, got.other],
+		["/moved", pid, "open", "the machine's"],
+	);
+});
+
+test("a page in brotli is shown whole, and gets the script", async () => {
+	const html = `<!doctype html><p>é<script>throw new Error("boom")</script>`;
+	const query = new URLSearchParams({ html, packing: "br" });
+	const { frame, hears } = await framed(
+		browser,
+		toyon,
+		`${all[0].api}/page?${query}`,
+	);
+
+	assert.match((await hears("error")).message, /boom/);
+	assert.equal(await frame.locator("p").innerText(), "é");
 });
 
 test("errors are reported under any CSP, and only Toyon may frame the page", async () => {

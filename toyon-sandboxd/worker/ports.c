@@ -41,6 +41,7 @@ choose(const struct port_search *search, struct listeners *all)
 		const struct listener *l = &all->list[i];
 
 		if (l->owned && !is_sideline(l->port) &&
+		    (search->only == 0 || l->port == search->only) &&
 		    (search->any || l->port < listeners_first_chosen) &&
 		    (best == NULL || l->port < best->port))
 			best = l;

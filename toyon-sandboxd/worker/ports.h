@@ -13,7 +13,8 @@ struct port_search {
 	/* Failing that, and unless it is 0: the likeliest of its descendants'.
 	 */
 	pid_t ancestor;
-	bool any; /* even one that the kernel chose */
+	bool any;      /* even one that the kernel chose */
+	unsigned only; /* unless it is 0: none of theirs but this */
 };
 
 /* The port that was found, or 0.  Connects *sock to it, unless that is NULL. */

@@ -74,6 +74,18 @@ servers_connect(const char *name, int *sock)
 	return 0;
 }
 
+unsigned
+servers_connect_port(unsigned port, int *sock)
+{
+	const struct server *s;
+
+	LIST_FOREACH(s, &servers, entry)
+		if (ports_find(&(struct port_search){ 0, s->pid, true, port },
+			sock) != 0)
+			return port;
+	return 0;
+}
+
 void
 servers_list(struct strv *list)
 {

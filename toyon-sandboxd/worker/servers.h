@@ -14,6 +14,9 @@ void servers_reaped(pid_t);
 /* As ports_find, for the server of that name. */
 unsigned servers_connect(const char *name, int *sock);
 
+/* The same for a port, if any server has it: not the agent, nor a debugger. */
+unsigned servers_connect_port(unsigned port, int *sock);
+
 /* Adds the name of each, and its port or 0. */
 void servers_list(struct strv *);
 

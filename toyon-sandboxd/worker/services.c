@@ -71,8 +71,12 @@ handle_connect(void *arg, struct msg *m)
 	if (!msg_end(m))
 		return false;
 
-	port = *name != '\0' ? servers_connect(name, &sock) :
-			       ports_find(&search, &sock);
+	if (*name == '\0')
+		port = ports_find(&search, &sock);
+	else if (search.port != 0)
+		port = servers_connect_port(search.port, &sock);
+	else
+		port = servers_connect(name, &sock);
 	strv_addf(&results, "%u", port);
 	return reply(arg, m->id, &results, sock);
 }

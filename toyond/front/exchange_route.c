@@ -63,13 +63,26 @@ forward(struct exchange *x)
 	x->phase = EXCHANGING;
 }
 
+static bool
+is_probe(const struct exchange *x)
+{
+	return x->rewrite.detour.to != 0 &&
+	    strcmp(buf_str(&x->request.head.target), DETOUR_PROBE_PATH) == 0;
+}
+
 static void
 dialled(void *arg, const struct upstream_answer *answer)
 {
 	struct exchange *x = arg;
 
 	upstream_forget(&x->upstream);
-	if (answer->state == PREVIEW_UP) {
+	if (is_probe(x)) {
+		x->server.sock = answer->sock;
+		exchange_drop_server(x);
+		own_probe(&x->response.out, &x->request.head,
+		    answer->state == PREVIEW_UP);
+		x->phase = CLOSING;
+	} else if (answer->state == PREVIEW_UP) {
 		x->server.sock = answer->sock;
 		x->rewrite.server_port = answer->port;
 		x->connected = time(NULL);
@@ -89,8 +102,11 @@ exchange_dial(struct exchange *x)
 	buf_free(&x->request.out);
 	x->repeatable = false;
 	x->phase = DIALLING;
-	x->upstream = upstream_ask(x->route.name, x->worktree,
-	    own_is_for_page(&x->request.head), dialled, x);
+	x->upstream = upstream_ask(x->route.name, x->rewrite.detour.to,
+	    x->worktree,
+	    x->rewrite.detour.to != 0 ? is_probe(x) :
+					own_is_for_page(&x->request.head),
+	    dialled, x);
 	if (x->upstream == NULL)
 		exchange_refuse(x, 503,
 		    "the engine is busy or restarting; try again");
@@ -99,13 +115,18 @@ exchange_dial(struct exchange *x)
 static void
 route_to_preview(struct exchange *x)
 {
-	const struct head *h = &x->request.head;
+	struct head *h = &x->request.head;
+	struct detour detour = detour_take(&h->target);
+
+	if (detour.to != x->rewrite.detour.to)
+		exchange_drop_server(x);
+	x->rewrite.detour = detour;
 
 	if (strcmp(buf_str(&h->target), REWRITE_SCRIPT_PATH) == 0) {
 		exchange_drop_server(x);
 		own_script(&x->response.out, h);
 		x->phase = CLOSING;
-	} else if (x->server.sock == -1 ||
+	} else if (x->server.sock == -1 || is_probe(x) ||
 	    time(NULL) - x->connected > UPSTREAM_SECONDS)
 		exchange_dial(x);
 	else {

@@ -81,6 +81,15 @@ own_script(struct buf *out, const struct head *request)
 }
 
 void
+own_probe(struct buf *out, const struct head *request, bool served)
+{
+	struct buf body = { 0 };
+
+	buf_adds(&body, served ? "yes" : "no");
+	respond(out, request, 200, ARGV("Content-Type", REPLY_TEXT), &body);
+}
+
+void
 own_entry(struct buf *out, const struct head *request, const char *cookie)
 {
 	struct buf body = { 0 };

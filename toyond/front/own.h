@@ -13,6 +13,9 @@ void own_refusal(struct buf *out, const struct head *request, unsigned status,
 /* The script that framed pages are given. */
 void own_script(struct buf *out, const struct head *request);
 
+/* Tells a page whether a server has the port.  A no is no error. */
+void own_probe(struct buf *out, const struct head *request, bool served);
+
 /* Has the browser forget the origin's past, take this cookie and ask again. */
 void own_entry(struct buf *out, const struct head *request, const char *cookie);
 

@@ -67,14 +67,17 @@ is_from_the_proxy(const char *name, const char *value)
 void
 rewrite_request(struct rewrite *rw, struct head *h)
 {
-	char local[sizeof(SCHEME "localhost:65535")];
+	char local[sizeof(SCHEME "localhost:65535")], page[sizeof(local)];
 
 	snprintf(local, sizeof(local), SCHEME "localhost:%u",
 	    rw->server_port & 0xffff);
+	snprintf(page, sizeof(page), SCHEME "localhost:%u",
+	    (rw->detour.to != 0 ? rw->detour.from : rw->server_port) & 0xffff);
 	strlcpy(rw->origin, scheme_of(rw), sizeof(rw->origin));
 	strlcat(rw->origin, head_get(h, "Host"), sizeof(rw->origin));
 	rw->framed = head_is(h, "Sec-Fetch-Dest", "iframe") &&
 	    strcmp(h->method, "HEAD") != 0;
+	rw->can_repeat = strcmp(h->method, "GET") == 0;
 	rw->takes_chunks = h->minor == 1;
 
 	for (size_t i = 0; i + 1 < h->fields.n; i += 2) {
@@ -84,7 +87,7 @@ rewrite_request(struct rewrite *rw, struct head *h)
 			xstrset(&h->fields.v[i + 1], local + strlen(SCHEME));
 		else if (strcasecmp(name, "Origin") == 0 ||
 		    strcasecmp(name, "Referer") == 0)
-			move_url(&h->fields.v[i + 1], rw->origin, local);
+			move_url(&h->fields.v[i + 1], rw->origin, page);
 	}
 
 	/* Frameworks would compare Origin with this, and not with Host. */
@@ -232,13 +235,27 @@ is_packed(const struct head *h)
 	    unpack_knows(head_get(h, "Content-Encoding"));
 }
 
+/*
+ * A decoder for each encoding would weigh on every daemon, so the script asks
+ * for such a page again and has the browser decode it.  A policy might not fit
+ * the second answer, as its nonce would not.
+ */
+static bool
+is_asked_again(const struct rewrite *rw, const struct head *h)
+{
+	return rw->can_repeat && head_count(h, CSP) == 0 &&
+	    (head_is(h, "Content-Encoding", "br") ||
+		head_is(h, "Content-Encoding", "zstd"));
+}
+
 static bool
 takes_script(const struct rewrite *rw, const struct head *h)
 {
 	return rw->framed && is_html(h) && h->status >= 200 &&
 	    h->status != 204 && h->status != 206 && h->status / 100 != 3 &&
 	    (head_count(h, "Content-Encoding") == 0 ||
-		head_is(h, "Content-Encoding", "identity") || is_packed(h)) &&
+		head_is(h, "Content-Encoding", "identity") || is_packed(h) ||
+		is_asked_again(rw, h)) &&
 	    head_count(h, "Content-Disposition") == 0;
 }
 
@@ -278,6 +295,9 @@ rewrite_fields(const struct rewrite *rw, struct head *h, const char *nonce)
 			confine_cookie(value);
 		else if (begins(name, CSP))
 			adjust_policy(rw, value, nonce);
+
+		if (strcasecmp(name, "Location") == 0)
+			detour_keep(rw->detour, rw->origin, value);
 	}
 
 	/* It would reach every preview, and Toyon's own page. */
@@ -290,14 +310,13 @@ rewrite_fields(const struct rewrite *rw, struct head *h, const char *nonce)
 }
 
 /* Its length is not known until the end. */
-static struct unpack *
+static void
 pass_unpacked(const struct rewrite *rw, struct head *h)
 {
 	head_remove(h, "Content-Encoding");
 	if (h->framing == FRAMING_LENGTH)
 		h->framing = rw->takes_chunks ? FRAMING_CHUNKED :
 						FRAMING_UNSTATED;
-	return unpack_new();
 }
 
 char *
@@ -305,6 +324,7 @@ rewrite_response(const struct rewrite *rw, struct head *h,
     struct unpack **unpack)
 {
 	char nonce[2 * NONCE_BYTES + 1], *tag;
+	bool again = is_asked_again(rw, h);
 
 	if (!takes_script(rw, h)) {
 		rewrite_fields(rw, h, NULL);
@@ -313,14 +333,18 @@ rewrite_response(const struct rewrite *rw, struct head *h,
 
 	hex_random(nonce, sizeof(nonce));
 	rewrite_fields(rw, h, nonce);
-	tag = xasprintf("<script src=\"" REWRITE_SCRIPT_PATH
+	tag = xasprintf("%s<script src=\"" REWRITE_SCRIPT_PATH
 			"\" nonce=\"%s\" data-ports=\"%u%s\" "
-			"data-remote=\"%s\"></script>",
-	    nonce, rw->site_port, rw->port_80 ? " 80" : "",
-	    rw->remote != NULL ? rw->remote->name : "");
+			"data-remote=\"%s\" data-server=\"%u\"%s></script>",
+	    again ? "<!doctype html>" : "", nonce, rw->site_port,
+	    rw->port_80 ? " 80" : "",
+	    rw->remote != NULL ? rw->remote->name : "", rw->server_port,
+	    again ? " data-packed" : "");
 
-	if (is_packed(h))
-		*unpack = pass_unpacked(rw, h);
+	if (again || is_packed(h)) {
+		*unpack = again ? unpack_to_nothing() : unpack_new();
+		pass_unpacked(rw, h);
+	}
 	h->length += strlen(tag);
 	head_remove(h, "ETag");
 	head_remove(h, "Cache-Control");

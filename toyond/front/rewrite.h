@@ -7,10 +7,11 @@
 #define FRONT_REWRITE_H
 
 #include "lib/terms/remote.h"
+#include "toyond/front/detour.h"
 #include "toyond/front/head.h"
 #include "toyond/front/unpack.h"
 
-/* The one path of a preview that is not the app's. */
+/* Of a preview's paths, only this and the detours' probe are not the app's. */
 #define REWRITE_SCRIPT_PATH "/.toyon/preview.js"
 
 struct rewrite {
@@ -18,10 +19,12 @@ struct rewrite {
 	unsigned server_port;	     /* the dev server's, in its own network */
 	const struct remote *remote; /* if the request came by that name */
 	bool port_80;		     /* is Toyon's as well */
+	struct detour detour;
 
 	/* Set by rewrite_request, for the answer. */
 	char origin[280];
 	bool framed;
+	bool can_repeat; /* the request is a GET */
 	bool takes_chunks;
 };
 

@@ -14,6 +14,7 @@
 struct unpack {
 	z_stream stream;
 	bool begun;
+	bool dropping;
 };
 
 bool
@@ -28,6 +29,15 @@ struct unpack *
 unpack_new(void)
 {
 	return xcalloc(1, sizeof(struct unpack));
+}
+
+struct unpack *
+unpack_to_nothing(void)
+{
+	struct unpack *u = unpack_new();
+
+	u->dropping = true;
+	return u;
 }
 
 /* Browsers take "deflate" with zlib's wrapper or with none. */
@@ -49,7 +59,7 @@ unpack_piece(struct unpack *u, const char *piece, size_t len, struct buf *out)
 	char plain[16 * KB];
 	int result;
 
-	if (len == 0)
+	if (len == 0 || u->dropping)
 		return true;
 	if (!u->begun)
 		begin(u, (unsigned char)*piece);

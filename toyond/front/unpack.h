@@ -17,6 +17,9 @@ bool unpack_knows(const char *encoding);
 
 struct unpack *unpack_new(void);
 
+/* One that drops the body, whatever its encoding. */
+struct unpack *unpack_to_nothing(void);
+
 /* Adds what the piece holds.  False if it is damaged. */
 bool unpack_piece(struct unpack *, const char *, size_t len, struct buf *);
 

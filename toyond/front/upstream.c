@@ -80,7 +80,7 @@ open_channel(void)
 }
 
 struct upstream *
-upstream_ask(const char *name, const char *worktree, bool hasty,
+upstream_ask(const char *name, unsigned port, const char *worktree, bool hasty,
     upstream_fn *done, void *arg)
 {
 	static uint32_t last_id;
@@ -100,6 +100,7 @@ upstream_ask(const char *name, const char *worktree, bool hasty,
 	msg_put_str(&m, name);
 	msg_put_str(&m, worktree);
 	msg_put_bool(&m, hasty);
+	msg_put_u32(&m, port);
 	chan_send(engine, &m);
 	return u;
 }

@@ -23,12 +23,13 @@ struct upstream;
 
 /*
  * Asks on behalf of a client in that worktree, or on the machine if it is NULL.
+ * A port other than 0 stands for whichever of its servers listens there.
  * A hasty client would rather hear that the server is starting than wait for
  * it.  Returns NULL if the engine is away.  Otherwise done is called once, from
  * the loop, and must call upstream_forget.
  */
-struct upstream *upstream_ask(const char *name, const char *worktree,
-    bool hasty, upstream_fn *done, void *arg);
+struct upstream *upstream_ask(const char *name, unsigned port,
+    const char *worktree, bool hasty, upstream_fn *done, void *arg);
 
 /* Gives up, if there is no answer yet.  Sets *upstream, if not NULL, to NULL.
  */

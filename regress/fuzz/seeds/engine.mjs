@@ -51,7 +51,7 @@ export const engine = [
 		"egress NET_REFUSED 0|sone|sa.test|u443|snot allowed",
 	),
 	lines(
-		`previews PREVIEW_ASK 1|sweb-${"o".repeat(20)}|s|u1`,
+		`previews PREVIEW_ASK 1|sweb-${"o".repeat(20)}|s|u1|u0`,
 		"worker DONE ?|u1|s0",
 		"wait",
 		"worker DONE ?|u1|s3000|f",
@@ -60,7 +60,7 @@ export const engine = [
 	),
 	lines(started.slice(0, 2), "run STREAM 0|u0|F"),
 	lines(
-		`previews PREVIEW_ASK 1|sweb-${"o".repeat(20)}|s|u0`,
+		`previews PREVIEW_ASK 1|sweb-${"o".repeat(20)}|s|u0|u0`,
 		"wait",
 		"worker DONE ?|u1|s3000|F",
 	),

@@ -12,6 +12,9 @@
 
 #define SERVER_NAME_MAX 32
 
+/* A network of their own lets servers keep the ports that they have outside. */
+#define OWN_PORTS (PLATFORM_HAS_NAMESPACES ? "unset PORT; " : "")
+
 static json_t *
 manifest(const struct guess *g, const char *folder)
 {
@@ -158,13 +161,11 @@ list_members(const struct guess *g, enum rank rank, struct strv *folders)
 
 /*
  * The name is the whole folder's, since a server called api would set API_URL,
- * over the project's own.  The apps find each other at the ports that they have
- * outside Toyon, which a network of their own lets them keep.
+ * over the project's own.
  */
 static bool
 add_member(json_t *run, const char *folder, const char *manager, bool turbo)
 {
-	const char *unset = PLATFORM_HAS_NAMESPACES ? "unset PORT; " : "";
 	char *name = xstrdup(folder), *slash = strchr(name, '/');
 	bool fits;
 
@@ -174,11 +175,12 @@ add_member(json_t *run, const char *folder, const char *manager, bool turbo)
 	    strpbrk(name, "_ABCDEFGHIJKLMNOPQRSTUVWXYZ") == NULL;
 	if (fits && turbo)
 		json_object_set_new(run, name,
-		    json_sprintf("%s%s run dev%s --filter=./%s", unset, manager,
-			strcmp(manager, "npm") == 0 ? " --" : "", folder));
+		    json_sprintf("%s%s run dev%s --filter=./%s", OWN_PORTS,
+			manager, strcmp(manager, "npm") == 0 ? " --" : "",
+			folder));
 	else if (fits)
 		json_object_set_new(run, name,
-		    json_sprintf("%scd %s && %s run dev", unset, folder,
+		    json_sprintf("%scd %s && %s run dev", OWN_PORTS, folder,
 			manager));
 	free(name);
 	return fits;
@@ -243,6 +245,27 @@ guess_checks(struct guess *g, const json_t *package, const char *manager)
 			g->lint = xasprintf("%s run %s", manager, *name);
 }
 
+/* Whether one PORT would be fought over, or would break an env file's URL. */
+static bool
+needs_own_ports(const struct guess *g, const char *dev)
+{
+	FINDINGS_FOREACH(f, g->found)
+		if (strcmp(f[0], FOUND_ENV) == 0 &&
+		    strstr(f[2], "http://localhost:") != NULL)
+			return true;
+	return says_any(dev, ARGV("concurrently", "run-p ", "--parallel"));
+}
+
+static void
+guess_dev(struct guess *g, const char *dev, const char *manager)
+{
+	char *prefix = xasprintf("%s%s",
+	    needs_own_ports(g, dev) ? OWN_PORTS : "", manager);
+
+	guess_serve(g, prefix, " run dev");
+	free(prefix);
+}
+
 /* No port is passed on: managers differ on "--", and the server is found. */
 void
 guess_node(struct guess *g)
@@ -254,7 +277,7 @@ guess_node(struct guess *g)
 	if (is_workspace(g, package))
 		guess_members(g, script(package, "dev"), manager);
 	if (script(package, "dev") != NULL)
-		guess_serve(g, manager, " run dev");
+		guess_dev(g, script(package, "dev"), manager);
 	if (script(package, "develop") != NULL)
 		guess_serve(g, manager, " run develop");
 	guess_subfolder(g, package, manager);

@@ -82,7 +82,8 @@ connect_inside(struct task *t)
 	struct msg m = msg_new(MSG_CONNECT, 0);
 
 	msg_put_str(&m, api_text(t, "server"));
-	msg_put_u32(&m, 0);
+	msg_put_u32(&m,
+	    (uint32_t)json_integer_value(json_object_get(t->args, "port")));
 	task_tolerate(t);
 	return services_call(t, &m);
 }
@@ -114,11 +115,21 @@ failed(struct task *t, unsigned status, const char *why)
 
 static const struct listener for_front = { .failed = failed };
 
+/* A page that asks whether a port is served stands still until it hears. */
+static unsigned
+patience(bool hasty, unsigned port)
+{
+	if (!hasty)
+		return PATIENT_MS;
+	return port != 0 ? 0 : HASTY_MS;
+}
+
 static bool
 handle_ask(void *arg, struct msg *m)
 {
 	const char *name = msg_get_str(m), *inside = msg_get_str(m);
 	bool hasty = msg_get_bool(m);
+	unsigned port = msg_get_below(m, 65536);
 	const struct setting_command *entry;
 	struct worktree *w;
 	struct task *t;
@@ -138,7 +149,8 @@ handle_ask(void *arg, struct msg *m)
 	t = task_new(attempt, &for_front);
 	t->worktree = w;
 	t->request = m->id;
-	t->mark = (uint64_t)store_now() + (hasty ? HASTY_MS : PATIENT_MS);
+	t->mark = (uint64_t)store_now() + patience(hasty, port);
+	json_object_set_new(t->args, "port", json_integer(port));
 	json_object_set_new(t->args, "server", json_string(entry->name));
 	return true;
 }

@@ -2,12 +2,15 @@
 // the page with the app, so Toyon trusts it no more.  toyon-api(7) lists the
 // messages.
 
+import { detourLocalCalls } from "./detour";
 import { reportErrors } from "./errors";
 import { shareKeyboard } from "./keyboard";
 import { reportMoves } from "./moves";
+import { writePackedPage } from "./packed";
 import { pickWhenAsked } from "./picking";
-import { tell } from "./toyon";
+import { isPacked, tell } from "./toyon";
 
+detourLocalCalls();
 if (parent !== window && parent === top) {
 	shareKeyboard();
 	reportErrors();
@@ -15,3 +18,4 @@ if (parent !== window && parent === top) {
 	pickWhenAsked();
 	tell("ready");
 }
+if (isPacked) writePackedPage();

@@ -1,7 +1,6 @@
 // Where an element comes from, as far as its framework tells in development.
 
-const DIGITS =
-	"ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+/";
+import { mapOf, originOf } from "./maps";
 
 export interface Source {
 	component?: string;
@@ -29,50 +28,6 @@ interface Marked extends Element {
 	__svelte_meta?: { loc?: { file: string; line: number } };
 }
 
-function decodeSegment(text: string): number[] {
-	const numbers = [];
-	let [value, shift] = [0, 0];
-
-	for (const letter of text) {
-		const digit = DIGITS.indexOf(letter);
-
-		value += (digit & 31) << shift;
-		shift += 5;
-		if (digit & 32) continue;
-		numbers.push(value & 1 ? -(value >> 1) : value >> 1);
-		[value, shift] = [0, 0];
-	}
-	return numbers;
-}
-
-// The source's line for a place in a module that has its map inline.
-async function mappedLine(
-	url: string,
-	line: number,
-	column: number,
-): Promise<number | null> {
-	const code = await (await fetch(url)).text();
-	const map = code.match(/sourceMappingURL=data:[^,]*base64,(\S+)\s*$/)?.[1];
-	if (map === undefined) return null;
-
-	const rows: string[] = JSON.parse(atob(map)).mappings.split(";");
-	let sourceLine = 1;
-	let found = null;
-
-	for (const [row, segments] of rows.slice(0, line).entries()) {
-		let at = 1;
-
-		for (const segment of segments.split(",")) {
-			const [columns = Number.NaN, , lines = 0] = decodeSegment(segment);
-
-			at += columns;
-			sourceLine += lines;
-			if (row === line - 1 && at <= column) found = sourceLine;
-		}
-	}
-	return found;
-}
-
 // React 19 keeps only a stack, whose second frame made the element.
 async function placeInStack(stack: string): Promise<Source> {
 	const [, url, line, column] =
@@ -84,9 +39,17 @@ async function placeInStack(stack: string): Promise<Source> {
 	const bundled = url.match(/webpack-internal:\/+(\(.*?\)\/)?(\.\/)?([^?]*)/);
 	if (bundled) return { file: bundled[3] };
 
+	const found = await mapOf(url)
+		.then((map) => originOf(map, Number(line) - 1, Number(column) - 1))
+		.catch(() => null);
+
+	// A bundle's map has whole paths, and a single module's only its name.
+	const whole = found?.file.startsWith("file:") ? found.file : null;
+	const { pathname } = new URL(whole ?? url);
+
 	return {
-		file: decodeURI(new URL(url).pathname.slice(1)),
-		line: await mappedLine(url, Number(line), Number(column)).catch(() => null),
+		file: decodeURI(whole ? pathname : pathname.slice(1)),
+		line: found?.line ?? null,
 	};
 }
 

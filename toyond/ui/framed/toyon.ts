@@ -13,6 +13,9 @@ const local = [
 const origins = new Set(remote ? [`https://${remote}`] : local);
 const framer = location.ancestorOrigins?.[0];
 
+export const ownPort = tag.dataset.server;
+export const isPacked = "packed" in tag.dataset;
+
 // A framework that hydrates the whole document must find only its own nodes.
 tag.remove();
 
