@@ -1,13 +1,11 @@
 /* Running a command in a worktree's sandbox: exec. */
 
-#include <errno.h>
 #include <poll.h>
 #include <signal.h>
 #include <stdint.h>
 #include <stdlib.h>
 #include <unistd.h>
 
-#include "lib/fd.h"
 #include "lib/ipc/door.h"
 #include "lib/log.h"
 #include "toyonctl/api.h"

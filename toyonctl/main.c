@@ -5,7 +5,6 @@
 #include <unistd.h>
 
 #include "lib/log.h"
-#include "toyonctl/cmd.h"
 #include "toyonctl/help.h"
 #include "toyonctl/print.h"
 #include "toyonctl/update.h"

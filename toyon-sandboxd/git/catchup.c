@@ -1,7 +1,5 @@
 /* The job that merges the base into a worktree. */
 
-#include <string.h>
-
 #include "lib/xmalloc.h"
 #include "toyon-sandboxd/git/commit.h"
 #include "toyon-sandboxd/git/disk.h"

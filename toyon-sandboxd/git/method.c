@@ -7,7 +7,6 @@
 #include "toyon-sandboxd/git/history.h"
 #include "toyon-sandboxd/git/hooks.h"
 #include "toyon-sandboxd/git/method.h"
-#include "toyon-sandboxd/jobs/job.h"
 
 static bool
 wants_signature(const struct worktree *w)

@@ -1,6 +1,5 @@
 /* Which two commits a review compares. */
 
-#include <stdlib.h>
 #include <string.h>
 
 #include "lib/xmalloc.h"

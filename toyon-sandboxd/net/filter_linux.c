@@ -13,7 +13,6 @@
 #include <linux/netfilter/xt_NFQUEUE.h>
 
 #include <nftables/libnftables.h>
-#include <stdlib.h>
 #include <string.h>
 
 #include "lib/system/netlink.h"

@@ -5,7 +5,6 @@
 
 #include "lib/file.h"
 #include "lib/terms/host.h"
-#include "lib/text.h"
 #include "lib/xmalloc.h"
 #include "toyon-sandboxd/project/gather.h"
 #include "toyon-sandboxd/tools/tokens.h"

@@ -1,7 +1,6 @@
 /* What the agent lets the user pick from. */
 
 #include <stdlib.h>
-#include <string.h>
 
 #include "toyond/chat/decode.h"
 #include "toyond/chat/offer.h"

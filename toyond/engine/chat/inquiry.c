@@ -1,6 +1,5 @@
 /* The cards that a chat raises. */
 
-#include <stdlib.h>
 #include <string.h>
 
 #include "lib/terms/mode.h"

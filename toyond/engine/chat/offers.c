@@ -7,7 +7,6 @@
 
 #include "lib/file.h"
 #include "lib/log.h"
-#include "lib/xmalloc.h"
 #include "toyond/engine/chat/attachment.h"
 #include "toyond/engine/chat/offers.h"
 #include "toyond/engine/worktree/worktree.h"

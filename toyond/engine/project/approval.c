@@ -9,7 +9,6 @@
 #include "toyond/engine/chat/card.h"
 #include "toyond/engine/machine/survey.h"
 #include "toyond/engine/project/hooks.h"
-#include "toyond/engine/sandboxd.h"
 #include "toyond/engine/worktree/affected.h"
 #include "toyond/engine/worktree/worktree.h"
 

@@ -1,7 +1,6 @@
 /* The project's check. */
 
 #include <stdlib.h>
-#include <string.h>
 
 #include "lib/xmalloc.h"
 #include "toyond/engine/api/api.h"

@@ -3,7 +3,6 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "lib/xmalloc.h"
 #include "toyond/engine/api/api.h"
 #include "toyond/engine/api/operations.h"
 #include "toyond/engine/machine/survey.h"

@@ -6,7 +6,6 @@
 #include "lib/loop.h"
 #include "lib/xmalloc.h"
 #include "toyond/engine/api/api.h"
-#include "toyond/engine/machine/survey.h"
 #include "toyond/engine/sandboxd.h"
 #include "toyond/engine/worktree/worktree.h"
 
