@@ -154,6 +154,84 @@ test("an HTTP/1.0 client gets no chunks, even if the server sends them", async (
 	assert.equal(bodyOf(answer), "abc");
 });
 
+test("a 405 lists the methods, and an If-Match that fails stops the API", async () => {
+	for (const [allow, line, ...fields] of [
+		["GET, HEAD", "PUT /", SITE],
+		["GET, HEAD", "PUT /.toyon/preview.js", APP],
+		["GET, HEAD, POST", "PUT /api/v1/worktrees", SITE, AUTH],
+	])
+		assert.match(
+			await ask(line, ...fields),
+			RegExp(`^HTTP/1.1 405 .*\nAllow: ${allow}\r`, "s"),
+		);
+
+	for (const [status, tag] of [
+		[200, "*"],
+		[412, '"a"'],
+	])
+		assert.deepEqual(
+			statuses(await ask("GET /api/v1/status", SITE, AUTH, `If-Match: ${tag}`)),
+			[status],
+		);
+});
+
+test("a client that expects 100 gets it, or a refusal, before it sends", async () => {
+	const expecting = ["Expect: 100-continue", "Content-Length: 2", CLOSE];
+
+	for (const [status, path, ...fields] of [
+		[100, "/api/v1/worktrees", SITE, AUTH],
+		[401, "/api/v1/worktrees", SITE],
+		[100, saying("HTTP/1.1 100 Continue\r\n\r\n"), APP],
+	]) {
+		const { socket } = await dial(m);
+
+		socket.write(head(`POST ${path}`, ...fields, ...expecting));
+		assert.equal(statuses(String(await once(socket, "data")))[0], status);
+		socket.destroy();
+	}
+});
+
+test("the relay counts in Max-Forwards, and leaves ranges to the server", async () => {
+	const range = ["Range: bytes=1-2", 'If-Range: "a"', "Max-Forwards: 0"];
+
+	assert.match(await ask("OPTIONS /", APP, "Max-Forwards: 3"), /Forwards: 2\r/);
+	assert.deepEqual(statuses(await ask("TRACE /", APP, range[2])), [501]);
+	assert.match(await ask("GET /", APP, ...range), RegExp(range.join("\r\n")));
+});
+
+test("a page gets the script only where its content may change", async () => {
+	const framed = (status, field) =>
+		ask(
+			`GET ${saying(`HTTP/1.1 ${status} X\r\nContent-Type: text/html\r\n${field}\r\n\r\n`)}`,
+			...[APP, "Sec-Fetch-Dest: iframe"],
+		);
+	const changed = await framed(200, "Content-Digest: sha-256=:a:");
+
+	assert.match(changed, /<script/);
+	assert.doesNotMatch(changed, /digest/i);
+	for (const [status, field] of [
+		[200, "Cache-Control: private, no-transform"],
+		[205, "Content-Length: 0"],
+		[206, "Content-Range: bytes 0-0/9"],
+	])
+		assert.doesNotMatch(await framed(status, field), /<script/);
+});
+
+test("a 304 and a 426 have the fields that they must", async () => {
+	const unchanged = await ask(
+		`GET ${saying("HTTP/1.1 304 X\r\nVary: Origin\r\nContent-Security-Policy: img-src *\r\n\r\n")}`,
+		...[APP, "Sec-Fetch-Dest: document"],
+	);
+	const upgrade = "HTTP/1.1 426 X\r\nConnection: upgrade\r\nUpgrade: websocket";
+
+	assert.match(unchanged, /Vary: Sec-Fetch-Dest/);
+	assert.match(unchanged, /frame-ancestors/);
+	assert.match(
+		await ask(`GET ${saying(`${upgrade}\r\n\r\n`)}`, APP),
+		/Upgrade: websocket/,
+	);
+});
+
 const HANDSHAKE = head(
 	"GET /api/v1/socket",
 	SITE,

@@ -7,6 +7,7 @@
 
 #include "lib/file.h"
 #include "lib/ipc/chan.h"
+#include "lib/json.h"
 #include "lib/loop.h"
 #include "lib/xmalloc.h"
 #include "toyond/front/api.h"
@@ -114,6 +115,17 @@ fill_upload(struct call *call, int fd, const char *body, size_t len)
 	settle(call, 200, response);
 }
 
+static void
+add_allow(struct MHD_Response *response, const char *body, size_t len)
+{
+	json_t *refusal = json_loadb(body, len, 0, NULL);
+	const char *methods = json_get_string(refusal, "allow");
+
+	if (methods != NULL)
+		MHD_add_response_header(response, "Allow", methods);
+	json_decref(refusal);
+}
+
 bool
 api_handle_reply(void *arg, struct msg *m)
 {
@@ -155,6 +167,8 @@ api_handle_reply(void *arg, struct msg *m)
 	/* The response closes the file. */
 	msg_take_fd(m);
 	MHD_add_response_header(response, "Content-Type", type);
+	if (status == 405 && call->service->allow == NULL)
+		add_allow(response, body, len);
 	settle(call, status, response);
 	return true;
 }
@@ -188,9 +202,15 @@ request(struct MHD_Connection *c, const char *method, const char *path)
 static unsigned
 admit_user(struct MHD_Connection *c, const char **why)
 {
+	const char *tag = MHD_lookup_connection_value(c, MHD_HEADER_KIND,
+	    "If-Match");
+
 	*why = "send \"Authorization: Bearer TOKEN\", with the token from "
 	       "~/.toyon/token";
-	return token_of(c) != NULL ? 0 : 401;
+	if (token_of(c) == NULL)
+		return 401;
+	*why = "If-Match does not hold, as the API gives no ETag";
+	return tag == NULL || strcmp(tag, "*") == 0 ? 0 : 412;
 }
 
 const struct service api_service = {

@@ -2,10 +2,12 @@
 
 #include <sys/socket.h>
 
+#include <limits.h>
 #include <stdlib.h>
 #include <string.h>
 
 #include "lib/text.h"
+#include "lib/xmalloc.h"
 #include "toyond/front/api.h"
 #include "toyond/front/cookie.h"
 #include "toyond/front/exchange.h"
@@ -112,6 +114,27 @@ exchange_dial(struct exchange *x)
 		    "the engine is busy or restarting; try again");
 }
 
+/* Returns false if the request is to go no further. */
+static bool
+count_hop(struct head *h)
+{
+	const char *field = head_get(h, "Max-Forwards"), *fault;
+	long long hops;
+	char *fewer;
+
+	if (field == NULL ||
+	    !text_is_among(h->method, ARGV("OPTIONS", "TRACE")))
+		return true;
+	if ((hops = strtonum(field, 0, LLONG_MAX, &fault)) == 0)
+		return fault != NULL;
+
+	fewer = xasprintf("%lld", hops - 1);
+	head_remove(h, "Max-Forwards");
+	head_add(h, "Max-Forwards", fewer);
+	free(fewer);
+	return true;
+}
+
 static void
 route_to_preview(struct exchange *x)
 {
@@ -122,7 +145,10 @@ route_to_preview(struct exchange *x)
 		exchange_drop_server(x);
 	x->rewrite.detour = detour;
 
-	if (strcmp(buf_str(&h->target), REWRITE_SCRIPT_PATH) == 0) {
+	if (!count_hop(h))
+		exchange_refuse(x, 501,
+		    "the relay only passes such requests on");
+	else if (strcmp(buf_str(&h->target), REWRITE_SCRIPT_PATH) == 0) {
 		exchange_drop_server(x);
 		own_script(&x->response.out, h);
 		x->phase = CLOSING;

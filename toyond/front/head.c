@@ -244,7 +244,7 @@ head_write(const struct head *h, bool closing, struct buf *out)
 		buf_addf(out, "Content-Length: %" PRIu64 "\r\n", h->length);
 	else if (h->framing == FRAMING_CHUNKED)
 		buf_adds(out, "Transfer-Encoding: chunked\r\n");
-	if (h->upgrade)
+	if (h->upgrade || (h->status == 426 && head_get(h, "Upgrade") != NULL))
 		buf_addf(out, "Connection: Upgrade\r\nUpgrade: %s\r\n",
 		    head_get(h, "Upgrade"));
 	buf_adds(out, closing ? "Connection: close\r\n\r\n" : "\r\n");

@@ -3,6 +3,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "lib/text.h"
 #include "lib/xmalloc.h"
 #include "toyond/front/html.h"
 #include "toyond/front/own.h"
@@ -75,6 +76,10 @@ own_script(struct buf *out, const struct head *request)
 {
 	struct buf body = { 0 };
 
+	if (!text_is_among(request->method, ARGV("GET", "HEAD"))) {
+		respond(out, request, 405, ARGV("Allow", "GET, HEAD"), &body);
+		return;
+	}
 	buf_add(&body, script, sizeof(script));
 	respond(out, request, 200,
 	    ARGV("Content-Type", "text/javascript; charset=utf-8"), &body);

@@ -78,6 +78,7 @@ rewrite_request(struct rewrite *rw, struct head *h)
 	rw->framed = head_is(h, "Sec-Fetch-Dest", "iframe") &&
 	    strcmp(h->method, "HEAD") != 0;
 	rw->can_repeat = strcmp(h->method, "GET") == 0;
+	rw->whole_page = head_is(h, "Sec-Fetch-Dest", "document");
 	rw->takes_chunks = h->minor == 1;
 
 	for (size_t i = 0; i + 1 < h->fields.n; i += 2) {
@@ -214,7 +215,9 @@ let_toyon_frame(const struct rewrite *rw, struct head *h)
 	    local_framers(rw);
 	char *policy = xasprintf("frame-ancestors 'self' %s", framers);
 
-	head_add(h, CSP, policy);
+	/* A 304's fields replace the stored ones, the app's policy too. */
+	if (h->status != 304 || head_count(h, CSP) > 0)
+		head_add(h, CSP, policy);
 	head_add(h, "Vary", "Sec-Fetch-Dest");
 	free(policy);
 	free(framers);
@@ -252,7 +255,8 @@ static bool
 takes_script(const struct rewrite *rw, const struct head *h)
 {
 	return rw->framed && is_html(h) && h->status >= 200 &&
-	    h->status != 204 && h->status != 206 && h->status / 100 != 3 &&
+	    (h->status < 204 || h->status > 206) && h->status / 100 != 3 &&
+	    !head_lists(h, "Cache-Control", "no-transform") &&
 	    (head_count(h, "Content-Encoding") == 0 ||
 		head_is(h, "Content-Encoding", "identity") || is_packed(h) ||
 		is_asked_again(rw, h)) &&
@@ -303,7 +307,7 @@ rewrite_fields(const struct rewrite *rw, struct head *h, const char *nonce)
 	/* It would reach every preview, and Toyon's own page. */
 	head_remove(h, "Clear-Site-Data");
 	head_remove(h, "X-Frame-Options");
-	if (is_html(h))
+	if (is_html(h) || (h->status == 304 && rw->whole_page))
 		let_toyon_frame(rw, h);
 	if (rw->remote != NULL)
 		confine_to_preview(rw, h);
@@ -317,6 +321,18 @@ pass_unpacked(const struct rewrite *rw, struct head *h)
 	if (h->framing == FRAMING_LENGTH)
 		h->framing = rw->takes_chunks ? FRAMING_CHUNKED :
 						FRAMING_UNSTATED;
+}
+
+static bool
+is_about_the_original(const char *name, const char *value)
+{
+	static const char *const names[] = { "Accept-Ranges", "Cache-Control",
+		"Content-Digest", "ETag", "Repr-Digest" };
+
+	for (size_t i = 0; i < nitems(names); i++)
+		if (strcasecmp(name, names[i]) == 0)
+			return true;
+	return false;
 }
 
 char *
@@ -346,8 +362,7 @@ rewrite_response(const struct rewrite *rw, struct head *h,
 		pass_unpacked(rw, h);
 	}
 	h->length += strlen(tag);
-	head_remove(h, "ETag");
-	head_remove(h, "Cache-Control");
+	head_remove_if(h, is_about_the_original);
 	head_add(h, "Cache-Control", "no-store");
 	return tag;
 }

@@ -24,6 +24,7 @@ struct rewrite {
 	/* Set by rewrite_request, for the answer. */
 	char origin[280];
 	bool framed;
+	bool whole_page; /* for a tab, and not a frame */
 	bool can_repeat; /* the request is a GET */
 	bool takes_chunks;
 };

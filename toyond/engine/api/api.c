@@ -219,6 +219,29 @@ match(const char *pattern, const char *path)
 	return NULL;
 }
 
+char *
+api_methods(const char *path)
+{
+	struct strv methods = { 0 };
+	char *list;
+
+	for (size_t i = 0; i < nitems(operations); i++) {
+		json_t *found = match(operations[i].path, path);
+
+		if (found != NULL)
+			strv_add_once(&methods, operations[i].method);
+		json_decref(found);
+	}
+	strv_remove(&methods, STREAM_METHOD);
+	if (strv_has(&methods, "GET"))
+		strv_add(&methods, "HEAD");
+	strv_sort(&methods);
+
+	list = strv_join(&methods, ", ");
+	strv_free(&methods);
+	return list;
+}
+
 unsigned
 api_route(struct api_call *call, const char *method, const char *path,
     char **why)

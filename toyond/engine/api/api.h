@@ -12,6 +12,9 @@ struct api_call {
 	json_t *args;		   /* for the caller to free */
 };
 
+/* Those that HTTP can use on a path, as Allow lists them.  The caller frees. */
+char *api_methods(const char *path);
+
 /*
  * Each returns 0, or an HTTP status and a message for the caller to free.
  * After both, args has only keys that the operation takes, each of its type.

@@ -122,7 +122,8 @@ begin(struct client *c, uint32_t id, const struct request *r)
 	    (refusal = api_route(&call, r->method, r->path, &why)) != 0 ||
 	    (refusal = api_arguments(&call, &r->query, r->body, r->body_len,
 		 &why)) != 0) {
-		m = client_refusal(refusal, why);
+		m = refusal == 405 ? client_wrong_method(r->path, why) :
+				     client_refusal(refusal, why);
 		m.id = id;
 		chan_send(c->chan, &m);
 		json_decref(call.args);

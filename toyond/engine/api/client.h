@@ -36,6 +36,9 @@ enum step client_reply_result_door(struct task *);
 void client_reply_failure(struct task *, unsigned status, const char *why);
 struct msg client_refusal(unsigned status, const char *why);
 
+/* A 405, with the methods that the path takes in "allow". */
+struct msg client_wrong_method(const char *path, const char *why);
+
 /*
  * A stream's request gives one of these, which take the descriptor, before its
  * reply.  The stream ends once both have been read to their ends.

@@ -2,6 +2,7 @@
 
 #include <stdlib.h>
 
+#include "toyond/engine/api/api.h"
 #include "toyond/engine/api/client.h"
 
 static struct msg
@@ -33,6 +34,17 @@ struct msg
 client_refusal(unsigned status, const char *why)
 {
 	return reply_json(status, json_pack("{so}", "error", json_text(why)));
+}
+
+struct msg
+client_wrong_method(const char *path, const char *why)
+{
+	char *methods = api_methods(path);
+	json_t *body = json_pack("{so ss}", "error", json_text(why), "allow",
+	    methods);
+
+	free(methods);
+	return reply_json(405, body);
 }
 
 static enum step
