@@ -1,6 +1,8 @@
 # make		builds Toyon in obj/
 # make run	installs missing packages, builds, starts; PROJECT=dir opens it
 # make test	installs missing packages, builds, runs every test
+# make check	builds, and runs the unit tests and the quick linters; it works
+#		inside Toyon's own walls, where the other tests cannot
 # make tests	only builds the tests, for regress/run FILE
 # make adapters	fetches the real agents that some of them run
 # make lint	checks all code and manuals; make format mends the layout
@@ -192,6 +194,14 @@ test:
 	@regress/setup.sh test work
 	@$(MAKE) tests adapters
 	@$(MAKE) fuzz-short; fuzzed=$$?; regress/run && exit $$fuzzed
+
+check: tests lint-format lint-js lint-ts
+	@export TMPDIR=$$(mktemp -d); trap 'rm -rf "$$TMPDIR"' EXIT; \
+	    for unit in $(UNITS); do said=$$($$unit 2>&1) || \
+	    { printf '%s\n' "$$unit:" "$$said"; exit 1; }; done
+	@echo '$(words $(UNITS)) files of unit tests passed.'
+
+.PHONY: check
 
 bench:
 	@regress/setup.sh test bench
