@@ -167,6 +167,39 @@ test("a spare is brought up to date when it is claimed", async () => {
 	assert.equal(await inside(w, "git status -s; git log -1 --format=%s"), "On");
 });
 
+test("a spare keeps the files that the base left alone, unless their attributes changed", async () => {
+	const repo = await m.project({ same: "line\n", edited: "old" });
+	const claim = async (change) => {
+		const id = await spareOf(m, repo);
+		const file = `${m.toyonHome}/worktrees/${id}/files/same`;
+		const written = () => fs.statSync(file, { bigint: true }).ctimeNs;
+		const before = written();
+
+		await outside(repo, `${change}; git add -A; git commit -qm On`);
+		const w = await m.fresh(repo);
+
+		assert.equal(await inside(w, "git fsck --no-dangling; git status -s"), "");
+		assert.equal(await m.git(w.path, "status", "-s"), "");
+		return [read(w, "same"), read(w, "edited"), written() === before];
+	};
+	const rewrite = (message) => `git update-ref refs/remotes/origin/topic \
+		$(git commit-tree -m ${message} HEAD:); git reflog expire --expire=all --all
+		git gc -q --prune=now`;
+
+	await outside(repo, rewrite("First"));
+	await m.ok("open", repo);
+	assert.deepEqual(await claim(`${rewrite("Second")}; printf new >edited`), [
+		"line\n",
+		"new",
+		true,
+	]);
+	assert.deepEqual(await claim("echo 'same eol=crlf' >.gitattributes"), [
+		"line\r\n",
+		"new",
+		false,
+	]);
+});
+
 test("a claimed spare has the hooks and line ends that were set since", async () => {
 	const repo = await m.project({ a: "line\n" });
 	const hook = "#!/bin/sh\necho hooked\n";

@@ -170,7 +170,7 @@ job_spare(const struct spec *spec, const struct strv *args)
 
 	if (disk_has(w->folder, "project"))
 		job_fail("%s is a worktree already", spec->id);
-	if (spare_commit(w) != NULL)
+	if (spare_update(w) != NULL)
 		return;
 
 	w->spare = true;

@@ -108,6 +108,12 @@ git_run(const struct git *git, struct command *command, const char *const *args)
 	strv_extend(&argv,
 	    ARGV("-c", "i18n.commitEncoding=UTF-8", "-c",
 		"i18n.logOutputEncoding=UTF-8"));
+
+	/* A worker for each core, where that repays starting them. */
+	if (git->bulk)
+		strv_extend(&argv,
+		    ARGV("-c", "checkout.workers=0", "-c",
+			"checkout.thresholdForParallelism=2000"));
 	if (!git->hooks)
 		strv_extend(&argv, ARGV("-c", "core.hooksPath=/dev/null"));
 	if (git->dir != NULL)

@@ -14,6 +14,9 @@
 #define LOOSE_MAX 100
 #define PACK_COUNT_OFFSET 8
 
+/* Unpacking compresses each object again. */
+#define LOOSE_BYTES_MAX (4 * MB)
+
 static int
 pack_inside(const struct git *inside, const struct git *outside,
     const char *commit, const char *known)
@@ -25,9 +28,11 @@ pack_inside(const struct git *inside, const struct git *outside,
 	buf_addf(&wanted, "%s\n", commit);
 	if (*known != '\0')
 		buf_addf(&wanted, "^%s\n", known);
+
+	/* A search for deltas, or a closer fit, takes ten times as long. */
 	git_must(inside, &pack,
 	    ARGV("pack-objects", "--quiet", "--revs", "--local", "--stdout",
-		"--delta-base-offset"));
+		"--delta-base-offset", "--window=0", "--compression=1"));
 	return pack.output_fd;
 }
 
@@ -35,6 +40,7 @@ static void
 unpack(const struct git *outside, int pack)
 {
 	struct command take = { .input_fd = pack };
+	off_t size = lseek(pack, 0, SEEK_END);
 	uint32_t count;
 
 	if (pread(pack, &count, sizeof(count), PACK_COUNT_OFFSET) !=
@@ -44,7 +50,7 @@ unpack(const struct git *outside, int pack)
 
 	if (count != 0 &&
 	    git_run(outside, &take,
-		ntohl(count) < LOOSE_MAX ?
+		ntohl(count) < LOOSE_MAX && size < (off_t)LOOSE_BYTES_MAX ?
 		    ARGV("unpack-objects", "-q", "--strict") :
 		    ARGV("index-pack", "--stdin", "--strict")) != 0)
 		job_fail("the worktree's commits are malformed, and were not "

@@ -1,12 +1,16 @@
 /* Turning a spare into a worktree. */
 
+#include <sys/stat.h>
+
 #include <errno.h>
 #include <fcntl.h>
 #include <stdio.h>
 #include <string.h>
 
+#include "lib/path.h"
 #include "lib/text.h"
 #include "lib/xmalloc.h"
+#include "toyon-sandboxd/git/changes.h"
 #include "toyon-sandboxd/git/disk.h"
 #include "toyon-sandboxd/git/handin.h"
 #include "toyon-sandboxd/git/hooks.h"
@@ -16,17 +20,81 @@
 #include "toyon-sandboxd/jobs/job.h"
 #include "toyon-sandboxd/project/tree.h"
 
-const char *
-spare_commit(const struct worktree *w)
+/* The commit of the base that was last handed in, or NULL. */
+static const char *
+handed_base(const struct worktree *w)
 {
 	const char *handed = disk_read(worktree_path(w, "handed"));
 	const char *base = xasprintf("%s ", w->base);
 
-	if (!disk_has(w->folder, "spare") || !text_starts(handed, base) ||
-	    !handin_is_current(w) || !settings_same_checkout(w))
+	if (!text_starts(handed, base))
 		return NULL;
 	handed += strlen(base);
 	return git_id(xstrndup(handed, strcspn(handed, "\n")));
+}
+
+/* Whether making these changes gives just what a fresh checkout would. */
+static bool
+are_plain(const struct worktree *w, const struct change *changes)
+{
+	for (const struct change *c = changes; c != NULL; c = c->next)
+		if (c->to.mode == ENTRY_GITLINK || c->to.mode == ENTRY_LINK ||
+		    change_configures(c) ||
+		    text_is_among(path_name(c->path),
+			ARGV(".gitattributes", ".lfsconfig")))
+			return false;
+	return changes == NULL || w->linked.n == 0;
+}
+
+/* Follows the refs that have moved.  Returns whether it could. */
+static bool
+catch_up(struct worktree *w, const char *from)
+{
+	const char *to;
+
+	if (!git_contains(&w->shared, git_commit(&w->shared, w->base), from))
+		return false;
+	disk_remove(worktree_path(w, "spare"));
+	handin_refs(w);
+
+	/* Nothing has kept the commits that these name from git gc. */
+	disk_remove(xasprintf("%s/logs/refs/remotes", w->private_dir));
+
+	if ((to = handed_base(w)) == NULL ||
+	    !are_plain(w, changes_between(&w->shared, from, to)))
+		return false;
+	if (strcmp(from, to) == 0) {
+		disk_write(worktree_path(w, "spare"), w->branch);
+		return true;
+	}
+
+	if (git_try(&w->bulk, "read-tree", "-m", "-u", from, to, NULL) == NULL)
+		return false;
+	git_ask(&w->inner, "update-ref", "-m", "toyon: create", w->branch, to,
+	    NULL);
+	spare_finish(w, to);
+	return true;
+}
+
+const char *
+spare_update(const struct worktree *w)
+{
+	const char *start = handed_base(w);
+	struct worktree spare = *w;
+	bool done;
+
+	if (!disk_has(w->folder, "spare") || start == NULL ||
+	    !settings_same_checkout(w))
+		return NULL;
+	if (handin_is_current(w))
+		return start;
+
+	spare.spare = true;
+	spare.branch = disk_read(worktree_path(w, "spare"));
+	spare.inner.sandbox = spare.bulk.sandbox = SANDBOX_CHECKOUT;
+	done = catch_up(&spare, start);
+	job_stop_sandboxes();
+	return done ? handed_base(w) : NULL;
 }
 
 /* The index is for the user's own git, whatever kind the main checkout has. */
@@ -105,7 +173,7 @@ bool
 spare_claim(const struct worktree *w)
 {
 	const char *old = disk_read(worktree_path(w, "spare"));
-	const char *start = spare_commit(w);
+	const char *start = spare_update(w);
 
 	if (start == NULL)
 		return false;
@@ -117,6 +185,13 @@ spare_claim(const struct worktree *w)
 	settings_refresh(w);
 	rename_branch(w, old);
 	hooks_hand_in(w);
+
+	/*
+	 * Git reads again, each time, any file that is as new as the index.
+	 * None has changed since it was checked out.
+	 */
+	utimensat(AT_FDCWD, xasprintf("%s/index", w->private_dir), NULL,
+	    AT_SYMLINK_NOFOLLOW);
 	return true;
 }
 

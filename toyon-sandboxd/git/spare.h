@@ -10,13 +10,13 @@
 
 #include "toyon-sandboxd/git/worktree.h"
 
-/* The commit that it is at, if it is whole and nothing has moved; else NULL. */
-const char *spare_commit(const struct worktree *);
+/* Brings it up to date and returns its commit, or NULL if it must be remade. */
+const char *spare_update(const struct worktree *);
 
 /* Once it is checked out at that commit. */
 void spare_finish(const struct worktree *, const char *start);
 
-/* Makes a worktree of it, or returns false if it is not up to date. */
+/* Makes a worktree of it, or returns false if it must be remade. */
 bool spare_claim(const struct worktree *);
 
 /* Discards whatever of a checkout the folder has.  Dependencies stay staged. */
