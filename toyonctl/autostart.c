@@ -20,10 +20,11 @@
 
 /* What a service manager would not give the daemon.  No key is among them. */
 static const char *const carried[] = { "TOYON_PORT", "TOYON_PREFETCH",
-	"TOYON_UPDATES", "LANG", "SHELL", "XDG_CONFIG_HOME", "XDG_DATA_HOME",
-	"ASDF_DATA_DIR", "FNM_DIR", "MISE_DATA_DIR", "NVM_DIR", "VOLTA_HOME",
-	"NODE_EXTRA_CA_CERTS", "SSL_CERT_FILE", "HTTPS_PROXY", "HTTP_PROXY",
-	"NO_PROXY", "http_proxy", "https_proxy", "no_proxy" };
+	"TOYON_SANDBOX_MEMORY", "TOYON_SANDBOX_TASKS", "TOYON_UPDATES", "LANG",
+	"SHELL", "XDG_CONFIG_HOME", "XDG_DATA_HOME", "ASDF_DATA_DIR", "FNM_DIR",
+	"MISE_DATA_DIR", "NVM_DIR", "VOLTA_HOME", "NODE_EXTRA_CA_CERTS",
+	"SSL_CERT_FILE", "HTTPS_PROXY", "HTTP_PROXY", "NO_PROXY", "http_proxy",
+	"https_proxy", "no_proxy" };
 
 static const char *const keys[] = { "ANTHROPIC_API_KEY", "ANTHROPIC_AUTH_TOKEN",
 	"OPENAI_API_KEY", "OPENCODE_API_KEY", "OPENROUTER_API_KEY" };

@@ -46,10 +46,12 @@ test("once installed, the manager starts the daemon, whoever needs it", async (t
 	const m = await managed(t, { env: { ANTHROPIC_API_KEY: "made-up-key" } });
 
 	m.env.TOYON_HOME = `${m.home}/100% "odd" \\ home`;
+	m.env.TOYON_SANDBOX_MEMORY = "900";
 	const before = await m.json("start");
 	assert.match(await m.ok("service", "install"), /not get ANTHROPIC_API_KEY/);
 	assert.notEqual((await m.json("status")).pid, before.pid);
 	assert.doesNotMatch(read(m.unit), /made-up-key/);
+	assert.match(read(m.unit), /"TOYON_SANDBOX_MEMORY=900"/);
 	assert.equal(fs.statSync(m.unit).mode & 0o777, 0o600);
 	await verify(m, "--user", m.unit);
 
