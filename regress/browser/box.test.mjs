@@ -84,6 +84,7 @@ test("the mode and the model are picked beside the prompt; a card stays as histo
 	await shows("The mode is now ask");
 	await tell({ run: "echo asked" });
 	await button(/^Permission.*Waiting/).waitFor();
+	await button("Mode: Ask").waitFor();
 	const [card] = await m.json("cards");
 	await page.getByPlaceholder("A note for the agent").fill("Left behind");
 	await m.ok("answer", card.id, "deny");
