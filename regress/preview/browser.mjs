@@ -3,7 +3,7 @@
 import { chromium } from "playwright-core";
 import { packages } from "./support.mjs";
 
-export const PATIENCE_MS = 200_000;
+const PATIENCE_MS = 200_000;
 
 // Settings that give a worktree the packages which the set-up fetched.
 export const WITH_PACKAGES = {

@@ -17,7 +17,7 @@ export class ApiError extends Error {
 	}
 }
 
-export const OUTDATED =
+const OUTDATED =
 	"Toyon has stopped, or has been upgraded since this page was opened. Reload the page.";
 
 // The daemon's errors are written to follow "toyonctl: ".

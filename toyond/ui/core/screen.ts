@@ -15,7 +15,7 @@ function matches(query: string): ReadonlySignal<boolean> {
 
 // One pane at a time.  The stylesheets use the same width.
 export const phone = matches("(max-width: 860px)");
-export const systemIsDark = matches("(prefers-color-scheme: dark)");
+const systemIsDark = matches("(prefers-color-scheme: dark)");
 export const theme = remembered<"system" | "light" | "dark">("theme", "system");
 
 export function isDark(): boolean {

@@ -10,6 +10,7 @@ import {
 } from "preact/hooks";
 import { useCommands } from "../core/commands";
 import { count } from "../core/format";
+import type { Answer } from "../core/query";
 import { remembered } from "../core/remember";
 import { route } from "../core/route";
 import { phone } from "../core/screen";
@@ -194,6 +195,74 @@ function LayoutChoice(): VNode {
 	);
 }
 
+function Notices(props: {
+	worktree: Worktree;
+	reader: Reader;
+	answer: Answer<Listing>;
+}): VNode {
+	const { worktree, reader, answer } = props;
+	const listing = answer.data;
+
+	return (
+		<div class="review-notices">
+			{listing && answer.error && (
+				<Notice
+					tone="red"
+					action={<Button onClick={answer.retry}>Try again</Button>}
+				>
+					This may be out of date. {answer.error}
+				</Notice>
+			)}
+			{!reader.archived && !!listing?.total && (
+				<CheckFailure worktree={worktree} />
+			)}
+			{!!listing?.callouts.length && (
+				<Callouts reader={reader} paths={listing.callouts} />
+			)}
+		</div>
+	);
+}
+
+function Panes(props: {
+	reader: Reader;
+	listing: Listing;
+	withTree: boolean;
+	onOpen(): void;
+}): VNode {
+	const { reader, listing, withTree } = props;
+
+	return (
+		<div class="panes changes">
+			{withTree && (
+				<div
+					class="pane tree-side"
+					style={{ "--width": `${treeWidth.value}px` }}
+				>
+					<ChangedTree
+						reader={reader}
+						files={listing.files}
+						onOpen={props.onOpen}
+					/>
+				</div>
+			)}
+			{withTree && !phone.value && (
+				<Splitter
+					label="The list’s width"
+					size={treeWidth}
+					side="left"
+					min={150}
+					max={480}
+				/>
+			)}
+			<FileDiffs
+				reader={reader}
+				listing={listing}
+				split={layout.value === "split" && !phone.value}
+			/>
+		</div>
+	);
+}
+
 function Review({
 	worktree,
 	scope,
@@ -248,53 +317,16 @@ function Review({
 				/>
 				{!phone.value && <LayoutChoice />}
 			</div>
-			<div class="review-notices">
-				{listing && answer.error && (
-					<Notice
-						tone="red"
-						action={<Button onClick={answer.retry}>Try again</Button>}
-					>
-						This may be out of date. {answer.error}
-					</Notice>
-				)}
-				{!reader.archived && !!listing?.total && (
-					<CheckFailure worktree={worktree} />
-				)}
-				{!!listing?.callouts.length && (
-					<Callouts reader={reader} paths={listing.callouts} />
-				)}
-			</div>
+			<Notices worktree={worktree} reader={reader} answer={answer} />
 			{!listing && <Pending what="the changes" answer={answer} />}
 			{listing?.total === 0 && <Nothing worktree={worktree} scope={scope} />}
 			{listing && listing.total > 0 && (
-				<div class="panes changes">
-					{withTree && (
-						<div
-							class="pane tree-side"
-							style={{ "--width": `${treeWidth.value}px` }}
-						>
-							<ChangedTree
-								reader={reader}
-								files={listing.files}
-								onOpen={() => setTreeOver(false)}
-							/>
-						</div>
-					)}
-					{withTree && !phone.value && (
-						<Splitter
-							label="The list’s width"
-							size={treeWidth}
-							side="left"
-							min={150}
-							max={480}
-						/>
-					)}
-					<FileDiffs
-						reader={reader}
-						listing={listing}
-						split={layout.value === "split" && !phone.value}
-					/>
-				</div>
+				<Panes
+					reader={reader}
+					listing={listing}
+					withTree={withTree}
+					onOpen={() => setTreeOver(false)}
+				/>
 			)}
 			{worktree.comments > 0 && !reader.archived && (
 				<CommentBar id={id} waiting={worktree.comments} />

@@ -9,7 +9,7 @@ import { version } from "../core/store";
 import { lastShown, looks, onScreen } from "./shown";
 
 export const FILES_MAX = 50_000;
-export const PAGE_MAX = 5000;
+const PAGE_MAX = 5000;
 const VIEWED_MAX = 3000;
 
 export type Kind = "file" | "program" | "link" | "repository";

@@ -66,12 +66,38 @@ function latest(like: (worktree: Worktree) => boolean): string | undefined {
 	return (all.find(({ state }) => state === "idle") ?? all[0])?.id;
 }
 
-export function NewWorktree({ project }: { project: Project }): VNode {
-	const known = agents.value ?? [];
-	const agent =
+function usualAgent(known: Agent[]): Agent | undefined {
+	return (
 		known.find(({ id }) => id === lastAgent.value) ??
 		known.find(({ signedIn }) => signedIn) ??
-		known[0];
+		known[0]
+	);
+}
+
+function AgentMenu(props: { agent?: Agent; onChange(): void }): VNode {
+	const { agent } = props;
+
+	return (
+		<Menu
+			label="Agent"
+			items={(agents.value ?? []).map((one) => ({
+				label: one.name,
+				hint: standing(one),
+				checked: one === agent,
+				run() {
+					lastAgent.value = one.id;
+					props.onChange();
+				},
+			}))}
+		>
+			<bdi>{agent?.name ?? "None"}</bdi>
+		</Menu>
+	);
+}
+
+export function NewWorktree({ project }: { project: Project }): VNode {
+	const known = agents.value ?? [];
+	const agent = usualAgent(known);
 	const [picked, setMode] = useState<Mode>();
 	const [tuning, setTuning] = useState<{ model?: string; effort?: string }>({});
 	const [origin, setOrigin] = useState<Origin>({});
@@ -123,20 +149,7 @@ export function NewWorktree({ project }: { project: Project }): VNode {
 					send={send}
 				>
 					<ModeMenu mode={mode} pick={setMode} />
-					<Menu
-						label="Agent"
-						items={known.map((one) => ({
-							label: one.name,
-							hint: standing(one),
-							checked: one === agent,
-							run() {
-								lastAgent.value = one.id;
-								setTuning({});
-							},
-						}))}
-					>
-						<bdi>{agent?.name ?? "None"}</bdi>
-					</Menu>
+					<AgentMenu agent={agent} onChange={() => setTuning({})} />
 					{others.length === 0 &&
 						(["model", "effort"] as const).map((what) => (
 							<OfferMenu

@@ -4,7 +4,7 @@ import type { VNode } from "preact";
 import { useEffect, useRef, useState } from "preact/hooks";
 import { api, explain } from "../core/api";
 import { LEAVE_KEYS, useCommands } from "../core/commands";
-import { useAction, useQuery } from "../core/query";
+import { type Answer, useAction, useQuery } from "../core/query";
 import { version } from "../core/store";
 import type { Worktree } from "../core/types";
 import { Button, Keys } from "../kit/Button";
@@ -121,7 +121,21 @@ function ShellTab(props: {
 	);
 }
 
-export function Terminals({ worktree }: { worktree: Worktree }): VNode {
+interface Shells {
+	path: string;
+	answer: Answer<Shell[]>;
+	shells?: Shell[];
+	front?: Shell;
+	busy: boolean; // opening one
+	opened?: number; // the last that this page opened
+	focus: number; // changes when the front one should take the focus
+	show(id: number): void;
+	open(): void;
+	close(shell: Shell): void;
+	refocus(): void;
+}
+
+function useShells(worktree: Worktree): Shells {
 	const path = `/worktrees/${worktree.id}/terminals`;
 	const answer = useQuery<Shell[]>(path, {}, version("terminals", worktree.id));
 	const [closing, setClosing] = useState<Shell>();
@@ -131,10 +145,11 @@ export function Terminals({ worktree }: { worktree: Worktree }): VNode {
 	const [opened, setOpened] = useState<number>();
 	const front =
 		shells?.find(({ id }) => id === fronts.get(worktree.id)) ?? shells?.at(-1);
+	const refocus = (): void => setFocus((n) => n + 1);
 
 	function show(id: number): void {
 		fronts.set(worktree.id, id);
-		setFocus((n) => n + 1);
+		refocus();
 	}
 
 	function open(): void {
@@ -156,6 +171,32 @@ export function Terminals({ worktree }: { worktree: Worktree }): VNode {
 		if (shells?.length === 0) open();
 	}, [shells === undefined]);
 
+	const state = { path, answer, shells, front, opened, focus };
+	return { ...state, busy: action.busy, show, open, close, refocus };
+}
+
+function NoTerminal({ open }: { open(): void }): VNode {
+	return (
+		<Empty
+			icon="terminal"
+			title="No terminal is open"
+			action={
+				<Button look="primary" icon="plus" onClick={open}>
+					New terminal
+				</Button>
+			}
+		>
+			A terminal runs your shell in this worktree, inside its walls. It goes on
+			when you close the page.
+		</Empty>
+	);
+}
+
+export function Terminals({ worktree }: { worktree: Worktree }): VNode {
+	const all = useShells(worktree);
+	const { path, answer, shells, front, busy, opened, focus } = all;
+	const { show, open, close, refocus } = all;
+
 	useCommands([
 		{ title: "New terminal", group: "Terminal", keys: NEW_KEYS, run: open },
 		front && {
@@ -167,27 +208,13 @@ export function Terminals({ worktree }: { worktree: Worktree }): VNode {
 			title: "Leave or enter the terminal",
 			group: "Terminal",
 			keys: LEAVE_KEYS,
-			run: () => setFocus((n) => n + 1),
+			run: refocus,
 		},
 	]);
 
 	if (!shells) return <Pending what="the terminals" answer={answer} />;
-	if (!front && action.busy) return <Loading what="a shell" />;
-	if (!front)
-		return (
-			<Empty
-				icon="terminal"
-				title="No terminal is open"
-				action={
-					<Button look="primary" icon="plus" onClick={open}>
-						New terminal
-					</Button>
-				}
-			>
-				A terminal runs your shell in this worktree, inside its walls. It goes
-				on when you close the page.
-			</Empty>
-		);
+	if (!front && busy) return <Loading what="a shell" />;
+	if (!front) return <NoTerminal open={open} />;
 	return (
 		<div class="pane terminals">
 			<div class="toolbar">
@@ -217,7 +244,7 @@ export function Terminals({ worktree }: { worktree: Worktree }): VNode {
 				<ShellScreen
 					key={shell.id}
 					path={`${path}/${shell.id}`}
-					isNew={action.busy || shell.id === opened}
+					isNew={busy || shell.id === opened}
 					shown={shell === front}
 					focus={focus}
 					onEnd={answer.retry}
