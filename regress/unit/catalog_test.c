@@ -67,7 +67,7 @@ reads_a_custom_agent_as_people_write_it(void **state)
 	assert_list(&mine->read, "/h/bin/mine|/h/lib|/opt/x");
 	assert_list(&mine->hosts, "gw.test:8443|api.test");
 
-	agent_command(mine, "w1", &(struct launch){ 0 }, &argv, &env);
+	catalog_command(mine, "w1", &(struct launch){ 0 }, &argv, &env);
 	assert_list(&argv, "/h/bin/mine|--acp now");
 	assert_list(&env,
 	    "MINE_BASE_URL=https://gw.test:8443/v1|"
@@ -85,7 +85,7 @@ lets_no_entry_move_a_built_in_agents_state(void **state)
 	struct strv argv = { 0 }, env = { 0 };
 
 	assert_false(claude->custom);
-	agent_command(claude, "w1", &(struct launch){ 0 }, &argv, &env);
+	catalog_command(claude, "w1", &(struct launch){ 0 }, &argv, &env);
 	assert_string_equal(strv_getenv(&env, "CLAUDE_CONFIG_DIR"),
 	    "/t/worktrees/w1/agent");
 	strv_free(&argv);

@@ -35,7 +35,7 @@ settings_are_called_out_at_any_depth(void **state)
 	for (size_t i = 0; i < nitems(cases); i++) {
 		struct change change = { cases[i].path };
 
-		if (change_configures(&change) != cases[i].called_out)
+		if (changes_configure(&change) != cases[i].called_out)
 			fail_msg("%s", cases[i].path);
 	}
 }

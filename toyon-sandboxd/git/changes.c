@@ -14,7 +14,7 @@ static const char *const settings_files[] = { "toyon.json", "toyon.local.json",
 	".toyon", ".toyon/settings.json", ".toyon/settings.local.json" };
 
 struct change *
-change_parse(const char *head, const char *path)
+changes_parse(const char *head, const char *path)
 {
 	struct change *change = xcalloc(1, sizeof(*change));
 	struct strv words = { 0 };
@@ -42,7 +42,7 @@ changes_between(const struct git *git, const char *from, const char *to)
 	const char *head;
 
 	for (size_t at = 0; (head = git_field(&out, &at)) != NULL;) {
-		*end = change_parse(head, git_field(&out, &at));
+		*end = changes_parse(head, git_field(&out, &at));
 		end = &(*end)->next;
 	}
 	return first;
@@ -74,7 +74,7 @@ configures(const char *path)
 }
 
 bool
-change_configures(const struct change *change)
+changes_configure(const struct change *change)
 {
 	/* Someone will check it out where case makes no difference. */
 	char *lower = xstrdup(change->path);

@@ -25,7 +25,7 @@ struct change {
 };
 
 /* The head is diff-tree's ":MODE MODE ID ID STATUS". */
-struct change *change_parse(const char *head, const char *path);
+struct change *changes_parse(const char *head, const char *path);
 
 /* NULL if there is none.  git must be outside. */
 struct change *changes_between(const struct git *, const char *from,
@@ -35,6 +35,6 @@ struct change *changes_between(const struct git *, const char *from,
 void changes_stage(const struct git *, const struct change *);
 
 /* Whether its path is one that configures an agent or Toyon, in any folder. */
-bool change_configures(const struct change *);
+bool changes_configure(const struct change *);
 
 #endif

@@ -7,6 +7,7 @@
 
 #include "lib/log.h"
 #include "lib/strv.h"
+#include "lib/system/confine.h"
 #include "lib/xmalloc.h"
 #include "toyon-sandboxd/git/git.h"
 #include "toyon-sandboxd/git/locks.h"
@@ -44,6 +45,15 @@ git_clean_environment(void)
 {
 	for (size_t i = 0; i < nitems(misleading); i++)
 		unsetenv(misleading[i]);
+}
+
+void
+git_confine_to_reading(void)
+{
+	git_clean_environment();
+	confine_unveil("/", "rx");
+	confine_unveil("/dev/null", "rw");
+	confine_files();
 }
 
 int

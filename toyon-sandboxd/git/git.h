@@ -30,6 +30,9 @@ struct git {
 /* Drops the variables that would lead git to another repository. */
 void git_clean_environment(void);
 
+/* The same, and from then on neither the job nor its git can write. */
+void git_confine_to_reading(void);
+
 /* Runs any program where this git would run.  Returns the exit code. */
 int git_run_program(const struct git *, struct command *);
 

@@ -117,7 +117,7 @@ guarded_call_out(const struct worktree *w, const struct change *changes,
     struct strv *paths)
 {
 	for (const struct change *c = changes; c != NULL; c = c->next)
-		if (change_configures(c) || linked_has(w, c->path))
+		if (changes_configure(c) || linked_has(w, c->path))
 			strv_add(paths, c->path);
 }
 

@@ -54,7 +54,7 @@ take_file(struct listing *l, const char *head, const struct buf *out,
 		old_path = git_field(out, at);
 	l->files = xreallocarray(l->files, l->count + 1, sizeof(*l->files));
 	l->files[l->count++] = (struct listed){
-		*change_parse(head, git_field(out, at)), old_path
+		*changes_parse(head, git_field(out, at)), old_path
 	};
 }
 

@@ -39,7 +39,7 @@ are_plain(const struct worktree *w, const struct change *changes)
 {
 	for (const struct change *c = changes; c != NULL; c = c->next)
 		if (c->to.mode == ENTRY_GITLINK || c->to.mode == ENTRY_LINK ||
-		    change_configures(c) ||
+		    changes_configure(c) ||
 		    text_is_among(path_name(c->path),
 			ARGV(".gitattributes", ".lfsconfig")))
 			return false;

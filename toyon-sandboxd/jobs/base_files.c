@@ -3,7 +3,6 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "lib/system/confine.h"
 #include "lib/xmalloc.h"
 #include "toyon-sandboxd/git/git.h"
 #include "toyon-sandboxd/jobs/job.h"
@@ -19,10 +18,7 @@ job_base_files(const struct spec *spec, const struct strv *args)
 	struct buf out;
 	size_t at = 0, limit = strtoull(args->v[1], NULL, 10);
 
-	git_clean_environment();
-	confine_unveil("/", "rx");
-	confine_unveil("/dev/null", "rw");
-	confine_files();
+	git_confine_to_reading();
 
 	base = git_commit(&git, xasprintf("refs/heads/%s", spec->base));
 	if (*base == '\0')

@@ -6,7 +6,6 @@
 #include <string.h>
 
 #include "lib/file.h"
-#include "lib/system/confine.h"
 #include "lib/xmalloc.h"
 #include "toyon-sandboxd/git/disk.h"
 #include "toyon-sandboxd/git/worktree.h"
@@ -92,21 +91,12 @@ add_python(struct strv *found, const char *root)
 		    buf_str(&text));
 }
 
-static void
-confine(void)
-{
-	git_clean_environment();
-	confine_unveil("/", "rx");
-	confine_unveil("/dev/null", "rw");
-	confine_files();
-}
-
 void
 job_settings(const struct spec *spec, const struct strv *args)
 {
 	struct strv found = { 0 };
 
-	confine();
+	git_confine_to_reading();
 	for (size_t i = 0; i < nitems(texts); i++)
 		add_file(&found, spec->root, texts[i]);
 	for (size_t i = 0; i < nitems(signs); i++)
@@ -127,7 +117,7 @@ job_hooks(const struct spec *spec, const struct strv *args)
 {
 	struct strv found = { 0 };
 
-	confine();
+	git_confine_to_reading();
 	gather_agents(spec, worktree_ref(worktree_open(spec), "base"), &found);
 	job_done(strv_list(&found), -1);
 }

@@ -236,7 +236,7 @@ places_free(struct places *at)
 }
 
 void
-agent_command(const struct agent *agent, const char *worktree,
+catalog_command(const struct agent *agent, const char *worktree,
     const struct launch *launch, struct strv *argv, struct strv *env)
 {
 	const struct profile *profile = profile_find(agent->id);
@@ -261,7 +261,7 @@ agent_command(const struct agent *agent, const char *worktree,
 }
 
 void
-agent_login_command(const struct agent *agent, const char *site,
+catalog_login_command(const struct agent *agent, const char *site,
     struct strv *argv, struct strv *env)
 {
 	const struct profile *profile = profile_find(agent->id);
@@ -282,7 +282,7 @@ add_fittings(struct strv *list, const struct fitting *f)
 }
 
 void
-agent_fittings(const char *id, bool trusted, struct strv *list)
+catalog_fittings(const char *id, bool trusted, struct strv *list)
 {
 	const struct profile *profile = profile_find(id);
 

@@ -20,7 +20,7 @@ struct agent {
 	struct strv hosts;    /* clean host rules, a base URL's among them */
 	struct strv read;     /* clean paths */
 
-	/* From agents.json.  agent_command puts the whole together. */
+	/* From agents.json.  catalog_command puts the whole together. */
 	struct strv argv;
 	struct strv env;
 };
@@ -48,14 +48,14 @@ void catalog_free(struct catalog *);
  * Adds what starts the agent in a worktree's agent sandbox to both lists.  An
  * adapter loses the loaders that env had: they are the project's.
  */
-void agent_command(const struct agent *, const char *worktree,
+void catalog_command(const struct agent *, const char *worktree,
     const struct launch *, struct strv *argv, struct strv *env);
 
 /* The same for a built-in agent's own login, in the site of that name. */
-void agent_login_command(const struct agent *, const char *site,
+void catalog_login_command(const struct agent *, const char *site,
     struct strv *argv, struct strv *env);
 
 /* Adds the fittings of an agent's sandbox.  Only built-in agents have any. */
-void agent_fittings(const char *id, bool trusted, struct strv *);
+void catalog_fittings(const char *id, bool trusted, struct strv *);
 
 #endif

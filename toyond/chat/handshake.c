@@ -216,25 +216,12 @@ option_params(const char *option, const char *value)
 	    option, "value", json_text(value));
 }
 
-/* An agent that has a value of that name must be told it, or keeps the last. */
-static bool
-is_left_to_agent(const json_t *option, const char *value)
-{
-	struct strv values = { 0 };
-	bool offered;
-
-	offer_values(option, &values);
-	offered = strv_has(&values, value);
-	strv_free(&values);
-	return value[0] == '\0' || (!offered && strcmp(value, "default") == 0);
-}
-
 static json_t *
 ask_choice(const char *what, const char *category, const char *value)
 {
 	const json_t *option = offer_find(hs.options, category);
 
-	if (is_left_to_agent(option, value))
+	if (offer_leaves_to_agent(option, value))
 		return NULL;
 	if (option != NULL)
 		return option_params(json_get_string(option, "id"), value);

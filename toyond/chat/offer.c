@@ -1,6 +1,7 @@
 /* What the agent lets the user pick from. */
 
 #include <stdlib.h>
+#include <string.h>
 
 #include "toyond/chat/decode.h"
 #include "toyond/chat/offer.h"
@@ -86,6 +87,19 @@ offer_values(const json_t *option, struct strv *values)
 	json_array_foreach(list, i, choice)
 		strv_add(values, json_get_string(choice, "value"));
 	json_decref(list);
+}
+
+/* An agent that has a value of that name must be told it, or keeps the last. */
+bool
+offer_leaves_to_agent(const json_t *option, const char *value)
+{
+	struct strv values = { 0 };
+	bool offered;
+
+	offer_values(option, &values);
+	offered = strv_has(&values, value);
+	strv_free(&values);
+	return value[0] == '\0' || (!offered && strcmp(value, "default") == 0);
 }
 
 json_t *

@@ -18,4 +18,7 @@ json_t *offer_find(const json_t *, const char *category);
 /* Adds the values that an option can take. */
 void offer_values(const json_t *option, struct strv *);
 
+/* Whether picking that value means to set nothing. */
+bool offer_leaves_to_agent(const json_t *option, const char *value);
+
 #endif

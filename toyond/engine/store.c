@@ -159,18 +159,23 @@ store_now(void)
 	return now.tv_sec * INT64_C(1000) + now.tv_nsec / 1000000;
 }
 
+void
+store_spell(char *text, size_t len)
+{
+	for (size_t i = 0; i < len; i++)
+		text[i] =
+		    STORE_LETTERS[arc4random_uniform(strlen(STORE_LETTERS))];
+	text[len] = '\0';
+}
+
 char *
 store_new_id(const char *kind)
 {
-	/* Nothing here is easily read as something else, and no word forms. */
-	static const char alphabet[] = "23456789bcdfghjkmnpqrstvwxz";
 	char *id = xcalloc(STORE_ID_LEN + 1, 1);
 
-	do {
-		for (size_t i = 0; i < STORE_ID_LEN; i++)
-			id[i] =
-			    alphabet[arc4random_uniform(sizeof(alphabet) - 1)];
-	} while (store_has(kind, id));
+	do
+		store_spell(id, STORE_ID_LEN);
+	while (store_has(kind, id));
 	return id;
 }
 

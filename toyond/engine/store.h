@@ -9,6 +9,9 @@
 
 #define STORE_ID_LEN 8
 
+/* Nothing here is easily read as something else, and no word forms. */
+#define STORE_LETTERS "23456789bcdfghjkmnpqrstvwxz"
+
 /* Returns NULL if it has taken the record in, or else what is wrong with it. */
 typedef const char *store_load_fn(const char *id, json_t *record);
 
@@ -31,6 +34,9 @@ void store_load_one(const char *kind, const char *id, store_load_fn *);
 
 /* The time as records have it: milliseconds since 1970. */
 int64_t store_now(void);
+
+/* Writes so many of those letters at random, and a NUL. */
+void store_spell(char *, size_t len);
 
 /* A random id that no record of this kind has.  The caller frees. */
 char *store_new_id(const char *kind);

@@ -252,7 +252,7 @@ agent_open_door(struct task *t)
 	/* The agent's own settings come last, so that no rule can undo them. */
 	walls_env(t->worktree, &env);
 	launch = describe_launch(t->worktree);
-	agent_command(agent, t->worktree->id, &launch, &argv, &env);
+	catalog_command(agent, t->worktree->id, &launch, &argv, &env);
 	if (login_is_barred(agent->id))
 		profile_drop_plan(profile_find(agent->id), &env);
 	json_object_set_new(t->args, "argv", json_texts(&argv));

@@ -202,7 +202,7 @@ site_of(const struct agent *agent)
 	struct spec spec = { .id = xasprintf("login-%s", agent->id),
 		.agent = xstrdup(agent->id) };
 
-	agent_fittings(agent->id, true, &spec.fittings);
+	catalog_fittings(agent->id, true, &spec.fittings);
 	strv_extend(&spec.agent_read, strv_list(&agent->read));
 	strv_extend(&spec.hosts, strv_list(&agent->hosts));
 	return spec;
@@ -214,7 +214,7 @@ login_command(const struct task *t, struct strv *argv)
 	struct spec spec = site_of(agent_of(t));
 	struct strv env = { 0 };
 
-	agent_login_command(agent_of(t), spec.id, argv, &env);
+	catalog_login_command(agent_of(t), spec.id, argv, &env);
 	strv_free(&env);
 	spec_free(&spec);
 }
@@ -252,7 +252,7 @@ login_open_door(struct task *t)
 		return STEP_END;
 
 	spec = site_of(agent_of(t));
-	agent_login_command(agent_of(t), spec.id, &argv, &env);
+	catalog_login_command(agent_of(t), spec.id, &argv, &env);
 	next = sandboxd_open_for(t, &spec, SANDBOX_LOGIN,
 	    api_flag(t, "callback") ? DOOR_SERVICES : DOOR_RUN, &env);
 	strv_free(&argv);

@@ -25,9 +25,7 @@ guess_text(const struct guess *g, const char *name)
 {
 	const char *text = findings_get(g->found, FOUND_FILE, name);
 
-	if (text == NULL)
-		return "";
-	return text_starts(text, "\xef\xbb\xbf") ? text + 3 : text;
+	return text != NULL ? text_after_bom(text) : "";
 }
 
 bool

@@ -8,9 +8,8 @@
 #include "lib/system/platform.h"
 #include "lib/terms/home.h"
 #include "lib/xmalloc.h"
+#include "toyond/engine/store.h"
 #include "toyond/engine/worktree/worktree.h"
-
-#define SECRET_LETTERS "23456789bcdfghjkmnpqrstvwxz"
 
 /* Away from what servers choose for themselves, and from each other. */
 #define FIRST_PORT 4610
@@ -29,14 +28,10 @@ void
 where_set_secret(char secret[SECRET_LEN + 1], const char *stored)
 {
 	if (stored != NULL && strlen(stored) == SECRET_LEN &&
-	    strspn(stored, SECRET_LETTERS) == SECRET_LEN) {
+	    strspn(stored, STORE_LETTERS) == SECRET_LEN)
 		strlcpy(secret, stored, SECRET_LEN + 1);
-		return;
-	}
-	for (size_t i = 0; i < SECRET_LEN; i++)
-		secret[i] =
-		    SECRET_LETTERS[arc4random_uniform(strlen(SECRET_LETTERS))];
-	secret[SECRET_LEN] = '\0';
+	else
+		store_spell(secret, SECRET_LEN);
 }
 
 const struct setting_command *

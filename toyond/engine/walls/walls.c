@@ -159,7 +159,7 @@ walls_put_spec(struct msg *m, const struct worktree *w)
 	walls_rules(w, RULE_READ, &spec.read);
 	walls_rules(w, RULE_WRITE, &spec.write);
 	walls_rules(w, RULE_SOCKET, &spec.sockets);
-	agent_fittings(w->agent,
+	catalog_fittings(w->agent,
 	    agent_running(w) ? w->run.launch.trusted : briefing_trusts(w),
 	    &spec.fittings);
 	walls_env(w, &spec.env);
