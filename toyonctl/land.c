@@ -13,6 +13,9 @@
 
 #define PATHS_SHOWN 20
 
+/* Not 1, which would say that nothing has landed. */
+#define EXIT_AFTER_LAND 3
+
 /* count is how many there are, of which the list may have only the first. */
 static void
 list_paths(FILE *to, const json_t *paths, size_t most, size_t count)
@@ -261,6 +264,8 @@ run_land(const struct args *args)
 	json_t *plan = api_json(api_worktree(args, "GET", "land"));
 	struct request request = api_worktree(args, "POST", "land");
 	const char *shown = args->opt[OPT_COMMIT];
+	json_t *landed;
+	bool failed;
 
 	call_out(args, plan);
 	api_set(&request, "message", args->opt[OPT_MESSAGE]);
@@ -270,8 +275,15 @@ run_land(const struct args *args)
 	api_set_flag(&request, "archiveRest",
 	    args->opt[OPT_ARCHIVE_REST] != NULL);
 	json_decref(plan);
-	api_report(args, request, show_landed);
-	return 0;
+
+	landed = api_json(request);
+	if (args->json)
+		print_json(json_incref(landed));
+	else
+		show_landed(landed);
+	failed = json_get_flag(landed, "afterLandFailed");
+	json_decref(landed);
+	return failed ? EXIT_AFTER_LAND : 0;
 }
 
 const struct cmd cmd_land = {

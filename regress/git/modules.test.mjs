@@ -115,3 +115,32 @@ test("LFS files are there, and new ones land, checked", async () => {
 	assert.equal(await m.git(large, "status", "--porcelain"), "");
 	await m.git(large, "lfs", "fsck");
 });
+
+test("a file that only looks like an LFS pointer lands", async () => {
+	const l = await worktree(m, await m.repo());
+	const write = (version) =>
+		l.sh(`printf 'version ${version}\\noid sha256:%064d\\nsize 1\\n' 1 >p`);
+
+	await write("https://git-lfs.github.com/spec/v1");
+	await refused(m, ["land", l.id], /missing or damaged/);
+	await l.sh("git reset -q main");
+	await write("https://example.test/v1");
+	await m.ok("land", l.id);
+});
+
+test("LFS files land where lfs.storage says, or not at all", async () => {
+	const large = await m.repo({
+		files: { ".gitattributes": "*.bin filter=lfs" },
+	});
+	const storage = `${m.home}/storage`;
+
+	await m.git(large, "config", "lfs.storage", storage);
+	await m.git(large, "lfs", "install");
+	const l = await worktree(m, large);
+
+	await l.commit("new.bin");
+	await refused(m, ["land", l.id], /lfs\.storage.*a link to/);
+	await m.run(["ln", "-sT", storage, `${large}/.git/lfs`]);
+	await m.ok("land", l.id);
+	assert.equal(await read(`${large}/new.bin`), "new.bin\n");
+});

@@ -164,12 +164,15 @@ test("afterLand runs in the main checkout, in a sandbox unless marked", async ()
 		afterLand: [
 			`${look} >inside.out; mv .git .old || true`,
 			{ cmd: `${look} >outside.out`, sandbox: false },
-			"exit 3",
+			"exit 7",
 			"touch never.out",
 		],
 	});
 	await w.sh("echo landed >d.txt");
-	assert.match((await m.json("land", w.id)).warnings[0], /exit code 3/);
+	const { code, stdout } = await m.ctl(["land", w.id, "--json"]);
+
+	assert.equal(code, 3);
+	assert.match(JSON.parse(stdout).warnings[0], /exit code 7/);
 	assert.equal(await read(`${repo}/inside.out`), "landed\n");
 	assert.match(await read(`${repo}/outside.out`), /landed\nsecret\n\[core/);
 	assert.ok(!existsSync(`${repo}/never.out`));

@@ -226,3 +226,19 @@ test("the changes can be read all through an archive", async () => {
 	await Promise.all(readers);
 	assert.deepEqual(refusals, []);
 });
+
+test("an archive names the folders that go, and keeps packages that were edited", async () => {
+	const w = await worktree(m, repo);
+
+	await w.sh(`for d in . src; do mkdir -p $d/node_modules/p $d/node_modules/.cache
+		touch -d '2 days ago' $d/node_modules/p/index.js
+		touch -d yesterday $d/node_modules/.package-lock.json
+		touch $d/node_modules/.cache/c; done; echo edit >src/node_modules/p/index.js`);
+	const { stderr } = await m.ctl(["archive", w.id]);
+
+	assert.match(stderr, /deletes node_modules, .*edits/);
+	assert.match(stderr, /src\/node_modules\/p\/index.js has changed/);
+	assert.match(said(await m.events(w.id), "note"), /deletes node_modules/);
+	await m.ok("restore", w.id);
+	await w.sh("test ! -e node_modules; grep edit src/node_modules/p/index.js");
+});

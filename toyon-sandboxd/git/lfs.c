@@ -14,9 +14,14 @@
 #include "toyon-sandboxd/git/disk.h"
 #include "toyon-sandboxd/git/lfs.h"
 #include "toyon-sandboxd/jobs/job.h"
+#include "toyon-sandboxd/walls/look.h"
 
 #define HASH_DIGITS 64
 #define HASH_LABEL "\noid sha256:"
+
+/* The second is from before the first release, and is still read. */
+#define VERSION "version https://git-lfs.github.com/spec/v1\n"
+#define OLD_VERSION "version https://hawser.github.com/spec/v1\n"
 
 /* The hash that a blob points to, or NULL if it is no pointer. */
 static const char *
@@ -24,7 +29,8 @@ pointer_hash(const char *blob)
 {
 	const char *hash = strstr(blob, HASH_LABEL);
 
-	if (hash == NULL || !text_starts(blob, "version https://"))
+	if (hash == NULL ||
+	    !(text_starts(blob, VERSION) || text_starts(blob, OLD_VERSION)))
 		return NULL;
 	hash += strlen(HASH_LABEL);
 	if (strspn(hash, "0123456789abcdef") != HASH_DIGITS)
@@ -104,6 +110,27 @@ copy_out(const struct git *inside, const char *from, const char *to)
 	return copied;
 }
 
+/*
+ * Where lfs.storage has the user's git look, unless that is the usual place. It
+ * may hold other projects' files, so only the user can show it to a sandbox.
+ */
+static const char *
+other_storage(const struct git *git)
+{
+	const char *path = git_try(git, "config", "lfs.storage", NULL);
+	const char *usual = look_resolve(xasprintf("%s/lfs", git->dir), NULL),
+		   *real;
+
+	if (path == NULL || *path == '\0' || strcmp(path, "lfs") == 0)
+		return NULL;
+	if (*path != '/')
+		path = xasprintf("%s/%s", git->dir, path);
+	real = look_resolve(path, NULL);
+	return usual != NULL && real != NULL && strcmp(usual, real) == 0 ?
+	    NULL :
+	    path;
+}
+
 const char *
 lfs_import(const struct git *inside, const char *private_dir,
     const struct git *outside, const char *commit, const char *known)
@@ -112,6 +139,8 @@ lfs_import(const struct git *inside, const char *private_dir,
 	const char *lost = NULL;
 
 	find_pointers(outside, commit, known, "--remotes", &hashes);
+	if (hashes.n > 0 && other_storage(outside) != NULL)
+		return hashes.v[0];
 	STRV_FOREACH(hash, &hashes) {
 		const char *name = xasprintf("lfs/objects/%.2s/%.2s/%s", hash,
 		    hash + 2, hash);
@@ -131,7 +160,13 @@ lfs_require(const struct git *inside, const char *private_dir,
 {
 	const char *lost = lfs_import(inside, private_dir, outside, commit,
 	    known);
+	const char *storage = lost != NULL ? other_storage(outside) : NULL;
 
+	if (storage != NULL)
+		job_fail("the work has LFS files, and Toyon does not follow "
+			 "lfs.storage; make %s/lfs a link to %s, then try "
+			 "again",
+		    outside->dir, storage);
 	if (lost != NULL)
 		job_fail("a commit points to the LFS file %s, which is missing "
 			 "or damaged; add the file again, or drop that commit",

@@ -14,6 +14,7 @@
 #include "lib/path.h"
 #include "lib/text.h"
 #include "lib/xmalloc.h"
+#include "toyon-sandboxd/git/base.h"
 #include "toyon-sandboxd/git/changes.h"
 #include "toyon-sandboxd/git/config.h"
 #include "toyon-sandboxd/git/disk.h"
@@ -112,6 +113,19 @@ outer_create(const struct worktree *w)
 	disk_remove(xasprintf("%s/locked", w->outer.dir));
 	locks_end();
 	close(lock);
+}
+
+void
+outer_recreate(const struct worktree *w)
+{
+	const char *elsewhere;
+
+	disk_remove(w->outer.dir);
+	if ((elsewhere = base_find_checkout(w, w->branch)) != NULL)
+		job_fail("%s is checked out in %s; switch to another branch "
+			 "there first",
+		    w->spec->branch, elsewhere);
+	outer_create(w);
 }
 
 static ino_t

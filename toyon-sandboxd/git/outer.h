@@ -8,6 +8,10 @@
 /* Makes it, with no index, on its branch, for the folder of the files. */
 void outer_create(const struct worktree *);
 
+/* The same over what is left of one, unless the branch is checked out
+ * elsewhere. */
+void outer_recreate(const struct worktree *);
+
 /*
  * Moves the branch, the ref "last" and the index together.  Returns false, with
  * nothing changed, if the branch is no longer at from.  Even if from is to,

@@ -48,6 +48,9 @@ last_home(const struct spec *spec)
 				   spec->gitdir, spec->id),
 	    "", files);
 
+	/* Git can be told to make its paths relative. */
+	if (home != NULL && *home != '/')
+		xstrset(&home, NULL);
 	if (home == NULL)
 		home = read_path(home_path("worktrees/%s/etc/gitfile",
 				     spec->id),

@@ -3,7 +3,11 @@
  * commit, and lists what may be deleted.  It deletes nothing.
  */
 
+#include <sys/stat.h>
+#include <sys/time.h>
+
 #include <errno.h>
+#include <fts.h>
 #include <string.h>
 
 #include "lib/file.h"
@@ -24,6 +28,7 @@
 #include "toyon-sandboxd/jobs/job.h"
 #include "toyon-sandboxd/walls/look.h"
 
+#define NAMED_MAX 10
 #define UNCONVERTED(filter) ":(attr:" filter " !ident !working-tree-encoding)"
 
 /* Ignored folders that only tools write.  A dist or a data may be anyone's. */
@@ -35,6 +40,10 @@ static const char *const tool_folders[] = { "node_modules", "bower_components",
 /* What marks a cache, Cargo's target for one, and fetched code. */
 static const char *const tool_marks[] = { "CACHEDIR.TAG",
 	"composer/installed.json" };
+
+/* What npm, pnpm and Yarn write in node_modules when they have finished. */
+static const char *const install_marks[] = { ".package-lock.json",
+	".modules.yaml", ".yarn-integrity", ".yarn-state.yml" };
 
 static const char *const virtualenv_parts[] = { "bin", "etc", "include", "lib",
 	"lib64", "man", "share", "pyvenv.cfg", "CACHEDIR.TAG", ".gitignore",
@@ -143,24 +152,79 @@ is_tool_folder(const struct worktree *w, const char *path)
 	    disk_has(whole, "modules.txt");
 }
 
+static struct timespec
+last_install(const char *folder)
+{
+	struct timespec last = { 0 };
+	struct stat st;
+
+	for (size_t i = 0; i < nitems(install_marks); i++)
+		if (lstat(xasprintf("%s/%s", folder, install_marks[i]), &st) ==
+			0 &&
+		    timespeccmp(&st.st_mtim, &last, >))
+			last = st.st_mtim;
+	return last;
+}
+
+/* A file that is newer than the last install, or NULL.  Caches start with a
+ * dot. */
+static const char *
+find_edit(const struct worktree *w, const char *path)
+{
+	const char *folder = xasprintf("%s/%s", w->files, path), *edit = NULL;
+	struct timespec installed = last_install(folder);
+	FTSENT *e;
+	FTS *walk;
+
+	if (installed.tv_sec == 0)
+		return NULL;
+	walk = fts_open((char *const *)ARGV(folder), FTS_PHYSICAL | FTS_NOCHDIR,
+	    NULL);
+	if (walk == NULL)
+		job_fail("cannot read %s: %s", folder, strerror(errno));
+
+	while (edit == NULL && (e = fts_read(walk)) != NULL)
+		if (*e->fts_name == '.' && strcmp(e->fts_name, ".pnpm") != 0)
+			fts_set(walk, e, FTS_SKIP);
+		else if (e->fts_info == FTS_F &&
+		    timespeccmp(&e->fts_statp->st_mtim, &installed, >))
+			edit = xstrdup(e->fts_path + strlen(w->files) + 1);
+	fts_close(walk);
+	return edit;
+}
+
 /* Git names a folder, with a slash, if all that it holds is ignored. */
 static void
 list_dependencies(const struct worktree *w, const struct git *git,
-    struct buf *list)
+    struct buf *list, struct strv *notes)
 {
 	struct buf out = git_pipe(git, NULL, WHOLE, "ls-files", "-z",
 	    "--others", "--ignored", "--exclude-standard", "--directory", NULL);
+	struct strv named = { 0 };
 	const char *line;
 
 	for (size_t at = 0; (line = git_field(&out, &at)) != NULL;) {
-		const char *path;
+		const char *path = xstrndup(line, strlen(line) - 1), *edit;
 
-		if (!text_ends(line, "/"))
+		if (!text_ends(line, "/") || guarded_has(w, path) ||
+		    !is_tool_folder(w, path))
 			continue;
-		path = xstrndup(line, strlen(line) - 1);
-		if (is_tool_folder(w, path))
+		if ((edit = find_edit(w, path)) == NULL) {
 			add_packed(w, list, PACKED_DEPENDENCIES, path);
+			if (named.n <= NAMED_MAX)
+				strv_add(&named,
+				    named.n < NAMED_MAX ? path : "others");
+		} else if (notes->n < NAMED_MAX)
+			strv_addf(notes,
+			    "%s is kept, as %s has changed since it was "
+			    "installed.",
+			    path, edit);
 	}
+	if (named.n > 0)
+		strv_addf(notes,
+		    "Archiving deletes %s, which tools make again; edits in "
+		    "there are not kept.",
+		    strv_join(&named, ", "));
 }
 
 void
@@ -168,7 +232,7 @@ job_pack(const struct spec *spec, const struct strv *args)
 {
 	struct worktree *w = worktree_open(spec);
 	const char *path = worktree_path(w, "packed"), *work, *unlanded;
-	struct strv results = { 0 };
+	struct strv results = { 0 }, notes = { 0 };
 	struct buf list = { 0 };
 	struct git git;
 
@@ -192,10 +256,11 @@ job_pack(const struct spec *spec, const struct strv *args)
 	git = snapshot_scratch_index(w);
 	git_ask(&git, WHOLE, "read-tree", work, NULL);
 	list_files(w, &git, &list);
-	list_dependencies(w, &git, &list);
+	list_dependencies(w, &git, &list, &notes);
 	if (file_replace(path, buf_str(&list), list.len, 0600) == -1)
 		job_fail("cannot write %s: %s", path, strerror(errno));
 
 	listing_measure(w, work, &results);
+	strv_extend(&results, strv_list(&notes));
 	job_done(strv_list(&results), -1);
 }

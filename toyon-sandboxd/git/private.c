@@ -27,6 +27,10 @@ private_create(const char *dir, const char *folder, const struct git *lender,
 	config_add(&text, "core.bare", "false");
 	config_add(&text, "core.worktree", folder);
 
+	/* As git init finds it out. */
+	if (disk_has(dir, "OBJECTS"))
+		config_add(&text, "core.ignoreCase", "true");
+
 	/* Upkeep would trade its own objects for borrowed ones. */
 	config_add(&text, "gc.auto", "0");
 	config_add(&text, "maintenance.auto", "false");

@@ -10,7 +10,6 @@
 #include <string.h>
 
 #include "lib/xmalloc.h"
-#include "toyon-sandboxd/git/base.h"
 #include "toyon-sandboxd/git/changes.h"
 #include "toyon-sandboxd/git/create.h"
 #include "toyon-sandboxd/git/disk.h"
@@ -46,14 +45,8 @@ static void
 rejoin(struct worktree *w)
 {
 	const char *tip = git_commit(&w->shared, w->branch);
-	const char *elsewhere;
 
-	disk_remove(w->outer.dir);
-	if ((elsewhere = base_find_checkout(w, w->branch)) != NULL)
-		job_fail("%s is checked out in %s; switch to another branch "
-			 "there first",
-		    w->spec->branch, elsewhere);
-	outer_create(w);
+	outer_recreate(w);
 	settings_refresh(w);
 	changes_stage(&w->outer, changes_between(&w->shared, "", tip));
 	outer_flag_gitlinks(&w->outer);

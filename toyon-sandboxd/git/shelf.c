@@ -16,7 +16,6 @@
 #include "lib/file.h"
 #include "lib/path.h"
 #include "lib/xmalloc.h"
-#include "toyon-sandboxd/git/base.h"
 #include "toyon-sandboxd/git/changes.h"
 #include "toyon-sandboxd/git/disk.h"
 #include "toyon-sandboxd/git/outer.h"
@@ -178,15 +177,8 @@ static void
 rejoin_repository(const struct worktree *w)
 {
 	struct buf index = read_bytes(worktree_path(w, "outer-index"));
-	const char *elsewhere;
 
-	disk_remove(w->outer.dir);
-	if ((elsewhere = base_find_checkout(w, w->branch)) != NULL)
-		job_fail("%s is checked out in %s; switch to another branch "
-			 "there first",
-		    w->spec->branch, elsewhere);
-
-	outer_create(w);
+	outer_recreate(w);
 	settings_refresh(w);
 	if (index.len > 0)
 		write_bytes(xasprintf("%s/index", w->outer.dir), &index);

@@ -84,6 +84,7 @@ last_failed(struct task *t)
 	    task_result(t, 1));
 	warn(t, json_text(text));
 	free(text);
+	json_object_set_new(reply_of(t), "afterLandFailed", json_true());
 	return true;
 }
 

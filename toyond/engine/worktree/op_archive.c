@@ -83,6 +83,7 @@ require_packed(struct task *t)
 	if (t->error != NULL)
 		return give_up(t, t->error);
 	review_record(t);
+	review_tell(t, REVIEW_MEASURES);
 	return STEP_NEXT;
 }
 
