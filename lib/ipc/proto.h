@@ -100,6 +100,9 @@ enum mode {
 	MODE_COUNT
 };
 
+/* What some servers are to be called, in place of localhost. */
+#define PREVIEW_BY_NUMBER "127.0.0.1"
+
 enum preview_state {
 	PREVIEW_UP,
 	PREVIEW_STARTING,
@@ -152,7 +155,8 @@ enum msg_type {
 				 * bool whether it would rather not wait, u32
 				 * a port of any of its servers, or 0 */
 	MSG_PREVIEW,	/* u32 preview_state, u32 the server's port, str text
-			 * for the user; fd, if it is up: a connection to it */
+			 * for the user.  If it is up, the text is "" or
+			 * PREVIEW_BY_NUMBER; fd: a connection to it */
 
 	/* The engine to the front, unasked. */
 	MSG_REMOTE,	/* remote_put */
@@ -238,6 +242,7 @@ enum msg_type {
 				 * terminals_attach */
 	MSG_TERMINAL_READ,	/* u32 number, u64 offset, bool wait; fd: the
 				 * client's answer, of the length given */
+	MSG_SHELLS,		/* from the worker, unasked: u32 how many run */
 
 	/* Before the reply to a request whose method is STREAM_METHOD. */
 	MSG_STREAM_BEGUN,	/* bool whether it is a file, u64 offset,

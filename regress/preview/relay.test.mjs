@@ -17,7 +17,11 @@ const TAG =
 
 const m = await machine();
 const repo = await project(m, {
-	run: { web: "node app.mjs", My_api: "node app.mjs" },
+	run: {
+		web: "node app.mjs",
+		My_api: "node app.mjs",
+		numbered: "node app.mjs # 127.0.0.1:$PORT",
+	},
 });
 const { id, preview } = await m.worktree(repo);
 const other = await m.worktree(repo);
@@ -32,6 +36,14 @@ const answering = (fields, status = 200) =>
 	);
 const page = (query, headers = FRAMED) =>
 	get(preview, `/page?${new URLSearchParams(query)}`, { headers });
+
+test("a server that is run at 127.0.0.1 is called that", async () => {
+	const url = preview.replace("//web-", "//numbered-");
+	const { headers } = await seen(url, "/", { headers: { origin: url } });
+
+	assert.match(headers.host, /^127\.0\.0\.1:\d+$/);
+	assert.equal(headers.origin, `http://${headers.host}`);
+});
 
 test("every method passes, with its path and its body untouched", async () => {
 	const path = "//a/../b%2Fc/%00/./é?x=%20&y=/..".replace("é", "%C3%A9");

@@ -111,6 +111,20 @@ test("and a save, a rewind, a commit and a landing", async () => {
 	await upon(() => m.ok("land", w.id), changed(0, 0));
 });
 
+test("a shell's exit is news", async () => {
+	const { id } = await m.worktree(repo, "--agent", "scripted");
+	const terminals = `/worktrees/${id}/terminals`;
+	const topic = stale("terminals", id);
+
+	await upon(() => call("POST", terminals), topic);
+	await upon(
+		() => call("POST", `${terminals}/1/input`, { text: "exit\r" }),
+		topic,
+	);
+	assert.equal((await call("GET", terminals))[0].exit, 0);
+	await m.ok("rm", id);
+});
+
 test("each topic goes stale with what changes it", async () => {
 	const comment = { path: "a.txt", line: 1, text: "Why?" };
 	const rule = { kind: "host", value: "example.test" };

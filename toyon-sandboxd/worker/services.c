@@ -28,6 +28,7 @@ struct door {
 	struct chan *chan;
 	struct reader readers[READERS_MAX];
 	size_t reader_count;
+	uint32_t shells; /* as it was last told */
 };
 
 static LIST_HEAD(, door) doors;
@@ -110,6 +111,25 @@ reply_terminal(struct door *d, uint32_t id, const struct terminal *t, int fd)
 	return reply(d, id, &results, fd);
 }
 
+/* Each door hears how many shells run, whenever that has changed. */
+static void
+tell_of_shells(void)
+{
+	const struct terminal *t;
+	uint32_t count = 0;
+	struct door *d;
+
+	TAILQ_FOREACH(t, &terminals, entry)
+		count += t->code == -1;
+	LIST_FOREACH(d, &doors, entry)
+		if (d->shells != count) {
+			struct msg m = msg_new(MSG_SHELLS, 0);
+
+			msg_put_u32(&m, d->shells = count);
+			chan_send(d->chan, &m);
+		}
+}
+
 static struct terminal *
 find_terminal(struct door *d, uint32_t id, uint32_t number)
 {
@@ -156,6 +176,7 @@ handle_open(void *arg, struct msg *m)
 		    strerror(errno));
 	strv_free(&added);
 	strv_free(&env);
+	tell_of_shells();
 	return msg_end(m);
 }
 
@@ -293,6 +314,7 @@ terminals_changed(void)
 		for (size_t i = d->reader_count; i-- > 0;)
 			if (!must_wait(&d->readers[i]))
 				release_reader(d, i);
+	tell_of_shells();
 }
 
 static const struct msg_rule through_door[] = {
@@ -334,6 +356,7 @@ services_add_door(int sock)
 
 	d->chan = chan_new(sock, "a door", through_door, door_closed, d);
 	LIST_INSERT_HEAD(&doors, d, entry);
+	tell_of_shells();
 }
 
 bool

@@ -87,6 +87,7 @@ dialled(void *arg, const struct upstream_answer *answer)
 	} else if (answer->state == PREVIEW_UP) {
 		x->server.sock = answer->sock;
 		x->rewrite.server_port = answer->port;
+		x->rewrite.by_number = answer->by_number;
 		x->connected = time(NULL);
 		forward(x);
 	} else {

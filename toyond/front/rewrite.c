@@ -69,10 +69,14 @@ rewrite_request(struct rewrite *rw, struct head *h)
 {
 	char local[sizeof(SCHEME "localhost:65535")], page[sizeof(local)];
 
-	snprintf(local, sizeof(local), SCHEME "localhost:%u",
+	snprintf(local, sizeof(local), SCHEME "%s:%u",
+	    rw->by_number ? "127.0.0.1" : "localhost",
 	    rw->server_port & 0xffff);
-	snprintf(page, sizeof(page), SCHEME "localhost:%u",
-	    (rw->detour.to != 0 ? rw->detour.from : rw->server_port) & 0xffff);
+	if (rw->detour.to != 0)
+		snprintf(page, sizeof(page), SCHEME "localhost:%u",
+		    rw->detour.from & 0xffff);
+	else
+		strlcpy(page, local, sizeof(page));
 	strlcpy(rw->origin, scheme_of(rw), sizeof(rw->origin));
 	strlcat(rw->origin, head_get(h, "Host"), sizeof(rw->origin));
 	rw->framed = head_is(h, "Sec-Fetch-Dest", "iframe") &&

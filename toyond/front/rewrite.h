@@ -17,6 +17,7 @@
 struct rewrite {
 	unsigned site_port;	     /* Toyon's */
 	unsigned server_port;	     /* the dev server's, in its own network */
+	bool by_number;		     /* it is shown 127.0.0.1 for localhost */
 	const struct remote *remote; /* if the request came by that name */
 	bool port_80;		     /* is Toyon's as well */
 	struct detour detour;

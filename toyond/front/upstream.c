@@ -3,6 +3,7 @@
 #include <sys/queue.h>
 
 #include <stdlib.h>
+#include <string.h>
 
 #include "lib/fd.h"
 #include "lib/ipc/chan.h"
@@ -35,6 +36,7 @@ handle_preview(void *arg, struct msg *m)
 
 	a.port = msg_get_below(m, 65536);
 	a.text = msg_get_str(m);
+	a.by_number = strcmp(a.text, PREVIEW_BY_NUMBER) == 0;
 	if (!msg_end(m) || (a.state == PREVIEW_UP) != (a.sock != -1))
 		return false;
 

@@ -15,6 +15,7 @@ struct upstream_answer {
 	int sock;	  /* if it is up: the caller's now, and not blocking */
 	unsigned port;	  /* that the server has in its own network */
 	const char *text; /* if it is not: why, for the user */
+	bool by_number;	  /* it is to be called PREVIEW_BY_NUMBER */
 };
 
 typedef void upstream_fn(void *arg, const struct upstream_answer *);

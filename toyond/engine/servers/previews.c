@@ -88,6 +88,17 @@ connect_inside(struct task *t)
 	return services_call(t, &m);
 }
 
+/* An app that is run at that address may answer to no other name. */
+static bool
+goes_by_number(const struct task *t)
+{
+	const struct setting_command *entry = where_entry(t->worktree->project,
+	    api_text(t, "server"));
+
+	return entry != NULL &&
+	    strstr(entry->cmd, PREVIEW_BY_NUMBER ":$PORT") != NULL;
+}
+
 static enum step
 hand_over(struct task *t)
 {
@@ -100,7 +111,7 @@ hand_over(struct task *t)
 	m = msg_new(MSG_PREVIEW, t->request);
 	msg_put_u32(&m, PREVIEW_UP);
 	msg_put_u32(&m, (uint32_t)strtonum(task_result(t, 0), 1, 65535, NULL));
-	msg_put_str(&m, "");
+	msg_put_str(&m, goes_by_number(t) ? PREVIEW_BY_NUMBER : "");
 	m.fd = t->fd;
 	t->fd = -1;
 	chan_send(front, &m);

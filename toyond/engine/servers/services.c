@@ -16,7 +16,21 @@ handle_answer(void *arg, struct msg *m)
 	return task_answer(&s->chan, m);
 }
 
+static bool
+handle_shells(void *arg, struct msg *m)
+{
+	struct worktree *w = arg;
+	uint32_t shells = msg_get_u32(m);
+
+	if (shells < w->services.shells)
+		events_stale("terminals", w);
+	w->services.shells = shells;
+	loop_after(w->services.unused, UNUSED_MS);
+	return msg_end(m);
+}
+
 static const struct msg_rule from_worker[] = {
+	{ MSG_SHELLS, MSG_NO_FD, handle_shells },
 	{ MSG_DONE, MSG_MAY_HAVE_FD, handle_answer },
 	{ MSG_FAILED, MSG_NO_FD, handle_answer },
 	{ MSG_NONE },
@@ -27,6 +41,7 @@ services_hang_up(struct worktree *w)
 {
 	chan_free(&w->services.chan);
 	loop_free(&w->services.unused);
+	w->services.shells = 0;
 	task_peer_lost(&w->services.chan, "the sandbox has stopped");
 }
 
@@ -41,7 +56,7 @@ on_unused(int fd, short what, void *arg)
 {
 	struct worktree *w = arg;
 
-	if (!task_calls(&w->services.chan))
+	if (w->services.shells == 0 && !task_calls(&w->services.chan))
 		services_hang_up(w);
 }
 

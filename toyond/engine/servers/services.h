@@ -5,10 +5,14 @@
 
 #include "toyond/engine/task.h"
 
-/* The door is kept between calls, but not for long: it keeps the sandbox up. */
+/*
+ * The door is kept between calls, but not for long: it keeps the sandbox up.
+ * So does a shell, and the door stays to hear of its exit.
+ */
 struct services {
 	struct chan *chan;
 	struct event *unused;
+	uint32_t shells;
 };
 
 step_fn services_knock, services_enter;
