@@ -56,7 +56,7 @@ struct chat {
 
 static LIST_HEAD(, chat) chats;
 static struct setup *setup;
-static bool running, stopping;
+static bool running, stopping, failed;
 static struct event *deadline;
 
 static pid_t
@@ -218,6 +218,7 @@ stop(int signal, short what, void *arg)
 		return;
 
 	stopping = true;
+	failed = !running && what != EV_SIGNAL;
 	if (what == EV_TIMEOUT)
 		log_warnx("a child did not get ready in time");
 	if (!running)
@@ -284,7 +285,7 @@ reap(int signal, short what, void *arg)
 	/* Orphans come to us, so with no child there is no descendant. */
 	if (pid == -1 && stopping) {
 		log_info("stopped");
-		exit(!running);
+		exit(failed);
 	}
 }
 

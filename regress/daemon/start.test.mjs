@@ -236,6 +236,23 @@ test("a child that cannot start is named, and nothing stays", async (t) => {
 	assert.deepEqual(toyonProcesses(), []);
 });
 
+test("to be stopped before every child is ready is no failure", async (t) => {
+	const m = await machine(t);
+	const copy = `${m.dir}/bin/toyond`;
+
+	fs.cpSync(toyond, copy);
+	fs.cpSync(libexec, `${m.dir}/libexec/toyon`, { recursive: true });
+	await m.write(
+		`${m.dir}/libexec/toyon/toyon-front`,
+		`#!/bin/sh\n: >${m.dir}/slow; exec /bin/cat <&3`,
+	);
+	const daemon = m.start([copy, "-d"]);
+
+	await until(() => fs.existsSync(`${m.dir}/slow`));
+	daemon.kill();
+	assert.deepEqual(await once(daemon, "exit"), [0, null]);
+});
+
 test("without Landlock it refuses to run, and says why", async (t) => {
 	const m = await machine(t);
 	const { code, stderr } = await m.run([fixture("no_landlock"), toyond]);
