@@ -78,7 +78,7 @@ const LIMITS = {
 		toyond/chat/ RPC_QUEUE_MAX Input left unread N MB
 		toyond/chat/ CHORES_MAX Chores in a turn N
 		toyond/chat/ FIRST_ANSWER_S Its first answer N seconds
-		toyond/chat/ LATER_ANSWER_S N for the rest of its start
+		toyond/chat/ LATER_ANSWER_S Each later step of its start N seconds
 		engine/ CARDS_MAX past the N that a worktree may have open
 		toyond/chat/ ASKINGS_MAX over N requests for permission
 		egress/ WORKTREE_MAX N connections outward

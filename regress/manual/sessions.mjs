@@ -164,7 +164,7 @@ async function throughCaddy(t, text) {
 }
 
 async function onFly(t, text) {
-	const env = { FLY_REGION: "ams", GH_TOKEN: "a", ANTHROPIC_API_KEY: "b" };
+	const env = { FLY_REGION: "ams", GH_TOKEN: "made-up" };
 	const m = await desk(t, { env });
 	const apps = text.includes("fly up")
 		? []
