@@ -3,14 +3,13 @@
 import assert from "node:assert/strict";
 import { existsSync } from "node:fs";
 import fs from "node:fs/promises";
-import { after, test } from "node:test";
-import { only, said, script, scriptedAgent } from "../lib/agents.mjs";
-import { machine, until } from "../lib/machine.mjs";
+import { test } from "node:test";
+import { only, said, script } from "../lib/agents.mjs";
+import { until } from "../lib/machine.mjs";
+import { scriptedMachine } from "../lib/scripted.mjs";
 import { chatIn } from "./support.mjs";
 
-const m = await machine();
-after(() => m.close());
-await scriptedAgent(m);
+const m = await scriptedMachine();
 const repo = await m.repo();
 const chat = await chatIn(m, repo, "--agent", "scripted", "--mode", "ask");
 const made = (name) => existsSync(`${chat.path}/${name}`);

@@ -4,20 +4,11 @@
 import assert from "node:assert/strict";
 import { existsSync } from "node:fs";
 import fs from "node:fs/promises";
-import { after, test } from "node:test";
-import {
-	only,
-	said,
-	script,
-	scriptedAgent,
-	turn,
-	untilSaid,
-} from "../lib/agents.mjs";
-import { machine } from "../lib/machine.mjs";
+import { test } from "node:test";
+import { only, said, script, turn, untilSaid } from "../lib/agents.mjs";
+import { scriptedMachine } from "../lib/scripted.mjs";
 
-const m = await machine();
-after(() => m.close());
-await scriptedAgent(m);
+const m = await scriptedMachine();
 const repo = await m.repo();
 const { id, path } = await m.worktree(repo, "--agent", "scripted");
 

@@ -1,20 +1,11 @@
 // Messages, turns and what the transcript keeps of them.
 
 import assert from "node:assert/strict";
-import { after, test } from "node:test";
-import {
-	only,
-	said,
-	script,
-	scriptedAgent,
-	turn,
-	untilSaid,
-} from "../lib/agents.mjs";
-import { machine } from "../lib/machine.mjs";
+import { test } from "node:test";
+import { only, said, script, turn, untilSaid } from "../lib/agents.mjs";
+import { scriptedMachine } from "../lib/scripted.mjs";
 
-const m = await machine();
-after(() => m.close());
-await scriptedAgent(m);
+const m = await scriptedMachine();
 const repo = await m.repo();
 const { id, path } = await m.worktree(repo, "--agent", "scripted");
 

@@ -2,14 +2,12 @@
 
 import assert from "node:assert/strict";
 import fs from "node:fs/promises";
-import { after, test } from "node:test";
-import { script, scriptedAgent, turn } from "../lib/agents.mjs";
-import { bin, machine, succeeded, until } from "../lib/machine.mjs";
+import { test } from "node:test";
+import { script, turn } from "../lib/agents.mjs";
+import { bin, succeeded, until } from "../lib/machine.mjs";
+import { scriptedMachine } from "../lib/scripted.mjs";
 
-const m = await machine();
-after(() => m.close());
-
-await scriptedAgent(m);
+const m = await scriptedMachine();
 const { id, path } = await m.worktree(await m.repo(), "--agent", "scripted");
 
 // The lines that chat shows for a turn, after the message.

@@ -2,17 +2,14 @@
 // is work, and what is absent has not been deleted.
 
 import assert from "node:assert/strict";
-import { after, test } from "node:test";
-import { scriptedAgent } from "../lib/agents.mjs";
-import { machine } from "../lib/machine.mjs";
+import { test } from "node:test";
+import { scriptedMachine } from "../lib/scripted.mjs";
 import { project, worktree } from "../review/support.mjs";
 import { commit, read } from "./repo.mjs";
 
 const LINES = "1\n2\n3\n4\n5\n6\n7\n";
 
-const m = await machine();
-after(() => m.close());
-await scriptedAgent(m);
+const m = await scriptedMachine();
 
 const fresh = () =>
 	project(m, {

@@ -3,15 +3,13 @@
 import assert from "node:assert/strict";
 import { existsSync } from "node:fs";
 import fs from "node:fs/promises";
-import { after, test } from "node:test";
+import { test } from "node:test";
 import { commit, read, refused } from "../git/repo.mjs";
-import { only, said, script, scriptedAgent, turn } from "../lib/agents.mjs";
-import { machine } from "../lib/machine.mjs";
+import { only, said, script, turn } from "../lib/agents.mjs";
+import { scriptedMachine } from "../lib/scripted.mjs";
 import { assertSound, contents, project, worktree } from "./support.mjs";
 
-const m = await machine();
-after(() => m.close());
-await scriptedAgent(m);
+const m = await scriptedMachine();
 
 const repo = await project(m, {
 	".gitattributes": "*.txt text=auto\n",

@@ -3,15 +3,13 @@
 import assert from "node:assert/strict";
 import { existsSync } from "node:fs";
 import fs from "node:fs/promises";
-import { after, test } from "node:test";
+import { test } from "node:test";
 import { read, refused } from "../git/repo.mjs";
-import { only, said, scriptedAgent } from "../lib/agents.mjs";
-import { machine } from "../lib/machine.mjs";
+import { only, said } from "../lib/agents.mjs";
+import { scriptedMachine } from "../lib/scripted.mjs";
 import { project, worktree } from "./support.mjs";
 
-const m = await machine();
-after(() => m.close());
-await scriptedAgent(m);
+const m = await scriptedMachine();
 
 const numbers = Array.from({ length: 40 }, (_, i) => `${i + 1}\n`).join("");
 const repo = await project(m, {

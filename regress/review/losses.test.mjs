@@ -2,15 +2,12 @@
 
 import assert from "node:assert/strict";
 import fs from "node:fs/promises";
-import { after, test } from "node:test";
+import { test } from "node:test";
 import { commit, configure, read, refused } from "../git/repo.mjs";
-import { scriptedAgent } from "../lib/agents.mjs";
-import { machine } from "../lib/machine.mjs";
+import { scriptedMachine } from "../lib/scripted.mjs";
 import { contents, project, worktree } from "./support.mjs";
 
-const m = await machine();
-after(() => m.close());
-await scriptedAgent(m);
+const m = await scriptedMachine();
 
 const repo = await project(m, {
 	".gitattributes": "*.nb filter=strip\n*.bat eol=crlf\n*.id ident\n",

@@ -2,15 +2,13 @@
 
 import assert from "node:assert/strict";
 import fs from "node:fs/promises";
-import { after, test } from "node:test";
+import { test } from "node:test";
 import { commit, read, refused } from "../git/repo.mjs";
 import { script, scriptedAgent } from "../lib/agents.mjs";
-import { machine } from "../lib/machine.mjs";
+import { scriptedMachine } from "../lib/scripted.mjs";
 import { contents, project, worktree } from "./support.mjs";
 
-const m = await machine();
-after(() => m.close());
-await scriptedAgent(m);
+const m = await scriptedMachine();
 await scriptedAgent(m, { id: "other", env: { OTHER: "yes" } });
 
 const repo = await project(m, {

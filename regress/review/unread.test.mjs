@@ -2,14 +2,11 @@
 
 import assert from "node:assert/strict";
 import fs from "node:fs/promises";
-import { after, beforeEach, test } from "node:test";
-import { said, script, scriptedAgent, turn } from "../lib/agents.mjs";
-import { machine } from "../lib/machine.mjs";
+import { beforeEach, test } from "node:test";
+import { said, script, turn } from "../lib/agents.mjs";
+import { scriptedMachine } from "../lib/scripted.mjs";
 
-const m = await machine();
-after(() => m.close());
-
-await scriptedAgent(m);
+const m = await scriptedMachine();
 const repo = await m.repo();
 await m.ok("open", "--no-browser", repo);
 const made = await m.ok(

@@ -2,16 +2,14 @@
 
 import assert from "node:assert/strict";
 import fs from "node:fs/promises";
-import { after, test } from "node:test";
+import { test } from "node:test";
 import { child, proc, start } from "../daemon/support.mjs";
-import { script, scriptedAgent, turn } from "../lib/agents.mjs";
-import { machine, measuresMemory, until } from "../lib/machine.mjs";
+import { script, turn } from "../lib/agents.mjs";
+import { measuresMemory, until } from "../lib/machine.mjs";
+import { scriptedMachine } from "../lib/scripted.mjs";
 import { connect, knock, TEXT } from "../lib/socket.mjs";
 
-const m = await machine();
-after(() => m.close());
-
-await scriptedAgent(m);
+const m = await scriptedMachine();
 const parent = await start(m);
 const repo = await m.repo();
 const w = await m.worktree(repo, "--agent", "scripted");

@@ -1,15 +1,12 @@
 // What a user's configuration of git, or a project's, must not change.
 
 import assert from "node:assert/strict";
-import { after, test } from "node:test";
+import { test } from "node:test";
 import { configure } from "../git/repo.mjs";
-import { scriptedAgent } from "../lib/agents.mjs";
-import { machine } from "../lib/machine.mjs";
+import { scriptedMachine } from "../lib/scripted.mjs";
 import { contents, project, worktree } from "../review/support.mjs";
 
-const m = await machine();
-after(() => m.close());
-await scriptedAgent(m);
+const m = await scriptedMachine();
 
 async function configured(files, config) {
 	const repo = await project(m, files);

@@ -2,14 +2,13 @@
 
 import assert from "node:assert/strict";
 import fs from "node:fs/promises";
-import { after, test } from "node:test";
-import { said, script, scriptedAgent, turn } from "../lib/agents.mjs";
-import { isRoot, machine, succeeded } from "../lib/machine.mjs";
+import { test } from "node:test";
+import { said, script, turn } from "../lib/agents.mjs";
+import { isRoot, succeeded } from "../lib/machine.mjs";
+import { scriptedMachine } from "../lib/scripted.mjs";
 import { faults, read, refused, sh } from "./support.mjs";
 
-const m = await machine();
-after(() => m.close());
-await scriptedAgent(m);
+const m = await scriptedMachine();
 
 const [repo, otherRepo] = [await m.repo(), await m.repo()];
 const make = (where) => m.worktree(where, "--agent", "scripted");

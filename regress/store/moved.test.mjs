@@ -4,16 +4,15 @@ import assert from "node:assert/strict";
 import { existsSync } from "node:fs";
 import fs from "node:fs/promises";
 import path from "node:path";
-import { after, test } from "node:test";
+import { test } from "node:test";
 import { isAlive, start } from "../daemon/support.mjs";
-import { said, scriptedAgent, turn } from "../lib/agents.mjs";
-import { machine, until } from "../lib/machine.mjs";
+import { said, turn } from "../lib/agents.mjs";
+import { until } from "../lib/machine.mjs";
+import { scriptedMachine } from "../lib/scripted.mjs";
 import { spareOf } from "../settings/support.mjs";
 import { faults, read, refused, sh } from "./support.mjs";
 
-const m = await machine();
-after(() => m.close());
-await scriptedAgent(m);
+const m = await scriptedMachine();
 
 const SETTINGS = '{"model": "ours"}\n';
 let repo = await m.repo({

@@ -97,6 +97,20 @@ find_call(uint32_t id)
 	return call;
 }
 
+/* The body, and then that part of the file, if there is one. */
+static struct MHD_Response *
+response_of(const char *body, size_t len, int fd, uint64_t offset,
+    uint64_t length)
+{
+	if (fd == -1)
+		return MHD_create_response_from_buffer(len, (char *)body,
+		    MHD_RESPMEM_MUST_COPY);
+	if (len == 0)
+		return MHD_create_response_from_fd_at_offset64(length, fd,
+		    offset);
+	return headed_response(body, len, fd, offset, length);
+}
+
 static void
 fill_upload(struct call *call, int fd, const char *body, size_t len)
 {
@@ -108,8 +122,7 @@ fill_upload(struct call *call, int fd, const char *body, size_t len)
 			       "full"));
 		return;
 	}
-	response = MHD_create_response_from_buffer(len, (char *)body,
-	    MHD_RESPMEM_MUST_COPY);
+	response = response_of(body, len, -1, 0, 0);
 	if (response != NULL)
 		MHD_add_response_header(response, "Content-Type", REPLY_JSON);
 	settle(call, 200, response);
@@ -153,14 +166,7 @@ api_handle_reply(void *arg, struct msg *m)
 		return true;
 	}
 
-	if (m->fd != -1 && len > 0)
-		response = headed_response(body, len, m->fd, offset, length);
-	else if (m->fd != -1)
-		response = MHD_create_response_from_fd_at_offset64(length,
-		    m->fd, offset);
-	else
-		response = MHD_create_response_from_buffer(len, (char *)body,
-		    MHD_RESPMEM_MUST_COPY);
+	response = response_of(body, len, m->fd, offset, length);
 	if (response == NULL)
 		return false;
 

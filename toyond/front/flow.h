@@ -73,4 +73,7 @@ void flow_spill(struct flow *);
 /* Goes on to the next message, which may have been read already. */
 void flow_next(struct flow *);
 
+/* Between its two files: llhttp's callback, for an end that it does not see. */
+int flow_end_message(llhttp_t *);
+
 #endif

@@ -253,3 +253,13 @@ card_settle(struct task *t)
 	discard(c);
 	return STEP_NEXT;
 }
+
+void
+card_withdraw_all(const struct project *p, const struct worktree *w,
+    const char *why)
+{
+	struct card *c;
+
+	while ((c = card_first(p, w, NULL)) != NULL)
+		card_withdraw(c, why);
+}

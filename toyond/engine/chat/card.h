@@ -76,6 +76,10 @@ struct card *card_of(const struct task *);
  */
 void card_withdraw(struct card *, const char *why);
 
+/* The same for each that card_first would find, of any kind. */
+void card_withdraw_all(const struct project *, const struct worktree *,
+    const char *why);
+
 /* Steps: the first writes the answer's row and removes the card. */
 step_fn card_settle, card_reply;
 

@@ -1,110 +1,16 @@
-/*
- * What the answer to a handoff sets going.  Each piece has a key, which is
- * stored with the worktree that is made for it and in the row that delivers it,
- * so a second attempt finds what the first one did.
- */
+/* What the answer to a handoff sets going. */
 
-#include <stdio.h>
-#include <stdlib.h>
 #include <string.h>
 
 #include "lib/terms/mode.h"
-#include "lib/text.h"
 #include "lib/xmalloc.h"
 #include "toyond/engine/api/api.h"
 #include "toyond/engine/api/operations.h"
 #include "toyond/engine/chat/handoff.h"
 #include "toyond/engine/chat/inquiry.h"
+#include "toyond/engine/chat/piece.h"
 #include "toyond/engine/helper.h"
 #include "toyond/engine/worktree/worktree.h"
-
-/* What a step works on.  It is good until the card is next stored. */
-struct place {
-	struct card *card;
-	struct handoff h;
-	struct piece *piece;
-	size_t number; /* from 1 */
-	char key[64];
-};
-
-static void
-go_to(struct place *at, size_t index)
-{
-	at->piece = &at->h.pieces[index];
-	at->number = index + 1;
-	snprintf(at->key, sizeof(at->key), "%.32s-%zu", at->h.id, at->number);
-}
-
-/* If it returns false, the task has failed. */
-static bool
-locate(struct task *t, struct place *at)
-{
-	if ((at->card = card_of(t)) == NULL ||
-	    !handoff_from_json(&at->h, at->card->detail)) {
-		task_fail(t, 409, "the handoff no longer stands");
-		return false;
-	}
-	go_to(at, t->mark);
-	return true;
-}
-
-/* NULL if it has gone, or has yet to be made. */
-static struct worktree *
-recipient(const struct place *at)
-{
-	struct worktree *w;
-
-	if (at->piece->to != TO_NEW)
-		return worktree_by_id(at->piece->worktree);
-	worktree_read_archive();
-	TAILQ_FOREACH(w, &worktrees, entry)
-		if (strcmp(w->piece, at->key) == 0)
-			break;
-	return w;
-}
-
-/* In a string the quotes would be escaped.  A torn line is dropped on load. */
-static bool
-has_arrived(const struct place *at)
-{
-	const struct worktree *w = recipient(at);
-	char *path, *field, *line = NULL;
-	bool found = false;
-	size_t size = 0;
-	FILE *rows;
-
-	if (at->piece->progress != PIECE_BEGUN || w == NULL)
-		return at->piece->progress == PIECE_DELIVERED;
-
-	field = xasprintf("\"piece\":\"%s\"", at->key);
-	if ((rows = fopen(path = worktree_transcript(w), "re")) != NULL) {
-		while (!found && getline(&line, &size, rows) != -1)
-			found = strstr(line, field) != NULL &&
-			    text_ends(line, "\n");
-		fclose(rows);
-	}
-	free(line);
-	free(path);
-	free(field);
-	return found;
-}
-
-static void
-note_delivery(struct place *at)
-{
-	at->piece->worktree = recipient(at)->id;
-	at->piece->progress = PIECE_DELIVERED;
-}
-
-static enum step
-store(struct task *t, struct place *at)
-{
-	char *text = handoff_text(&at->h, t->worktree);
-	const char *why = card_revise(at->card, text, handoff_to_json(&at->h));
-
-	free(text);
-	return why == NULL ? STEP_NEXT : task_fail(t, 500, "%s", why);
-}
 
 /* A kill in ask_again leaves two cards for one handoff. */
 static enum step
@@ -129,17 +35,18 @@ catch_up(struct task *t)
 	struct place at;
 	bool news = false;
 
-	if (!locate(t, &at))
+	if (!piece_locate(t, &at))
 		return STEP_END;
 
 	for (size_t i = 0; i < at.h.count; i++) {
-		go_to(&at, i);
-		if (at.piece->progress == PIECE_BEGUN && has_arrived(&at)) {
-			note_delivery(&at);
+		piece_go_to(&at, i);
+		if (at.piece->progress == PIECE_BEGUN &&
+		    piece_has_arrived(&at)) {
+			piece_note_delivery(&at);
 			news = true;
 		}
 	}
-	return news ? store(t, &at) : STEP_NEXT;
+	return news ? piece_store(t, &at) : STEP_NEXT;
 }
 
 /* Under a new id, so that an answer to what was read before cannot count. */
@@ -150,7 +57,7 @@ ask_again(struct task *t, struct place *at)
 	const struct card *c;
 	const char *why;
 
-	at->piece->worktree = recipient(at)->id;
+	at->piece->worktree = piece_recipient(at)->id;
 	if ((c = handoff_raise(&at->h, t->worktree, &why)) == NULL)
 		return task_fail(t, 500, "%s", why);
 
@@ -169,14 +76,15 @@ check_card(struct task *t)
 	const struct worktree *w;
 	struct place at;
 
-	if (!locate(t, &at))
+	if (!piece_locate(t, &at))
 		return STEP_END;
 
 	for (size_t i = 0; i < at.h.count; i++) {
-		go_to(&at, i);
+		piece_go_to(&at, i);
 		if (at.piece->progress != PIECE_DELIVERED &&
 		    at.piece->to != TO_NEW &&
-		    ((w = recipient(&at)) == NULL || w->phase != PHASE_READY))
+		    ((w = piece_recipient(&at)) == NULL ||
+			w->phase != PHASE_READY))
 			return task_fail(t, 409,
 			    "piece %zu is for %s, which has been archived or "
 			    "removed; restore it, or decline",
@@ -184,9 +92,10 @@ check_card(struct task *t)
 	}
 
 	for (size_t i = 0; i < at.h.count; i++) {
-		go_to(&at, i);
+		piece_go_to(&at, i);
 		if (at.piece->progress != PIECE_DELIVERED &&
-		    (w = recipient(&at)) != NULL && w->mode < at.piece->mode)
+		    (w = piece_recipient(&at)) != NULL &&
+		    w->mode < at.piece->mode)
 			return ask_again(t, &at);
 	}
 	return STEP_NEXT;
@@ -229,10 +138,10 @@ mark_begun(struct task *t)
 {
 	struct place at;
 
-	if (!locate(t, &at))
+	if (!piece_locate(t, &at))
 		return STEP_END;
 	at.piece->progress = PIECE_BEGUN;
-	return store(t, &at);
+	return piece_store(t, &at);
 }
 
 static enum step
@@ -242,9 +151,9 @@ remove_half_made(struct task *t)
 	struct place at;
 	const char *why;
 
-	if (!locate(t, &at))
+	if (!piece_locate(t, &at))
 		return STEP_END;
-	if (at.piece->to != TO_NEW || (w = recipient(&at)) == NULL ||
+	if (at.piece->to != TO_NEW || (w = piece_recipient(&at)) == NULL ||
 	    w->phase != PHASE_BROKEN)
 		return STEP_NEXT;
 
@@ -269,9 +178,9 @@ make_worktree(struct task *t)
 	struct place at;
 	enum mode mode;
 
-	if (!locate(t, &at))
+	if (!piece_locate(t, &at))
 		return STEP_END;
-	if (at.piece->to != TO_NEW || recipient(&at) != NULL)
+	if (at.piece->to != TO_NEW || piece_recipient(&at) != NULL)
 		return STEP_NEXT;
 
 	/* The stricter of what the card said and what the sender has now. */
@@ -290,7 +199,7 @@ leave_plan(struct task *t)
 {
 	struct place at;
 
-	if (!locate(t, &at))
+	if (!piece_locate(t, &at))
 		return STEP_END;
 	if (at.piece->to != TO_HERE || at.h.mode != MODE_PLAN ||
 	    t->worktree->mode != MODE_PLAN)
@@ -307,9 +216,9 @@ send_piece(struct task *t)
 	struct place at;
 	json_t *args;
 
-	if (!locate(t, &at))
+	if (!piece_locate(t, &at))
 		return STEP_END;
-	if ((w = recipient(&at)) == NULL)
+	if ((w = piece_recipient(&at)) == NULL)
 		return task_fail(t, 409,
 		    "the worktree for piece %zu has been removed", at.number);
 
@@ -330,12 +239,12 @@ mark_delivered(struct task *t)
 {
 	struct place at;
 
-	if (!locate(t, &at))
+	if (!piece_locate(t, &at))
 		return STEP_END;
-	if (recipient(&at) != NULL)
-		note_delivery(&at);
+	if (piece_recipient(&at) != NULL)
+		piece_note_delivery(&at);
 	at.piece->progress = PIECE_DELIVERED;
-	return store(t, &at);
+	return piece_store(t, &at);
 }
 
 /* In Toyon's voice, so it repeats nothing that an agent wrote. */
@@ -405,7 +314,7 @@ take_next_piece(struct task *t)
 	bool approved = strcmp(api_text(t, "option"), "approve") == 0;
 	struct place at;
 
-	if (!locate(t, &at))
+	if (!piece_locate(t, &at))
 		return STEP_END;
 	if (approved && choose_piece(t, &at.h, false))
 		return task_continue(t, deliver);

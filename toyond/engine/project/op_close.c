@@ -82,7 +82,6 @@ static enum step
 mark_closed(struct task *t)
 {
 	struct project *p = t->project;
-	struct card *card;
 	const char *why;
 
 	p->closed = true;
@@ -92,8 +91,7 @@ mark_closed(struct task *t)
 	}
 
 	p->spare.wanted = 0;
-	while ((card = card_first(p, NULL, NULL)) != NULL)
-		card_withdraw(card, NULL);
+	card_withdraw_all(p, NULL, NULL);
 	events_stale("projects", NULL);
 	return STEP_NEXT;
 }

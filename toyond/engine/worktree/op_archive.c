@@ -92,7 +92,6 @@ static enum step
 mark_archived(struct task *t)
 {
 	struct worktree *w = t->worktree;
-	struct card *card;
 	const char *why;
 
 	w->phase = PHASE_ARCHIVED;
@@ -102,8 +101,7 @@ mark_archived(struct task *t)
 		return give_up(t, why);
 	}
 
-	while ((card = card_first(w->project, w, NULL)) != NULL)
-		card_withdraw(card, "the worktree was archived");
+	card_withdraw_all(w->project, w, "the worktree was archived");
 	return STEP_NEXT;
 }
 

@@ -318,10 +318,8 @@ static void
 remove_belongings(struct worktree *w)
 {
 	char *transcript = worktree_transcript(w);
-	struct card *card;
 
-	while ((card = card_first(w->project, w, NULL)) != NULL)
-		card_withdraw(card, NULL);
+	card_withdraw_all(w->project, w, NULL);
 	attachment_forget(w);
 	unlink(transcript);
 	free(transcript);
