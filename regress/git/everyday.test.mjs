@@ -54,6 +54,15 @@ test("the user's ignores hold on both sides", async () => {
 	await assertClean();
 });
 
+test("the user's info/attributes outranks the project's", async () => {
+	const dos = await m.repo({
+		files: { ".gitattributes": "a eol=crlf\n", a: "a\n" },
+	});
+
+	await m.write(`${dos}/.git/info/attributes`, "a eol=lf\n");
+	assert.equal(await read(`${(await worktree(m, dos)).path}/a`), "a\n");
+});
+
 test("commit and amend are under the user's name", async () => {
 	await w.commit("b.txt");
 	await w.sh("echo more >>b.txt; git commit -qa --amend -m amended");

@@ -194,6 +194,11 @@ test("Toyon stops when its home is moved, and works at the new place", async () 
 
 	m.env.TOYON_HOME = `${m.home}/elsewhere`;
 	await assertWhole();
+	await until(async () =>
+		(await read(`${m.toyonHome}/worktrees/${shelved}/etc/gitfile`)).includes(
+			m.toyonHome,
+		),
+	);
 	assert.equal(said(await turn(m, id, "again")), "Heard: again");
 	await m.git(repo, "worktree", "prune");
 	await m.ok("restore", shelved);

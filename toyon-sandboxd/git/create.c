@@ -77,6 +77,7 @@ make_private_dir(const struct worktree *w)
 	    worktree_path(w, "etc/gitconfig.project"));
 	private_create(dir, w->files, &w->shared,
 	    xasprintf("ref: %s", w->branch), buf_str(&config));
+	settings_copy_attributes(w, dir);
 
 	disk_write(worktree_path(w, "etc/gitfile"),
 	    xasprintf("gitdir: %s\n", dir));

@@ -190,6 +190,13 @@ settings_refresh(const struct worktree *w)
 		write_outer(w);
 }
 
+void
+settings_copy_attributes(const struct worktree *w, const char *git_dir)
+{
+	disk_write(xasprintf("%s/info/attributes", git_dir),
+	    disk_read(xasprintf("%s/info/attributes", w->spec->gitdir)));
+}
+
 static const char *
 checkout_settings(const struct worktree *w)
 {

@@ -9,6 +9,7 @@
 #include "toyon-sandboxd/git/modules.h"
 #include "toyon-sandboxd/git/private.h"
 #include "toyon-sandboxd/git/provided.h"
+#include "toyon-sandboxd/git/settings.h"
 #include "toyon-sandboxd/git/trial.h"
 #include "toyon-sandboxd/jobs/job.h"
 
@@ -32,6 +33,7 @@ make_git_dir(const struct worktree *w, const struct worktree *trial)
 	    worktree_path(w, "etc/gitconfig.project"));
 	private_create(dir, trial->files, &w->shared,
 	    xasprintf("ref: %s", w->branch), buf_str(&config));
+	settings_copy_attributes(w, dir);
 	disk_write(xasprintf("%s/shallow", dir),
 	    disk_read(xasprintf("%s/shallow", w->spec->gitdir)));
 	disk_write(xasprintf("%s/packed-refs", dir), buf_str(&refs));

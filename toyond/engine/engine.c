@@ -28,6 +28,7 @@
 static void
 resume(int fd, short what, void *arg)
 {
+	const struct project *p;
 	struct worktree *w;
 
 	if (!TAILQ_EMPTY(&projects))
@@ -41,6 +42,9 @@ resume(int fd, short what, void *arg)
 			sync_after_turn(w);
 		}
 	}
+	TAILQ_FOREACH(p, &projects, entry)
+		if (p->spare.inherited)
+			project_relink(p);
 }
 
 static bool

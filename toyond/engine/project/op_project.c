@@ -69,9 +69,8 @@ relink(struct task *t)
 	return sandboxd_job(t, "relink", NULL);
 }
 
-/* Any job would see to it, but the user's own git may come first. */
-static void
-relink_all(const struct project *p)
+void
+project_relink(const struct project *p)
 {
 	static step_fn *const steps[] = { relink, NULL };
 	struct worktree *w;
@@ -126,7 +125,7 @@ project_adopt(struct task *t)
 	if (known) {
 		for (size_t i = INSPECTED_IDS; i < t->results.n; i++)
 			worktree_load_again(task_result(t, i));
-		relink_all(t->project);
+		project_relink(t->project);
 	}
 	return STEP_NEXT;
 }

@@ -50,4 +50,10 @@ const char *project_save(const struct project *);
 /* As the API shows it. */
 json_t *project_to_json(const struct project *);
 
+/*
+ * Has its worktrees follow a move.  Any job would see to that, but the user's
+ * own git, or a copy of TOYON_HOME, may come first.
+ */
+void project_relink(const struct project *);
+
 #endif
