@@ -359,3 +359,44 @@ test("from no server to a page, each state says what comes next", async () => {
 	fs.writeFileSync(`${w.path}/go`, "");
 	await inside(w).getByText("Buy").click();
 });
+
+test("a change of the files reloads a page, unless that would lose something", async () => {
+	const w = await make("Plain pages");
+	const body = inside(w).locator("body");
+	let changes = 0;
+
+	// Toyon's script hears first, and a reload that it starts is seen at once.
+	async function reloads() {
+		await body.evaluate(() => {
+			navigation.onnavigate = (event) => {
+				event.preventDefault();
+				window.reloaded = true;
+			};
+			window.heard = new Promise((resolve) =>
+				addEventListener(
+					"message",
+					({ data }) => data.toyon === "changed" && resolve(!!window.reloaded),
+				),
+			);
+		});
+		await m.ctl(["save", w.id, `file${++changes}`], { input: "x" });
+		return body.evaluate(() => window.heard);
+	}
+	async function visit(path) {
+		await address.fill(path);
+		await address.press("Enter");
+		await shows(path, w);
+	}
+
+	await go(`#/w/${w.id}/preview`);
+	await shows("/", w);
+	assert.equal(await reloads(), false);
+
+	await visit("/plain");
+	assert.equal(await reloads(), true);
+	await body.evaluate(() => {
+		window.reloaded = false;
+	});
+	await inside(w).getByLabel("Search").fill("cups");
+	assert.equal(await reloads(), false);
+});

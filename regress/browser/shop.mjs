@@ -32,6 +32,8 @@ if (location.pathname === "/autofocus") {
 	document.querySelector("input").focus();
 	history.replaceState(null, "", "/focused");
 }
+// With this it passes for an app that updates itself.
+if (location.pathname !== "/plain") new EventSource("/").close();
 onpopstate = draw;
 draw();
 </script></body></html>`;

@@ -251,3 +251,20 @@ test("no server outlives the daemon", async () => {
 	await m.ok("stop");
 	assert.equal(running("70003"), 0);
 });
+
+test("a change of the files restarts the servers that ask for that", async () => {
+	const cmd = "node app.mjs";
+	const { id, preview } = await worktree({
+		run: { web: { cmd, restart: true }, other: cmd },
+	});
+	const other = preview.replace("//web-", "//other-");
+	const pidAt = async (url) => (await seen(url).catch(() => ({}))).pid;
+	const [built, kept] = [await pidAt(preview), await pidAt(other)];
+
+	await turn(m, id, script({ run: "touch new" }));
+	await until(
+		async () => ((await pidAt(preview)) ?? built) !== built,
+		"a restart",
+	);
+	assert.equal(await pidAt(other), kept);
+});

@@ -225,7 +225,7 @@ the_common_stacks_are_guessed(void **state)
 		{ { "Gemfile", "", "bin/rails", "", "Procfile", "web: puma" },
 		    "bin/rails server -p $PORT" },
 		{ { "go.mod", "", "main.go", "import 'net/http'" },
-		    "'go run .'" },
+		    "'go run .', 'restart': true" },
 		{ { "go.mod", "", "main.go", "import 'fmt'" }, "'run': {}" },
 		{ { "Cargo.toml", "[dependencies]\naxum = '1'", "src/main.rs",
 		      "" },

@@ -355,11 +355,11 @@ rewrite_response(const struct rewrite *rw, struct head *h,
 	rewrite_fields(rw, h, nonce);
 	tag = xasprintf("%s<script src=\"" REWRITE_SCRIPT_PATH
 			"\" nonce=\"%s\" data-ports=\"%u%s\" "
-			"data-remote=\"%s\" data-server=\"%u\"%s></script>",
+			"data-remote=\"%s\" data-server=\"%u\"%s%s></script>",
 	    again ? "<!doctype html>" : "", nonce, rw->site_port,
 	    rw->port_80 ? " 80" : "",
 	    rw->remote != NULL ? rw->remote->name : "", rw->server_port,
-	    again ? " data-packed" : "");
+	    again ? " data-packed" : "", rw->can_repeat ? "" : " data-posted");
 
 	if (again || is_packed(h)) {
 		*unpack = again ? unpack_to_nothing() : unpack_new();

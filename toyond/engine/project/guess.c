@@ -48,6 +48,16 @@ guess_serve(struct guess *g, const char *prefix, const char *command)
 		    json_sprintf("%s%s", prefix, command));
 }
 
+/* Such a server runs the code that it was built from. */
+static void
+serve_compiled(struct guess *g, const char *prefix, const char *command)
+{
+	if (json_object_size(g->run) == 0)
+		json_object_set_new(g->run, "web",
+		    json_pack("{ss+ sb}", "cmd", prefix, command, "restart",
+			true));
+}
+
 void
 guess_check(struct guess *g, const char *prefix, const char *command)
 {
@@ -85,7 +95,7 @@ guess_go(struct guess *g)
 			 "gin-gonic", "labstack/echo", "PORT\"");
 		     *sign != NULL; sign++)
 			if (guess_mentions(g, programs[i][0], *sign))
-				guess_serve(g, "go run ", programs[i][1]);
+				serve_compiled(g, "go run ", programs[i][1]);
 }
 
 static void
@@ -102,7 +112,7 @@ guess_cargo(struct guess *g)
 	     *crate != NULL; crate++)
 		if (guess_has(g, "src/main.rs") &&
 		    guess_mentions(g, "Cargo.toml", *crate))
-			guess_serve(g, "", "cargo run");
+			serve_compiled(g, "", "cargo run");
 }
 
 /* Of these files, make reads the first. */

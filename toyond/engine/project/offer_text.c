@@ -53,10 +53,11 @@ add_commands(struct strv *lines, const char *heading,
 	for (size_t i = 0; i < all->count; i++) {
 		const struct setting_command *c = &all->list[i];
 
-		add(lines, heading, "%s%s%s%s",
+		add(lines, heading, "%s%s%s%s%s",
 		    c->unsandboxed ? UNSANDBOXED : "",
-		    c->name != NULL ? c->name : "", c->name != NULL ? ": " : "",
-		    c->cmd);
+		    c->name != NULL ? c->name : "",
+		    c->restarts ? " (restarted at each change)" : "",
+		    c->name != NULL ? ": " : "", c->cmd);
 	}
 }
 

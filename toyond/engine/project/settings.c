@@ -35,7 +35,8 @@ add_command(struct setting_commands *all, const char *name, const json_t *plain)
 	    sizeof(*all->list));
 	all->list[all->count++] = (struct setting_command){
 		name != NULL ? xstrdup(name) : NULL, xstrdup(cmd),
-		json_is_false(json_object_get(plain, "sandbox"))
+		json_is_false(json_object_get(plain, "sandbox")),
+		json_is_true(json_object_get(plain, "restart"))
 	};
 }
 

@@ -10,6 +10,7 @@ struct setting_command {
 	char *name; /* of a run entry; otherwise NULL */
 	char *cmd;
 	bool unsandboxed; /* it runs from the main checkout, with no walls */
+	bool restarts;	  /* whenever its worktree's files change */
 };
 
 struct setting_commands {

@@ -55,7 +55,8 @@ static json_t *
 read_command(struct schema *r, json_t *value)
 {
 	static const struct schema_field fields[] = { { "cmd", schema_text },
-		{ "sandbox", schema_flag }, { NULL } };
+		{ "sandbox", schema_flag }, { "restart", schema_flag },
+		{ NULL } };
 	json_t *given, *plain;
 
 	if (json_is_string(value))
@@ -70,6 +71,8 @@ read_command(struct schema *r, json_t *value)
 
 	plain = json_pack("{ss sb}", "cmd", json_get_string(given, "cmd"),
 	    "sandbox", !json_is_false(json_object_get(given, "sandbox")));
+	if (json_is_true(json_object_get(given, "restart")))
+		json_object_set_new(plain, "restart", json_true());
 	json_decref(given);
 	return plain;
 }

@@ -7,6 +7,7 @@
 #include "lib/xmalloc.h"
 #include "toyond/engine/api/api.h"
 #include "toyond/engine/sandboxd.h"
+#include "toyond/engine/servers/supervisor.h"
 #include "toyond/engine/worktree/worktree.h"
 
 /* One that runs may have begun too early, and the next covers all others. */
@@ -85,6 +86,8 @@ review_record(struct task *t)
 		r->removed == removed))
 		return;
 
+	if (r->commit != NULL || files > 0)
+		supervisor_files_changed(t->worktree);
 	xstrset(&r->commit, commit);
 	r->files = files;
 	r->added = added;

@@ -372,6 +372,18 @@ supervisor_look(struct worktree *w)
 }
 
 void
+supervisor_files_changed(struct worktree *w)
+{
+	struct server *s;
+
+	RUN_FOREACH(entry, w->project)
+		if (entry->restarts && !entry->unsandboxed &&
+		    (s = supervisor_find(w, entry)) != NULL &&
+		    (s->state == SERVER_RUNNING || s->state == SERVER_FAILED))
+			supervisor_restart(s);
+}
+
+void
 supervisor_renew(struct worktree *w)
 {
 	if (w->busy)

@@ -53,6 +53,9 @@ struct server *supervisor_find(const struct worktree *,
 
 void supervisor_restart(struct server *);
 
+/* Restarts those that the settings say cannot follow a change by themselves. */
+void supervisor_files_changed(struct worktree *);
+
 /* For a worktree that is about to be freed. */
 void supervisor_forget(struct worktree *);
 

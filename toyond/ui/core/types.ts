@@ -57,6 +57,7 @@ export interface Worktree {
 	updated: number;
 	group: string | null;
 	changed: Changed | null;
+	changes: (Changed & { commit: string }) | null;
 	comments: number;
 	check: Check | null;
 	landing: string | null; // what it is doing, while it lands

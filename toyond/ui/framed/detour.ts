@@ -1,6 +1,7 @@
 // Sending the page's calls of localhost to its own worktree, where it has a server
 // on that port.  front/detour.h has the other half.
 
+import { leaveAlone } from "./refresh";
 import { ownPort } from "./toyon";
 
 const LOCAL = /^(http|ws):\/\/(localhost|127\.0\.0\.1|\[::1\]|0\.0\.0\.0):\d/;
@@ -60,8 +61,10 @@ function detourFetch(): void {
 
 function detoured<T extends new (url: string) => object>(type: T): T {
 	return new Proxy(type, {
-		construct: (target, [url, ...rest], heir) =>
-			Reflect.construct(target, [detour(url) ?? url, ...rest], heir),
+		construct(target, [url, ...rest], heir) {
+			leaveAlone();
+			return Reflect.construct(target, [detour(url) ?? url, ...rest], heir);
+		},
 	});
 }
 

@@ -8,6 +8,7 @@ import { shareKeyboard } from "./keyboard";
 import { reportMoves } from "./moves";
 import { writePackedPage } from "./packed";
 import { pickWhenAsked } from "./picking";
+import { refreshWhenAsked } from "./refresh";
 import { isPacked, tell } from "./toyon";
 
 detourLocalCalls();
@@ -16,6 +17,7 @@ if (parent !== window && parent === top) {
 	reportErrors();
 	reportMoves();
 	pickWhenAsked();
+	refreshWhenAsked();
 	tell("ready");
 }
 if (isPacked) writePackedPage();

@@ -15,6 +15,7 @@ const framer = location.ancestorOrigins?.[0];
 
 export const ownPort = tag.dataset.server;
 export const isPacked = "packed" in tag.dataset;
+export const wasPosted = "posted" in tag.dataset;
 
 // A framework that hydrates the whole document must find only its own nodes.
 tag.remove();

@@ -3,7 +3,7 @@
 import "./preview.css";
 
 import type { VNode } from "preact";
-import { useLayoutEffect, useMemo, useRef } from "preact/hooks";
+import { useEffect, useLayoutEffect, useMemo, useRef } from "preact/hooks";
 import type { Worktree } from "../core/types";
 import { leaveFrame } from "./keyboard";
 import { readMessage } from "./messages";
@@ -19,8 +19,26 @@ const SANDBOX =
 // Leave to read the clipboard would be asked in Toyon's name, for all previews.
 const ALLOW = "clipboard-write; fullscreen; autoplay";
 
-export function Page(props: { visit: Visit; title: string }): VNode {
-	const { visit } = props;
+// A server that watches its files may look only once a second.
+const NOTICE_MS = 1500;
+
+function useChanges(visit: Visit, { changes }: Worktree): void {
+	const shown = useRef(changes?.commit);
+
+	useEffect(() => {
+		const before = shown.current;
+
+		shown.current = changes?.commit;
+		if (before === undefined ? !changes?.files : before === shown.current)
+			return;
+
+		const timer = setTimeout(() => visit.filesChanged(), NOTICE_MS);
+		return () => clearTimeout(timer);
+	}, [changes?.commit]);
+}
+
+export function Page(props: { visit: Visit; worktree: Worktree }): VNode {
+	const { visit, worktree } = props;
 	const { url, serial } = visit.source.value;
 	const element = useRef<HTMLIFrameElement>(null);
 
@@ -39,6 +57,7 @@ export function Page(props: { visit: Visit; title: string }): VNode {
 		if (message) visit.hear(message);
 	}
 
+	useChanges(visit, worktree);
 	useLayoutEffect(() => {
 		visit.frame = element.current;
 		addEventListener("message", onMessage);
@@ -50,7 +69,7 @@ export function Page(props: { visit: Visit; title: string }): VNode {
 			<iframe
 				key={`${visit.home} ${serial}`}
 				ref={element}
-				title={props.title}
+				title={`Preview of ${worktree.title}`}
 				sandbox={SANDBOX}
 				allow={ALLOW}
 				src={url}
@@ -80,7 +99,7 @@ export function Frame({ worktree }: { worktree: Worktree }): VNode {
 		<div class="pane preview-stage">
 			{visit && (
 				<div class="preview-slot" inert={!!instead}>
-					<Page visit={visit} title={`Preview of ${worktree.title}`} />
+					<Page visit={visit} worktree={worktree} />
 				</div>
 			)}
 			{instead && <div class="pane preview-standby">{instead}</div>}

@@ -205,7 +205,7 @@ function Slot({ index }: { index: number }): VNode {
 			inert={!shown || shown.covered}
 		>
 			{kept && worktree && (
-				<Page visit={kept.visit} title={`Preview of ${worktree.title}`} />
+				<Page key={worktree.id} visit={kept.visit} worktree={worktree} />
 			)}
 		</div>
 	);

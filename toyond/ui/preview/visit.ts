@@ -115,6 +115,11 @@ export class Visit {
 		this.source.value = { url: this.url, serial: this.source.value.serial + 1 };
 	}
 
+	// The page knows best whether to load again.
+	filesChanged(): void {
+		if (!this.picking.peek()) this.#tell({ toyon: "changed" });
+	}
+
 	// Returns false for an address outside the preview.
 	go(address: string): boolean {
 		const url = within(this.home, address);

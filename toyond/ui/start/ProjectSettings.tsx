@@ -7,7 +7,9 @@ import type { VNode } from "preact";
 import { api } from "../core/api";
 import { useAction, useQuery } from "../core/query";
 import { remembered } from "../core/remember";
-import type { Card } from "../core/types";
+import { go, route } from "../core/route";
+import { worktrees } from "../core/store";
+import type { Card, Project } from "../core/types";
 import { Editor } from "../files/Editor";
 import { Button } from "../kit/Button";
 import { closeDialog, Dialog } from "../kit/Dialog";
@@ -54,10 +56,17 @@ export function ProjectSettings({ path }: { path: string }): VNode {
 	async function save(): Promise<void> {
 		const was = written?.guessed ? undefined : written?.text;
 		const args = { path, text, was };
-		const { card } = await api.put<{ card?: Card }>("/settings", args);
+		const { id, card } = await api.put<Project & { card?: Card }>(
+			"/settings",
+			args,
+		);
 
 		edit.value = UNEDITED;
 		closeDialog();
+
+		// Only its own project's pages show the card.
+		if (card && worktrees.value.get(route.value.id)?.project !== path)
+			go(`#/new/${id}`);
 		toast(card ? "Saved. They count once you approve them." : "Saved");
 	}
 
