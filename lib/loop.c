@@ -55,6 +55,16 @@ loop_can_watch(int fd)
 	return can;
 }
 
+void
+loop_watch_if(bool wanted, struct event **event, int fd, short what,
+    event_callback_fn fn, void *arg)
+{
+	if (!wanted)
+		loop_free(event);
+	else if (*event == NULL)
+		*event = loop_watch(fd, what, fn, arg);
+}
+
 struct event *
 loop_signal(int signal, event_callback_fn callback, void *arg)
 {

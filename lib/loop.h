@@ -16,6 +16,10 @@ void loop_renew(void);
 struct event *loop_watch(int fd, short what, event_callback_fn, void *arg);
 struct event *loop_signal(int signal, event_callback_fn, void *arg);
 
+/* Makes *event such a one while it is wanted, and NULL while it is not. */
+void loop_watch_if(bool wanted, struct event **, int fd, short what,
+    event_callback_fn, void *arg);
+
 /* Not -1, nor a file or a folder, which a worker may pass off as a stream. */
 bool loop_can_watch(int fd);
 

@@ -164,6 +164,15 @@ text_is_among(const char *word, const char *const *list)
 	return false;
 }
 
+bool
+text_has_any(const char *text, const char *const *words)
+{
+	for (; text != NULL && *words != NULL; words++)
+		if (strstr(text, *words) != NULL)
+			return true;
+	return false;
+}
+
 const char *
 text_after_bom(const char *text)
 {

@@ -37,6 +37,9 @@ size_t text_index(const char *word, const char *const *names, size_t count);
 /* For a list that ends in NULL.  False if either is NULL. */
 bool text_is_among(const char *word, const char *const *list);
 
+/* Whether any of such a list is in the text, which may be NULL. */
+bool text_has_any(const char *text, const char *const *words);
+
 /* What follows a byte order mark, if the text starts with one. */
 const char *text_after_bom(const char *);
 

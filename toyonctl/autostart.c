@@ -36,13 +36,9 @@ static const char *const keys[] = { "ANTHROPIC_API_KEY", "ANTHROPIC_AUTH_TOKEN",
 static bool
 is_one_version(const char *folder)
 {
-	static const char *const marks[] = { "/versions/node/",
-		"/mise/installs/", "/.asdf/installs/", "/fnm_multishells/" };
-
-	for (size_t i = 0; i < nitems(marks); i++)
-		if (strstr(folder, marks[i]) != NULL)
-			return true;
-	return false;
+	return text_has_any(folder,
+	    ARGV("/versions/node/", "/mise/installs/", "/.asdf/installs/",
+		"/fnm_multishells/"));
 }
 
 static void

@@ -11,6 +11,7 @@
 
 #include "lib/fd.h"
 #include "lib/file.h"
+#include "lib/path.h"
 #include "lib/strv.h"
 #include "lib/xmalloc.h"
 #include "toyon-sandboxd/git/disk.h"
@@ -62,6 +63,13 @@ disk_remove(const char *path)
 {
 	if (file_remove_tree(path) == -1)
 		job_fail("cannot remove %s: %s", path, strerror(errno));
+}
+
+void
+disk_move(const char *from, const char *to)
+{
+	if (rename(from, to) == -1 || file_sync_folder(path_parent(to)) == -1)
+		job_fail("cannot move %s to %s: %s", from, to, strerror(errno));
 }
 
 void

@@ -20,6 +20,9 @@ void disk_write(const char *path, const char *text);
 void disk_mkdirs(const char *path);
 void disk_remove(const char *path);
 
+/* Renames, so that a crash does not undo it. */
+void disk_move(const char *from, const char *to);
+
 /* Puts this in its name, if it is there, for the job sweep to delete it. */
 #define DISK_DISCARDED ".gone-"
 void disk_discard(const char *path);

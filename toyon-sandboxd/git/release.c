@@ -6,7 +6,6 @@
 
 #include <sys/stat.h>
 
-#include <errno.h>
 #include <fts.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -31,8 +30,7 @@ move_out(const struct worktree *w, const char *from)
 	const char *to = home_path("kept/%s", path_name(w->folder));
 
 	disk_mkdirs(path_parent(to));
-	if (rename(from, to) == -1 || file_sync_folder(path_parent(to)) == -1)
-		job_fail("cannot move %s to %s: %s", from, to, strerror(errno));
+	disk_move(from, to);
 	return to;
 }
 

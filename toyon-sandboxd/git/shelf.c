@@ -14,7 +14,6 @@
 #include <unistd.h>
 
 #include "lib/file.h"
-#include "lib/path.h"
 #include "lib/xmalloc.h"
 #include "toyon-sandboxd/git/changes.h"
 #include "toyon-sandboxd/git/disk.h"
@@ -31,13 +30,6 @@ bool
 shelf_holds(const struct worktree *w)
 {
 	return disk_has(w->folder, "archived");
-}
-
-static void
-move(const char *from, const char *to)
-{
-	if (rename(from, to) == -1 || file_sync_folder(path_parent(to)) == -1)
-		job_fail("cannot move %s to %s: %s", from, to, strerror(errno));
 }
 
 /* Empty if there is no such file. */
@@ -67,7 +59,7 @@ leave_repository(const struct worktree *w, const char *kept)
 
 	if (!disk_has(w->folder, "kept")) {
 		write_bytes(worktree_path(w, "outer-index"), &index);
-		move(w->files, kept);
+		disk_move(w->files, kept);
 	}
 	disk_remove(w->outer.dir);
 	close(lock);
@@ -152,7 +144,7 @@ job_shelve(const struct spec *spec, const struct strv *args)
 	job_stop_sandboxes();
 
 	if (disk_has(w->folder, "unlanded") || !shelf_holds(w))
-		move(worktree_path(w, "unlanded"),
+		disk_move(worktree_path(w, "unlanded"),
 		    worktree_path(w, "archived"));
 	leave_repository(w, kept);
 
@@ -182,7 +174,7 @@ rejoin_repository(const struct worktree *w)
 	settings_refresh(w);
 	if (index.len > 0)
 		write_bytes(xasprintf("%s/index", w->outer.dir), &index);
-	move(worktree_path(w, "kept"), w->files);
+	disk_move(worktree_path(w, "kept"), w->files);
 	disk_remove(worktree_path(w, "outer-index"));
 }
 

@@ -5,6 +5,7 @@
 
 #include "lib/file.h"
 #include "lib/terms/home.h"
+#include "lib/text.h"
 #include "lib/xmalloc.h"
 #include "toyon-sandboxd/walls/explain.h"
 #include "toyon-sandboxd/walls/launch.h"
@@ -36,15 +37,6 @@
 	"container with --security-opt systempaths=unconfined, or run " \
 	"Toyon outside it."
 
-static bool
-says_any(const char *said, const char *const *words)
-{
-	for (; *words != NULL; words++)
-		if (strstr(said, *words) != NULL)
-			return true;
-	return false;
-}
-
 static char *
 apparmor_fix(void)
 {
@@ -64,9 +56,9 @@ apparmor_fix(void)
 char *
 explain_fix(const char *said, struct explain_machine machine)
 {
-	bool refused = says_any(said,
+	bool refused = text_has_any(said,
 	    ARGV("not permitted", "Permission denied", "No permission"));
-	bool of_namespaces = says_any(said,
+	bool of_namespaces = text_has_any(said,
 	    ARGV("namespace", "uid map", "uid_map", "mount", "network",
 		"setgroups", "gid_map", "socket", "interface", "bwrap:"));
 
@@ -75,7 +67,7 @@ explain_fix(const char *said, struct explain_machine machine)
 	if (strstr(said, "Unknown option") != NULL)
 		return xstrdup(FIX_UPGRADE);
 	if (strstr(said, "namespace") != NULL &&
-	    says_any(said, ARGV("No space left", "ENOSPC")))
+	    text_has_any(said, ARGV("No space left", "ENOSPC")))
 		return xstrdup(FIX_COUNT);
 	if (refused && of_namespaces && machine.no_user_clone)
 		return xstrdup(FIX_CLONE);
@@ -85,7 +77,7 @@ explain_fix(const char *said, struct explain_machine machine)
 		return xstrdup(FIX_PROC);
 	if (refused && of_namespaces && machine.filtered)
 		return xstrdup(FIX_CONTAINER);
-	if (says_any(said, ARGV("kernel module", "netfilter")))
+	if (text_has_any(said, ARGV("kernel module", "netfilter")))
 		return xstrdup(FIX_NFTABLES);
 	if (strstr(said, "not implemented") != NULL)
 		return xstrdup(machine.filtered ? FIX_CONTAINER : FIX_KERNEL);

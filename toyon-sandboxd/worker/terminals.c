@@ -41,16 +41,6 @@ static void on_viewer(int, short, void *);
 static void on_master(int, short, void *);
 
 static void
-watch_if(bool wanted, struct event **event, int fd, short what,
-    event_callback_fn fn, void *arg)
-{
-	if (!wanted)
-		loop_free(event);
-	else if (*event == NULL)
-		*event = loop_watch(fd, what, fn, arg);
-}
-
-static void
 viewer_free(struct viewer *v)
 {
 	LIST_REMOVE(v, entry);
@@ -67,12 +57,12 @@ rearm(struct terminal *t)
 {
 	struct viewer *v, *next;
 
-	watch_if(t->master != -1 && t->keys.len > 0, &t->writable, t->master,
-	    EV_WRITE, on_master, t);
+	loop_watch_if(t->master != -1 && t->keys.len > 0, &t->writable,
+	    t->master, EV_WRITE, on_master, t);
 	LIST_FOREACH_SAFE(v, &t->viewers, entry, next) {
-		watch_if(t->keys.len < CHUNK, &v->readable, v->sock, EV_READ,
-		    on_viewer, v);
-		watch_if(v->offset < t->written, &v->writable, v->sock,
+		loop_watch_if(t->keys.len < CHUNK, &v->readable, v->sock,
+		    EV_READ, on_viewer, v);
+		loop_watch_if(v->offset < t->written, &v->writable, v->sock,
 		    EV_WRITE, on_viewer, v);
 		if (t->code != -1 && v->offset == t->written)
 			viewer_free(v);

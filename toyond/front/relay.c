@@ -102,15 +102,8 @@ set_timer(struct relay *r)
 static void
 watch(struct relay *r, struct side *s, bool to_read, bool to_write)
 {
-	if (!to_read)
-		loop_free(&s->readable);
-	else if (s->readable == NULL)
-		s->readable = loop_watch(s->sock, EV_READ, advance, r);
-
-	if (!to_write)
-		loop_free(&s->writable);
-	else if (s->writable == NULL)
-		s->writable = loop_watch(s->sock, EV_WRITE, advance, r);
+	loop_watch_if(to_read, &s->readable, s->sock, EV_READ, advance, r);
+	loop_watch_if(to_write, &s->writable, s->sock, EV_WRITE, advance, r);
 }
 
 /* A large body moves faster while it is in the processor's cache. */

@@ -87,15 +87,6 @@ transmit(struct socket *s)
 
 static void advance(int, short, void *);
 
-static void
-watch(struct socket *s, struct event **event, short what, bool wanted)
-{
-	if (!wanted)
-		loop_free(event);
-	else if (*event == NULL)
-		*event = loop_watch(s->sock, what, advance, s);
-}
-
 /*
  * A stream with more to give waits for the next turn, so all tabs get theirs.
  */
@@ -113,8 +104,10 @@ advance(int sock, short what, void *arg)
 		socket_free(s);
 		return;
 	}
-	watch(s, &s->readable, EV_READ, s->out.len < BACKLOG_MAX);
-	watch(s, &s->writable, EV_WRITE, more || s->out.len > 0);
+	loop_watch_if(s->out.len < BACKLOG_MAX, &s->readable, s->sock, EV_READ,
+	    advance, s);
+	loop_watch_if(more || s->out.len > 0, &s->writable, s->sock, EV_WRITE,
+	    advance, s);
 }
 
 static void

@@ -36,15 +36,6 @@ script(const json_t *package, const char *name)
 	return json_get_string(json_object_get(package, "scripts"), name);
 }
 
-static bool
-says_any(const char *command, const char *const *words)
-{
-	for (; command != NULL && *words != NULL; words++)
-		if (strstr(command, *words) != NULL)
-			return true;
-	return false;
-}
-
 static const char *
 node_manager(const struct guess *g, const json_t *package)
 {
@@ -125,14 +116,15 @@ rank_of(const struct guess *g, const char *folder)
 	enum rank rank = RANK_APP;
 
 	if (dev == NULL ||
-	    says_any(dev, ARGV("expo ", "react-native", "electron", "tauri")))
+	    text_has_any(dev,
+		ARGV("expo ", "react-native", "electron", "tauri")))
 		rank = RANK_NONE;
 	else if (!text_starts(folder, "apps/"))
 		rank = RANK_LIBRARY;
 	else if (strcmp(folder, "apps/web") == 0)
 		rank = RANK_WEB;
 	else if (strstr(folder, "doc") == NULL &&
-	    says_any(dev,
+	    text_has_any(dev,
 		ARGV("next", "vite", "nuxt", "nuxi", "astro", "remix",
 		    "react-router", "ng serve", "webpack")))
 		rank = RANK_PAGES;
@@ -191,10 +183,10 @@ static bool
 only_delegates(const char *dev)
 {
 	return dev == NULL ||
-	    (says_any(dev,
+	    (text_has_any(dev,
 		 ARGV("turbo ", "pnpm -r", "--recursive", "--parallel",
 		     "--workspaces", "workspaces foreach", "lerna run")) &&
-		!says_any(dev,
+		!text_has_any(dev,
 		    ARGV("&", ";", "|", "--filter", " -F", "--scope")));
 }
 
@@ -212,7 +204,7 @@ guess_members(struct guess *g, const char *dev, const char *manager)
 	    text_starts(folders.v[0], "apps/") && only_delegates(dev);
 	STRV_FOREACH(folder, &folders)
 		whole &= add_member(run, folder, manager,
-		    says_any(dev, ARGV("turbo ")));
+		    text_has_any(dev, ARGV("turbo ")));
 
 	if (whole && json_object_size(g->run) == 0)
 		json_object_update(g->run, run);
@@ -225,7 +217,7 @@ static bool
 can_check(const char *command)
 {
 	return command != NULL &&
-	    !says_any(command,
+	    !text_has_any(command,
 		ARGV("no test specified", "--watch", "react-scripts", "--fix",
 		    "--write", "--apply", "next lint")) &&
 	    !text_starts(command, "ng test");
@@ -253,7 +245,7 @@ needs_own_ports(const struct guess *g, const char *dev)
 		if (strcmp(f[0], FOUND_ENV) == 0 &&
 		    strstr(f[2], "http://localhost:") != NULL)
 			return true;
-	return says_any(dev, ARGV("concurrently", "run-p ", "--parallel"));
+	return text_has_any(dev, ARGV("concurrently", "run-p ", "--parallel"));
 }
 
 static void
