@@ -55,7 +55,7 @@ test("the package installs, does the main job, and goes again", async () => {
 	assert.match(
 		await place.sh(
 			`unit=/usr/lib/systemd/system/toyond@.service
-			eval "env -i PATH=$PATH $(sed -n 's/%i/ann/; s/^ExecStart=//p' $unit) &"
+			eval "env -i PATH=$PATH $(sed -n 's/%i/ann/; s/!//; s/^ExecStart=//p' $unit) &"
 			until ${AS_ANN} toyon status 2>/dev/null; do kill -0 $!; sleep 0.1; done
 			${AS_ANN} toyon doctor
 			node -e 'fetch("http://127.0.0.1").then((r) => console.log(r.status))'`,
