@@ -229,7 +229,12 @@ test("one that nobody was left to end goes at the next start", async () => {
 		"args",
 		"--unshare-all\0--dev-bind\0/\0/\0--block-fd\x009\0",
 	);
-	const start = `mkfifo never; exec bwrap --args 6 /run/toyon/toyon-worker 6<$0 9<>never`;
+	const start = `exec bwrap --args 6 /run/toyon/toyon-worker 6<$0 9<>never`;
+
+	// A daemon that ran might sweep it at any time.
+	await m.ok("stop");
+	await m.run(["mkfifo", "never"]);
+
 	// A stray that held a pipe of ours would keep this file from ending.
 	const bwrap = m.start(["sh", "-c", start, args], { stdio: "ignore" });
 	const stray = await until(() =>
@@ -239,6 +244,6 @@ test("one that nobody was left to end goes at the next start", async () => {
 	kill([bwrap.pid]);
 	await once(bwrap, "exit");
 	assert.ok(isAlive(stray));
-	await m.ok("restart");
+	await m.ok("start");
 	await until(() => !isAlive(stray), "the stray to go");
 });
