@@ -294,6 +294,7 @@ enum msg_type {
 			 * of a "context" goes with the next prompt */
 	MSG_CHAT_FLUSH,	/* MSG_DONE follows the rows before it */
 	MSG_CHAT_CANCEL,	/* MSG_DONE follows when the turn has ended */
+	MSG_CHAT_PREPARE,	/* start the agent; MSG_DONE follows at once */
 	MSG_CHAT_MODE,	/* u32 mode */
 	MSG_CHAT_MODEL,	/* str model, str effort */
 	MSG_CHAT_FILE,	/* fd, if it could be opened: the file wanted */

@@ -5,6 +5,7 @@
  *	state/KIND/ID.json	the engine's records: projects, worktrees,
  *				archived, cards, keys, prefetched, remote,
  *updates state/uploads/		attachments that wait for their message
+ *	state/offers/A.json	what an agent last offered anywhere
  *	state/fly-NAME.toml	written anew for each deploy
  *	chats/PROJECT/ID.jsonl	transcripts
  *	chats/PROJECT/ID.files/	their attachments, and the agent's offers

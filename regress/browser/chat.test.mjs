@@ -51,7 +51,7 @@ const work = (count) =>
 const fromEnd = () =>
 	log().evaluate((e) => e.scrollHeight - e.scrollTop - e.clientHeight);
 
-test("a first message starts a worktree with the agent that was picked", async () => {
+test("a new worktree takes the agent and the branch that were picked", async () => {
 	await choose("Agent:", "Claude Code");
 	await page.getByText("You are not signed in to Claude Code").waitFor();
 	await inspect(page, "new");
@@ -64,18 +64,31 @@ test("a first message starts a worktree with the agent that was picked", async (
 	assert.equal(await box().inputValue(), "@src/pay.ts ");
 
 	await choose("Start:", "From another branch");
-	await page.getByLabel("Branch").fill("no-such-branch");
+	await page.getByRole("dialog").getByRole("combobox").fill("no-such-branch");
+	await page.getByRole("option", { name: "no-such-branch" }).click();
 	await box().fill("Round the total once");
 	await box().press("Enter");
 	await page.getByRole("alert").getByText("no-such-branch").waitFor();
 	desk.expectErrors(/api\/v1\/worktrees$/);
 	assert.equal(await box().inputValue(), "Round the total once");
 
+	await m.git(repo, "branch", "cents");
+	await choose("Start:", "From another branch");
+	await page.getByRole("option", { name: "cents" }).click();
+	await button("Start: From cents").waitFor();
 	await choose("Start:", "From main");
+});
+
+test("before any message, the agent can be asked for its models", async () => {
+	await button(/^Model/).click();
+	await page.getByRole("menuitem", { name: /^Ask Scripted/ }).click();
+	await button(/^Model: Scripted/).waitFor();
+	attend((await m.json("ls"))[0]);
+	assert.deepEqual([w.agent, w.title], ["scripted", "Round the total once"]);
+	assert.ok((await m.api("GET", "/agents/scripted/offers")).body.model);
+
 	await box().press("Enter");
 	await shows("Heard: Round the total once");
-	attend((await m.json("ls"))[0]);
-	assert.equal(w.agent, "scripted");
 });
 
 test("each kind of row reads right, and others' text stays text", async () => {

@@ -128,6 +128,7 @@ test("a conflict is named, synced and handed to the agent", async () => {
 	await see("The agent is resolving", page);
 	assert.match(await lastMessage(), /conflicts[\s\S]*a\.txt/);
 	await m.ok("wait", w.id);
+	await see(/A merge has stopped at conflicts.*a\.txt/, page);
 	await w.sh("echo both >a.txt; git commit -qam Resolve");
 });
 

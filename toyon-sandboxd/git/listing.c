@@ -5,6 +5,7 @@
 
 #include "lib/file.h"
 #include "lib/xmalloc.h"
+#include "toyon-sandboxd/git/commit.h"
 #include "toyon-sandboxd/git/guarded.h"
 #include "toyon-sandboxd/git/listing.h"
 #include "toyon-sandboxd/git/shelf.h"
@@ -179,7 +180,7 @@ job_changes(const struct spec *spec, const struct strv *args)
 	struct worktree *w = worktree_open(spec);
 	size_t offset = strtoull(args->v[2], NULL, 10);
 	size_t limit = strtoull(args->v[3], NULL, 10);
-	struct strv callouts = { 0 }, totals = { 0 };
+	struct strv callouts = { 0 }, conflicts = { 0 }, totals = { 0 };
 	json_t *page = json_array();
 	struct listing l;
 	struct range range;
@@ -194,13 +195,17 @@ job_changes(const struct spec *spec, const struct strv *args)
 			json_array_append_new(page,
 			    listing_file_json(w, &l, i));
 	}
+	if (*range.work != '\0' && worktree_midway(w->private_dir) &&
+	    !shelf_holds(w))
+		commit_conflicts(w, &conflicts);
 	add_totals(&l, range.work, &totals);
 	answer_json(w->folder,
-	    json_pack("{so so sI sI sI so so}", "commit",
+	    json_pack("{so so sI sI sI so so so}", "commit",
 		json_text(*range.work != '\0' ? range.work : NULL), "range",
 		json_sprintf("%s..%s", range.from, range.to), "total",
 		(json_int_t)l.count, "added", l.added, "removed", l.removed,
-		"callouts", json_texts(&callouts), "files", page),
+		"callouts", json_texts(&callouts), "conflicts",
+		json_texts(&conflicts), "files", page),
 	    strv_list(&totals));
 }
 

@@ -20,6 +20,7 @@ static const struct job jobs[] = {
 	{ "abandon", job_abandon, 0, 0 },
 	{ "after-land", job_after_land, 2, 2, .spared = true },
 	{ "base-files", job_base_files, 2, 2 },
+	{ "branches", job_branches, 1, 1 },
 	{ "blob", job_blob, 1, 1 },
 	{ "bring", job_bring, 1, 1 },
 	{ "catch-up", job_catch_up, 1, 1 },

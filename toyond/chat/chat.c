@@ -121,6 +121,16 @@ handle_cancel(void *arg, struct msg *m)
 }
 
 static bool
+handle_prepare(void *arg, struct msg *m)
+{
+	if (!is_in_order(m))
+		return false;
+	session_want();
+	report_done(m->id, NULL);
+	return true;
+}
+
+static bool
 handle_mode(void *arg, struct msg *m)
 {
 	conversation.mode = msg_get_below(m, MODE_COUNT);
@@ -239,6 +249,7 @@ static const struct msg_rule from_engine[] = {
 	{ MSG_CHAT_ROW, MSG_NO_FD, handle_row },
 	{ MSG_CHAT_FLUSH, MSG_NO_FD, handle_flush },
 	{ MSG_CHAT_CANCEL, MSG_NO_FD, handle_cancel },
+	{ MSG_CHAT_PREPARE, MSG_NO_FD, handle_prepare },
 	{ MSG_MCP_BEARER, MSG_NO_FD, mcp_handle_bearer },
 	{ MSG_MCP_HTTP, MSG_NO_FD, mcp_handle_http },
 	{ MSG_TOOL_RESULT, MSG_NO_FD, mcp_handle_result },

@@ -69,6 +69,9 @@ export const OPERATIONS = [
 	...gets(["/status", "/doctor", "/policy", "/update", "/agents", "/folders"]),
 	...gets(["/projects", "/worktrees", "/cards", "/remote", OWN]),
 	...gets(["/search?query=absent"]),
+	operation("GET /agents/:agent/offers", {
+		run: (s) => s.api("GET", "/agents/scripted/offers"),
+	}),
 	...gets(own(["wait", "offers", "cards", "chat?tail=200000", "walls"])),
 	...gets(own(["remedy?what=network&target=example.test:443", "comments"])),
 	...gets(own(["changes", "diff?summary", "land"])),
@@ -78,6 +81,7 @@ export const OPERATIONS = [
 		own(["changes?range=:range&offset=:lastPage", "blob?id=:blob"]).concat(
 			own(["hunks?range=:range&index=:index", "servers/:name/log"]),
 			"/projects/:project/files?query=cart",
+			"/projects/:project/branches",
 		),
 		{ before: lookUp },
 	),
@@ -97,6 +101,7 @@ export const OPERATIONS = [
 	operation("POST /projects", { body: (s) => ({ path: s.repo }) }),
 	operation(`POST ${OWN}/setup`),
 	operation(`POST ${OWN}/open`),
+	operation(`POST ${OWN}/offers`),
 	operation(`POST ${OWN}/servers/:name/restart`, { before: lookUp }),
 	operation(`POST ${OWN}/model`, { body: () => ({ model: "plain" }) }),
 	operation(`DELETE ${OWN}/comments/:comment`, {

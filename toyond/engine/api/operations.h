@@ -33,6 +33,7 @@ step_fn project_clone, project_cloned;
 /* op_project.c */
 extern step_fn *const op_projects[];
 extern step_fn *const op_base_files[];
+extern step_fn *const op_branches[];
 extern step_fn *const op_open[];
 step_fn project_inspect_unless_known, project_require_open, project_reply;
 
@@ -79,6 +80,8 @@ extern step_fn *const op_session[];
 extern step_fn *const op_mode[];
 extern step_fn *const op_model[];
 extern step_fn *const op_offers[];
+extern step_fn *const op_offers_ask[];
+extern step_fn *const op_agent_offers[];
 step_fn mode_check; /* the arguments "mode", "model" and "effort" */
 
 step_fn mode_require; /* that the managed policy allows "mode" */

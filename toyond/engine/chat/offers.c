@@ -7,6 +7,10 @@
 
 #include "lib/file.h"
 #include "lib/log.h"
+#include "lib/path.h"
+#include "lib/terms/home.h"
+#include "lib/text.h"
+#include "lib/xmalloc.h"
 #include "toyond/engine/chat/attachment.h"
 #include "toyond/engine/chat/offers.h"
 #include "toyond/engine/worktree/worktree.h"
@@ -14,35 +18,61 @@
 #define NAME "offers.json"
 #define OFFER_MAX (4 * MB)
 
-json_t *
-offers_load(const struct worktree *w)
+static char *
+path_of_agent(const char *id)
 {
-	char *path = attachment_path(w, NAME);
+	return home_path("state/offers/%s.json", id);
+}
+
+/* This and the next take the path. */
+static json_t *
+load(char *path)
+{
 	json_t *offers = json_load_file(path, 0, NULL);
 
 	free(path);
 	return offers != NULL ? offers : json_object();
 }
 
-static void
-save(const struct worktree *w, const json_t *offers)
+/* Returns whether that is news. */
+static bool
+keep(char *path, const char *what, json_t *value)
 {
-	char *folder = attachment_path(w, ""), *path = attachment_path(w, NAME);
-	char *text = json_dumps(offers, JSON_COMPACT);
+	json_t *offers = load(xstrdup(path));
+	bool news = !json_equal(json_object_get(offers, what), value);
+	char *folder = path_parent(path), *text;
 
-	if (file_mkdirs(folder) == -1 ||
-	    file_replace(path, text, strlen(text), 0600) == -1)
+	json_object_set(offers, what, value);
+	text = json_dumps(offers, JSON_COMPACT);
+	if (news &&
+	    (file_mkdirs(folder) == -1 ||
+		file_replace(path, text, strlen(text), 0600) == -1))
 		log_warn("cannot write %s", path);
+	json_decref(offers);
 	free(text);
-	free(path);
 	free(folder);
+	free(path);
+	return news;
+}
+
+json_t *
+offers_load(const struct worktree *w)
+{
+	return load(attachment_path(w, NAME));
+}
+
+json_t *
+offers_of_agent(const char *id)
+{
+	return text_is_id(id) ? load(path_of_agent(id)) : json_object();
 }
 
 bool
 offers_take(void *arg, struct msg *m)
 {
 	const char *what = msg_get_str(m), *text = msg_get_str(m);
-	json_t *offers, *value;
+	const struct worktree *w = arg;
+	json_t *value;
 
 	if (!msg_end(m) || strlen(text) > OFFER_MAX ||
 	    (strcmp(what, "commands") != 0 && strcmp(what, "model") != 0 &&
@@ -50,13 +80,10 @@ offers_take(void *arg, struct msg *m)
 	    (value = json_loads(text, 0, NULL)) == NULL)
 		return false;
 
-	offers = offers_load(arg);
-	if (!json_equal(json_object_get(offers, what), value)) {
-		json_object_set(offers, what, value);
-		save(arg, offers);
-		events_stale("offers", arg);
+	if (keep(attachment_path(w, NAME), what, value)) {
+		keep(path_of_agent(w->agent), what, value);
+		events_stale("offers", w);
 	}
 	json_decref(value);
-	json_decref(offers);
 	return true;
 }

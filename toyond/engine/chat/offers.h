@@ -11,4 +11,7 @@ bool offers_take(void *, struct msg *);
 /* A new object, which is empty until the agent has run. */
 json_t *offers_load(const struct worktree *);
 
+/* The same, from wherever that agent last ran.  It outlasts the worktree. */
+json_t *offers_of_agent(const char *id);
+
 #endif

@@ -189,3 +189,22 @@ reply_offers(struct task *t)
 }
 
 step_fn *const op_offers[] = { reply_offers, NULL };
+
+static enum step
+start_agent(struct task *t)
+{
+	struct msg m = msg_new(MSG_CHAT_PREPARE, 0);
+
+	return chat_call(t, &m);
+}
+
+step_fn *const op_offers_ask[] = { worktree_require_ready, start_agent,
+	reply_offers, NULL };
+
+static enum step
+reply_agent_offers(struct task *t)
+{
+	return client_reply(t, offers_of_agent(api_text(t, "agent")));
+}
+
+step_fn *const op_agent_offers[] = { reply_agent_offers, NULL };

@@ -166,13 +166,21 @@ list(struct task *t)
 step_fn *const op_projects[] = { list, NULL };
 
 static enum step
-find_files(struct task *t)
+find_project(struct task *t)
 {
-	const char *id = api_text(t, "project"), *query = api_text(t, "query");
-	char most[32];
+	const char *id = api_text(t, "project");
 
 	if ((t->project = project_by_id(id)) == NULL)
 		return task_fail(t, 404, "there is no project %s", id);
+	return STEP_NEXT;
+}
+
+static enum step
+find_files(struct task *t)
+{
+	const char *query = api_text(t, "query");
+	char most[32];
+
 	snprintf(most, sizeof(most), "%lld", api_number(t, "limit", LLONG_MAX));
 	return offer_ask(t, "base-files",
 	    ARGV(query != NULL ? query : "", most));
@@ -185,4 +193,23 @@ reply_files(struct task *t)
 	    json_pack("{so}", "paths", json_texts(&t->results)));
 }
 
-step_fn *const op_base_files[] = { find_files, reply_files, NULL };
+step_fn *const op_base_files[] = { find_project, find_files, reply_files,
+	NULL };
+
+static enum step
+find_branches(struct task *t)
+{
+	const char *query = api_text(t, "query");
+
+	return offer_ask(t, "branches", ARGV(query != NULL ? query : ""));
+}
+
+static enum step
+reply_branches(struct task *t)
+{
+	return client_reply(t,
+	    json_pack("{so}", "branches", json_texts(&t->results)));
+}
+
+step_fn *const op_branches[] = { find_project, find_branches, reply_branches,
+	NULL };

@@ -18,10 +18,13 @@ export interface Offers {
 	effort?: Offer;
 }
 
-export function useOffers(id: string | undefined): Offers {
+// With no worktree, they are those that the agent last made anywhere.
+export function useOffers(id: string | undefined, agent?: string): Offers {
+	const other = agent ? `/agents/${agent}/offers` : null;
+
 	return (
 		useQuery<Offers>(
-			id ? `/worktrees/${id}/offers` : null,
+			id ? `/worktrees/${id}/offers` : other,
 			{},
 			version("offers", id),
 		).data ?? {}

@@ -21,7 +21,7 @@ export interface Draft {
 	attachments: Attachment[];
 }
 
-const NO_DRAFT: Draft = { text: "", quotes: [], attachments: [] };
+export const NO_DRAFT: Draft = { text: "", quotes: [], attachments: [] };
 
 // Changes when the message box should take the focus.
 export const focusWanted = signal(0);

@@ -37,7 +37,10 @@ import { jump, newReader, type Reader } from "./reader";
 import { ScopeMenu } from "./ScopeMenu";
 import { lookAgain } from "./shown";
 
-const CALLOUTS_NAMED = 4;
+const PATHS_NAMED = 4;
+
+// In a narrower window, the list would leave a diff some 40 columns.
+const TREE_FROM_WIDTH = 1400;
 
 const layout = remembered<"unified" | "split">("diff layout", "unified");
 const treeWidth = remembered("changes tree width", 210);
@@ -79,17 +82,10 @@ function ChangedTree(props: {
 	);
 }
 
-function Callouts({
-	reader,
-	paths,
-}: {
-	reader: Reader;
-	paths: string[];
-}): VNode {
+function Named({ reader, paths }: { reader: Reader; paths: string[] }): VNode {
 	return (
-		<Notice tone="amber">
-			Look closely at what can change how agents or your tools behave:{" "}
-			{paths.slice(0, CALLOUTS_NAMED).map((path) => (
+		<>
+			{paths.slice(0, PATHS_NAMED).map((path) => (
 				<button
 					type="button"
 					class="link mono changes-callout"
@@ -98,9 +94,8 @@ function Callouts({
 					<Exposed text={path} />
 				</button>
 			))}
-			{paths.length > CALLOUTS_NAMED &&
-				`and ${paths.length - CALLOUTS_NAMED} more`}
-		</Notice>
+			{paths.length > PATHS_NAMED && `and ${paths.length - PATHS_NAMED} more`}
+		</>
 	);
 }
 
@@ -213,11 +208,20 @@ function Notices(props: {
 					This may be out of date. {answer.error}
 				</Notice>
 			)}
+			{!!listing?.conflicts.length && (
+				<Notice tone="red">
+					A merge has stopped at conflicts. Resolve them, or ask the agent to,
+					and then commit: <Named reader={reader} paths={listing.conflicts} />
+				</Notice>
+			)}
 			{!reader.archived && !!listing?.total && (
 				<CheckFailure worktree={worktree} />
 			)}
 			{!!listing?.callouts.length && (
-				<Callouts reader={reader} paths={listing.callouts} />
+				<Notice tone="amber">
+					Look closely at what can change how agents or your tools behave:{" "}
+					<Named reader={reader} paths={listing.callouts} />
+				</Notice>
 			)}
 		</div>
 	);
@@ -278,7 +282,7 @@ function Review({
 	// Two columns need its room.
 	const treeShown = remembered(
 		`changes tree ${layout.value}`,
-		layout.value === "unified",
+		layout.value === "unified" && innerWidth >= TREE_FROM_WIDTH,
 	);
 	const pane = useKeyboard(!!listing?.total);
 	const withTree = phone.value ? treeOver : treeShown.value;

@@ -36,6 +36,7 @@ export interface Listing {
 	added: number;
 	removed: number;
 	callouts: string[];
+	conflicts: string[];
 	files: ChangedFile[];
 }
 

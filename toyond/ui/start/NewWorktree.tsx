@@ -17,6 +17,7 @@ import type { Agent, Mode, Project, Worktree } from "../core/types";
 import { Button } from "../kit/Button";
 import { Menu } from "../kit/Menu";
 import { Notice } from "../kit/Status";
+import { AskForOffers } from "./AskForOffers";
 import { type Origin, OriginMenu, type Spread, VariantsMenu } from "./choices";
 
 const lastAgent = remembered("agent", "");
@@ -110,13 +111,13 @@ export function NewWorktree({ project }: { project: Project }): VNode {
 	const count = Math.max(spread.count, team.length);
 	const inProject = (w: Worktree): boolean => w.project === project.path;
 	const offers = useOffers(
-		latest((w) => w.agent === agent?.id && inProject(w)) ??
-			latest((w) => w.agent === agent?.id),
+		latest((w) => w.agent === agent?.id && inProject(w)),
+		agent?.id,
 	);
+	const unheard =
+		agent?.signedIn && count === 1 && !offers.model && !offers.commands;
 
 	function send(message: Outgoing): Promise<void> {
-		if (origin.branch?.trim() === "")
-			throw new Error("Name the branch to start from.");
 		return create(
 			{
 				...message,
@@ -150,6 +151,13 @@ export function NewWorktree({ project }: { project: Project }): VNode {
 				>
 					<ModeMenu mode={mode} pick={setMode} />
 					<AgentMenu agent={agent} onChange={() => setTuning({})} />
+					{unheard && (
+						<AskForOffers
+							project={project}
+							agent={agent}
+							args={{ ...origin, mode }}
+						/>
+					)}
 					{others.length === 0 &&
 						(["model", "effort"] as const).map((what) => (
 							<OfferMenu
@@ -162,7 +170,7 @@ export function NewWorktree({ project }: { project: Project }): VNode {
 						))}
 				</MessageBox>
 				<div class="row beginnings">
-					<OriginMenu base={project.base} origin={origin} pick={setOrigin} />
+					<OriginMenu project={project} origin={origin} pick={setOrigin} />
 					<VariantsMenu
 						spread={{ count, others: others.map(({ id }) => id) }}
 						agents={known.filter((one) => one !== agent)}

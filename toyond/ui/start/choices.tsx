@@ -1,9 +1,13 @@
 // What a new worktree starts from, and how many are made.
 
 import type { VNode } from "preact";
-import { useEffect, useRef } from "preact/hooks";
-import type { Agent } from "../core/types";
+import { useState } from "preact/hooks";
+import { useQuery } from "../core/query";
+import type { Agent, Project } from "../core/types";
+import { showDialog } from "../kit/Dialog";
+import { Icon, type IconName } from "../kit/Icon";
 import { Menu } from "../kit/Menu";
+import { type Option, Picker } from "../kit/Picker";
 
 const COUNTS = [1, 2, 3, 4, 6];
 
@@ -18,58 +22,83 @@ export interface Spread {
 	others: string[]; // agents besides the chosen one
 }
 
+function Branches(props: {
+	project: Project;
+	pick(branch: string): void;
+}): VNode {
+	const [query, setQuery] = useState("");
+	const typed = query.trim();
+	const { data, error } = useQuery<{ branches: string[] }>(
+		`/projects/${props.project.id}/branches`,
+		{ query: typed },
+	);
+	const option = (name: string, icon: IconName): Option => ({
+		key: name,
+		run: () => props.pick(name),
+		content: (
+			<>
+				<Icon name={icon} />
+				<bdi class="clip">{name}</bdi>
+			</>
+		),
+	});
+	const found = data?.branches.map((name) => option(name, "branch")) ?? [];
+	const other = data && typed && !data.branches.includes(typed);
+
+	return (
+		<Picker
+			title="Start from a branch, a tag or a commit"
+			query={query}
+			onQuery={setQuery}
+			options={other ? [...found, option(typed, "search")] : found}
+			empty={
+				error ?? (data ? "It has no branch yet." : "Loading the branches…")
+			}
+		/>
+	);
+}
+
 export function OriginMenu(props: {
-	base: string;
+	project: Project;
 	origin: Origin;
 	pick(origin: Origin): void;
 }): VNode {
-	const { base, pick } = props;
+	const { project, pick } = props;
 	const { branch, carry = false } = props.origin;
-	const named = branch !== undefined;
-	const field = useRef<HTMLInputElement>(null);
 
-	useEffect(() => field.current?.focus(), [named]);
 	return (
-		<>
-			<Menu
-				label="Start"
-				icon="branch"
-				items={[
-					{
-						label: `From ${base}`,
-						checked: !named && !carry,
-						run: () => pick({}),
-					},
-					{
-						label: "With my uncommitted work",
-						hint: "A copy: your checkout keeps it too",
-						checked: carry,
-						run: () => pick({ carry: true }),
-					},
-					{
-						label: "From another branch",
-						checked: named,
-						run: () => pick({ branch: branch ?? "" }),
-					},
-				]}
-			>
-				{carry ? "With my uncommitted work" : named ? "From" : `From ${base}`}
-			</Menu>
-			{named && (
-				<input
-					ref={field}
-					class="field"
-					aria-label="Branch"
-					placeholder="A branch’s name"
-					autocapitalize="off"
-					spellcheck={false}
-					value={branch}
-					onInput={({ currentTarget }) =>
-						pick({ branch: currentTarget.value.trim() })
-					}
-				/>
-			)}
-		</>
+		<Menu
+			label="Start"
+			icon="branch"
+			items={[
+				{
+					label: `From ${project.base}`,
+					checked: !branch && !carry,
+					run: () => pick({}),
+				},
+				{
+					label: "With my uncommitted work",
+					hint: "A copy: your checkout keeps it too",
+					checked: carry,
+					run: () => pick({ carry: true }),
+				},
+				{
+					label: "From another branch…",
+					checked: !!branch,
+					run: () =>
+						showDialog(
+							<Branches
+								project={project}
+								pick={(branch) => pick({ branch })}
+							/>,
+						),
+				},
+			]}
+		>
+			<bdi>
+				{carry ? "With my uncommitted work" : `From ${branch ?? project.base}`}
+			</bdi>
+		</Menu>
 	);
 }
 
