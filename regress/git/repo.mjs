@@ -87,3 +87,11 @@ export async function configure(m, repo, settings) {
 	await m.write(`${repo}/toyon.local.json`, JSON.stringify(settings));
 	await m.ok("open", "--yes", "--no-browser", repo);
 }
+
+// Waits until what a job has set aside in the worktree's folder is deleted.
+export const swept = (w) =>
+	until(async () => {
+		const names = await fs.readdir(w.path.replace(/\/files$/, ""));
+
+		return !names.some((name) => name.includes(".gone-"));
+	}, "the sweep");

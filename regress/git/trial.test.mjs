@@ -7,7 +7,7 @@ import fs from "node:fs/promises";
 import { after, test } from "node:test";
 import { bin, finished, machine, until } from "../lib/machine.mjs";
 import { onTerminal } from "../lib/terminal.mjs";
-import { commit, configure, read, refused, worktree } from "./repo.mjs";
+import { commit, configure, read, refused, swept, worktree } from "./repo.mjs";
 
 const m = await machine();
 after(() => m.close());
@@ -62,6 +62,7 @@ test("the check sees the merged tree and the dependencies, and no more", async (
 	assert.ok(stderr.endsWith(`  dep\n  2\n  a.txt\n  ${w.path}\n`), stderr);
 	assert.ok(!existsSync(`${w.path}/stray.txt`));
 	assert.ok(!existsSync(`${w.path}/../trial`));
+	await swept(w);
 });
 
 test("work done during the check is neither checked, landed nor lost", async () => {

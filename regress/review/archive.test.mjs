@@ -4,7 +4,7 @@ import assert from "node:assert/strict";
 import { existsSync } from "node:fs";
 import fs from "node:fs/promises";
 import { test } from "node:test";
-import { commit, read, refused } from "../git/repo.mjs";
+import { commit, read, refused, swept } from "../git/repo.mjs";
 import { only, said, script, turn } from "../lib/agents.mjs";
 import { scriptedMachine } from "../lib/scripted.mjs";
 import { assertSound, contents, project, worktree } from "./support.mjs";
@@ -47,6 +47,7 @@ test("an archive keeps all work and the chat, and frees the disk", async () => {
 	const outside = await m.git(w.path, "diff", "--cached");
 
 	assert.equal((await m.json("archive", w.id)).state, "archived");
+	await swept(w);
 	await m.ok("restart");
 	const du = await m.run(["du", "-sk", `${m.toyonHome}/worktrees/${w.id}`]);
 	assert.ok(Number.parseInt(du.stdout, 10) < 2000, du.stdout);

@@ -14,6 +14,8 @@
 #include <unistd.h>
 
 #include "lib/file.h"
+#include "lib/path.h"
+#include "lib/text.h"
 #include "lib/xmalloc.h"
 #include "toyon-sandboxd/git/changes.h"
 #include "toyon-sandboxd/git/disk.h"
@@ -24,6 +26,7 @@
 #include "toyon-sandboxd/git/shelf.h"
 #include "toyon-sandboxd/git/sync.h"
 #include "toyon-sandboxd/jobs/job.h"
+#include "toyon-sandboxd/walls/look.h"
 #include "toyon-sandboxd/walls/protected.h"
 
 bool
@@ -72,12 +75,19 @@ leave_repository(const struct worktree *w, const char *kept)
 static bool
 look_up(const char *kept, const char *path, struct stat *st)
 {
+	static char *real; /* the last folder, which most paths share */
 	char *whole = xasprintf("%s/%s", kept, path);
-	char *real = realpath(whole, NULL);
-	bool found = real != NULL && strcmp(real, whole) == 0 &&
-	    lstat(whole, st) == 0;
+	char *folder = path_parent(whole);
+	bool found;
 
-	free(real);
+	if (real == NULL || strcmp(real, folder) != 0) {
+		free(real);
+		real = realpath(folder, NULL);
+	}
+	found = real != NULL && strcmp(real, folder) == 0 &&
+	    path_is_clean(whole) && lstat(whole, st) == 0;
+
+	free(folder);
 	free(whole);
 	return found;
 }
@@ -90,6 +100,17 @@ can_drop(const struct stat *st, const struct timespec *packed)
 
 	return (mode == (S_IFREG | 0644) || mode == (S_IFREG | 0755)) &&
 	    timespeccmp(&st->st_ctim, packed, <);
+}
+
+/* Leaves the deleting to the job sweep, unless there is no room even for that.
+ */
+static int
+shed(const struct worktree *w, const char *path)
+{
+	const char *place = worktree_path(w,
+	    xasprintf("kept" DISK_DISCARDED "%08x", arc4random()));
+
+	return rename(path, place) == 0 ? 0 : file_remove_tree(path);
 }
 
 /* Removes the dependencies, and returns the files that may go. */
@@ -107,36 +128,67 @@ sort_packed(const struct worktree *w, const char *kept)
 	for (size_t at = 0; (entry = git_field(&packed, &at)) != NULL;) {
 		if (!look_up(kept, entry + 1, &st))
 			continue;
-		if (*entry == PACKED_DEPENDENCIES && S_ISDIR(st.st_mode))
-			disk_remove(xasprintf("%s/%s", kept, entry + 1));
+		if (*entry == PACKED_DEPENDENCIES && S_ISDIR(st.st_mode) &&
+		    shed(w, xasprintf("%s/%s", kept, entry + 1)) == -1)
+			job_fail("cannot remove %s/%s: %s", kept, entry + 1,
+			    strerror(errno));
 		if (*entry == PACKED_FILE && can_drop(&st, &mark.st_mtim))
 			buf_add(&files, entry + 1, strlen(entry));
 	}
 	return files;
 }
 
-/* With the folders that it leaves empty, but for those that walls stand on. */
-static void
-drop(const struct worktree *w, const char *kept, const char *path)
+static bool
+holds_only(const char *folder, struct strv *paths)
 {
-	char *whole = xasprintf("%s/%s", kept, path), *slash;
-	const char *rest = whole + strlen(kept) + 1;
+	struct strv entries = { 0 };
 
-	unlink(whole);
-	while ((slash = strrchr(rest, '/')) != NULL) {
-		*slash = '\0';
-		if (protected_path(rest) || w->linked.n > 0 ||
-		    rmdir(whole) == -1)
-			break;
+	look_list(folder, &entries);
+	strv_sort(&entries);
+	strv_sort(paths);
+	return strv_equal(&entries, paths);
+}
+
+/*
+ * Drops the run of paths, from *at on, that start with a folder's prefix.  If
+ * they are all that it holds, and no wall stands on it, they stay for the
+ * caller to drop the folder whole, and the result is true.
+ */
+static bool
+drop_within(const struct worktree *w, const char *prefix,
+    const struct buf *paths, size_t *at)
+{
+	const char *kept = worktree_path(w, "kept");
+	size_t len = strlen(prefix);
+	struct strv doomed = { 0 };
+
+	while (*at < paths->len && text_starts(paths->data + *at, prefix)) {
+		const char *path = paths->data + *at;
+		int end = (int)(len + strcspn(path + len, "/"));
+
+		if (path[end] == '\0')
+			git_field(paths, at);
+		else if (!drop_within(w, xasprintf("%.*s/", end, path), paths,
+			     at))
+			continue;
+		strv_addf(&doomed, "%s/%.*s", kept, end, path);
 	}
-	free(whole);
+
+	if (len > 0 && w->linked.n == 0 &&
+	    !protected_path(xstrndup(prefix, len - 1)) &&
+	    holds_only(xasprintf("%s/%.*s", kept, (int)len - 1, prefix),
+		&doomed))
+		return true;
+	STRV_FOREACH(path, &doomed)
+		shed(w, path);
+	return false;
 }
 
 void
 job_shelve(const struct spec *spec, const struct strv *args)
 {
 	struct worktree *w = worktree_open(spec);
-	const char *kept = worktree_path(w, "kept"), *path;
+	const char *kept = worktree_path(w, "kept");
 	struct buf dropped;
 
 	worktree_lock(w);
@@ -155,8 +207,7 @@ job_shelve(const struct spec *spec, const struct strv *args)
 	/* After a kill, the first list has the files that have gone already. */
 	if (!disk_has(w->folder, "dropped"))
 		write_bytes(worktree_path(w, "dropped"), &dropped);
-	for (size_t at = 0; (path = git_field(&dropped, &at)) != NULL;)
-		drop(w, kept, path);
+	drop_within(w, "", &dropped, &(size_t){ 0 });
 
 	disk_remove(worktree_path(w, "packed"));
 	disk_remove(worktree_path(w, "listing"));

@@ -41,8 +41,7 @@ add_all(const struct git *git, const char *const *command,
 
 	strv_extend(&args, command);
 	strv_extend(&args,
-	    ARGV("--all", "--sparse", "--",
-		":(exclude,glob)**/" PROTECTED_KEEP));
+	    ARGV("--all", "--sparse", "--", ":(exclude)*/" PROTECTED_KEEP));
 	strv_extend(&args, exclusions);
 
 	/* 1 is for what --ignore-errors has left out. */
@@ -96,8 +95,12 @@ take(const struct worktree *w, const char *on_errors)
 
 	if (*commit == '\0' || strcmp(tree, git_tree(&w->inner, commit)) != 0)
 		commit = history_stand_in(&w->inner, tree, commit);
-	import_commit(&w->bulk, &w->shared, commit,
-	    git_commit(&w->shared, worktree_ref(w, "last")));
+
+	/* What a ref holds has come whole already. */
+	if (strcmp(commit,
+		git_commit(&w->shared, worktree_ref(w, "measured"))) != 0)
+		import_commit(&w->bulk, &w->shared, commit,
+		    git_commit(&w->shared, worktree_ref(w, "last")));
 	return commit;
 }
 
@@ -118,9 +121,11 @@ snapshot_keep(const struct worktree *w, const char *ref)
 {
 	const char *work = snapshot_take_most(w);
 	const char *newest = worktree_ref(w, "measured");
+	struct buf orders = { 0 };
 
-	git_ask(&w->shared, "update-ref", ref, work, NULL);
+	buf_addf(&orders, "update %s %s\n", ref, work);
 	if (strcmp(ref, newest) != 0)
-		git_ask(&w->shared, "update-ref", newest, work, NULL);
+		buf_addf(&orders, "update %s %s\n", newest, work);
+	git_pipe(&w->shared, &orders, "update-ref", "--stdin", NULL);
 	return work;
 }

@@ -17,7 +17,7 @@ static void
 clear(const struct worktree *trial)
 {
 	job_stop_sandbox(SANDBOX_TRIAL);
-	disk_remove(trial->folder);
+	disk_discard(trial->folder);
 }
 
 static void

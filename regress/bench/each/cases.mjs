@@ -12,13 +12,17 @@ export const EDITED = pathOf(0);
 
 const SMALL = [100, 50];
 
-// What differs from the small case.
+// What differs from the small case.  Some disks take a millisecond to delete a
+// file, so the cases that have the most are kept in memory.
 export const CASES = {
 	small: {},
-	files: { repository: [100_000, 5000] },
-	worktrees: { others: 199 },
+	files: { repository: [100_000, 5000], inMemory: true },
+	worktrees: { others: 199, inMemory: true },
 	chat: { chatBytes: 100e6 },
-	untracked: { left: Array.from({ length: 13_000 }, (_, n) => 5 + (n % 30)) },
+	untracked: {
+		left: Array.from({ length: 13_000 }, (_, n) => 5 + (n % 30)),
+		inMemory: true,
+	},
 	diff: { left: [...Array(100).fill(11_500), 575_000] },
 };
 

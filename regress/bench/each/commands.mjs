@@ -49,12 +49,18 @@ async function forward(s) {
 // The field case: the user looks as soon as the agent has finished.
 export const TURN = [
 	{
-		name: "toyonctl changes, as a turn ends",
+		name: "toyonctl changes, from the end of a turn",
 		needed: true,
 		once: true,
 		async run(s) {
 			await s.turn({ run: s.edit });
-			return timed(s.m, [toyonctl, "changes", s.id]);
+			await s.m.ok("changes", s.id);
+
+			const now = Date.now();
+			const tail = await s.api("GET", "chat?tail=2000");
+			const ends = tail.match(/^.*"type":"turn_end".*$/gm);
+
+			return now - Date.parse(JSON.parse(ends.at(-1)).time);
 		},
 		gitBefore: (s) => s.sh(s.edit),
 		git: `${STAGE}; git diff --cached --numstat`,
@@ -72,7 +78,7 @@ export const READING = [
 		.concat("walls ID", "checkpoints ID", "compare ID", "comments ID", "remote")
 		.concat("complete -- show ", "exec ID -- true", "shell ID ls", "ps ID")
 		.concat("chat ID", "chat ID --json", "cat ID README.md", "doctor")
-		.concat("open --no-browser REPO", "setup ID")
+		.concat("open --no-browser REPO", "setup ID", "settings REPO")
 		.map((line) => command(line)),
 	command("search absent"),
 	command("changes ID", { git: `${STAGE}; git diff --cached --numstat` }),

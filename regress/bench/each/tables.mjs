@@ -49,19 +49,17 @@ const everything = () => [
 	...listed("toyond/ui/shell/Page.tsx", /page [!=]== "(\w\w+)"/g, view),
 ];
 
-// Fails if anything is neither timed nor excused.  Returns the excuses.
+// Returns the excuses, and what is neither timed nor excused.
 export function account(works) {
 	const known = new Set([
 		...works.flatMap(({ times = [] }) => times),
 		...Object.values(UNTIMED).flat(),
 	]);
-	const missing = everything().filter((name) => !known.has(name));
 
-	if (missing.length > 0)
-		throw new Error(
-			`nothing in regress/bench/each times ${missing.join(", ")}`,
-		);
-	return Object.entries(UNTIMED).map(
-		([why, names]) => `Not timed, as ${why}: ${names.join(", ")}.`,
-	);
+	return {
+		excuses: Object.entries(UNTIMED).map(
+			([why, names]) => `Not timed, as ${why}: ${names.join(", ")}.`,
+		),
+		missing: everything().filter((name) => !known.has(name)),
+	};
 }

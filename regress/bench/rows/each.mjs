@@ -5,6 +5,9 @@
 // timed; git, a line for the shell in the twin, with gitBefore and gitAfter;
 // once, if it cannot be repeated; and needed, if the others depend on it.
 
+import fs from "node:fs/promises";
+import os from "node:os";
+import { run, succeeded } from "../../lib/machine.mjs";
 import { CASES, prepare } from "../each/cases.mjs";
 import { CHANGING, READING, TURN } from "../each/commands.mjs";
 import { meter, settle } from "../each/meter.mjs";
@@ -17,6 +20,8 @@ const WORKS = [...TURN, ...READING, ...OPERATIONS, ...VIEWS, ...CHANGING];
 const ROUNDS_MAX = 3;
 const REPEATED_BELOW_MS = 250;
 const NAME_WIDTH = 50;
+const DISK = os.tmpdir();
+const MEMORY = `${DISK}/memory`;
 
 const TABLES = {
 	ms: "Milliseconds, with git's own in brackets",
@@ -64,6 +69,7 @@ async function cells(s, work) {
 async function column(name, works) {
 	const all = [];
 
+	process.env.TMPDIR = CASES[name].inMemory ? MEMORY : DISK;
 	await withMachines(async (m) => {
 		const s = await prepare(m, name);
 
@@ -86,7 +92,7 @@ function print(name, cells) {
 	report({ line: `${name.padEnd(NAME_WIDTH)}${row}`.trimEnd() });
 }
 
-const excuses = account(WORKS);
+const { excuses, missing } = account(WORKS);
 const names = process.env.CASES?.match(/\S+/g) ?? Object.keys(CASES);
 const wanted = new RegExp(process.env.WORKS ?? "");
 const works = WORKS.filter((work) => work.needed || wanted.test(work.name));
@@ -95,6 +101,8 @@ const columns = [];
 for (const name of names)
 	if (!(name in CASES))
 		throw new Error(`no case "${name}"; try ${Object.keys(CASES).join(", ")}`);
+await fs.mkdir(MEMORY);
+succeeded(await run(["mount", "-t", "tmpfs", "memory", MEMORY]), "mount");
 for (const name of names) columns.push(await column(name, works));
 
 for (const [key, title] of Object.entries(TABLES)) {
@@ -107,3 +115,5 @@ for (const [key, title] of Object.entries(TABLES)) {
 		);
 }
 report({ line: `\n${excuses.join("\n")}` });
+if (missing.length > 0)
+	throw new Error(`nothing in regress/bench/each times ${missing.join(", ")}`);

@@ -123,6 +123,7 @@ decide(struct task *t)
 	const char *why;
 
 	if (*task_result(t, CHECK_CODE) != '\0') {
+		spare_sweep(); /* of the checkout in which it ran */
 		check_record(t, 0, api_text(t, "check"), true);
 		if (w->check.code != 0)
 			return task_continue(t, failing);

@@ -115,6 +115,7 @@ shelve(struct task *t)
 static enum step
 finish_archive(struct task *t)
 {
+	spare_sweep();
 	release(t->worktree);
 	if (t->error != NULL)
 		return task_fail(t, 500,
