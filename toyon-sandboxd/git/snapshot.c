@@ -36,12 +36,12 @@ static void
 add_all(const struct git *git, const char *const *command,
     const char *const *exclusions)
 {
+	const char *no_keeps = ":(exclude)*/" PROTECTED_KEEP;
 	struct command add = { 0 };
 	struct strv args = { 0 };
 
 	strv_extend(&args, command);
-	strv_extend(&args,
-	    ARGV("--all", "--sparse", "--", ":(exclude)*/" PROTECTED_KEEP));
+	strv_extend(&args, ARGV("--all", "--sparse", "--", no_keeps));
 	strv_extend(&args, exclusions);
 
 	/* 1 is for what --ignore-errors has left out. */
