@@ -94,6 +94,7 @@ await turn(
 const COMMANDS = [
 	[["open", "--no-browser", repo], "project^["],
 	[["projects"], "project^[", "base<U+009B>"],
+	[["settings", repo]],
 	[["ls"], "<title>"],
 	[["show", id], "<title>", "<error>"],
 	[["wait", id], "<error>"],
