@@ -195,7 +195,7 @@ test:
 	@$(MAKE) tests adapters
 	@$(MAKE) fuzz-short; fuzzed=$$?; regress/run && exit $$fuzzed
 
-check: tests lint-format lint-js lint-ts
+check: lint-format lint-js lint-ts tests
 	@export TMPDIR=$$(mktemp -d); trap 'rm -rf "$$TMPDIR"' EXIT; \
 	    for unit in $(UNITS); do said=$$($$unit 2>&1) || \
 	    { printf '%s\n' "$$unit:" "$$said"; exit 1; }; done

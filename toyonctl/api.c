@@ -173,10 +173,12 @@ send_request(const struct request *request)
 	msg_send(sock, &m);
 }
 
+/* A check's output may have tabs, but one line must not pass for two. */
 static void
 show_progress(const char *line)
 {
-	char *visible = text_visible(line, strlen(line), false);
+	char *visible = text_visible(line, strlen(line),
+	    strchr(line, '\n') == NULL);
 
 	fprintf(stderr, "%s\n", visible);
 	free(visible);

@@ -150,7 +150,7 @@ show_checkpoints(json_t *checkpoints)
 		    stderr);
 		return;
 	}
-	print_add_row(&table, ARGV("NAME", "BEFORE A", "COMMIT"));
+	print_add_row(&table, ARGV("NAME", "TAKEN BEFORE", "COMMIT"));
 	json_array_foreach(checkpoints, i, c)
 		print_add_row(&table,
 		    ARGV(print_field(c, "name"), print_field(c, "before"),

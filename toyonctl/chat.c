@@ -153,6 +153,12 @@ run_wait(const struct args *args)
 	    strcmp(print_field(worktree, "state"), "waiting") == 0)
 		fprintf(stderr, "It waits for your answer: toyonctl cards %s\n",
 		    id);
+	else if (!args->json &&
+	    strcmp(print_field(json_object_get(worktree, "check"), "state"),
+		"failed") == 0)
+		log_warnx("the check failed; toyonctl check --fix %s hands it "
+			  "to the agent",
+		    id);
 	json_decref(worktree);
 	return failed;
 }

@@ -207,9 +207,8 @@ show_landed(json_t *landed)
 		    print_field(landed, "head"));
 		show_pull(pull);
 	} else
-		print_line("Landed %.12s; %s is now at %.12s%s.",
-		    print_field(landed, "commit"), print_field(landed, "base"),
-		    print_field(landed, "head"),
+		print_line("Landed; %s is now at %.12s%s.",
+		    print_field(landed, "base"), print_field(landed, "head"),
 		    strcmp(print_field(landed, "route"), "push") == 0 ?
 			", here and on the remote" :
 			"");

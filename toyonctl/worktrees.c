@@ -113,10 +113,16 @@ const struct cmd cmd_new = {
 	.run = run_new,
 };
 
+static const char *
+check_state(const json_t *worktree)
+{
+	return print_field(json_object_get(worktree, "check"), "state");
+}
+
 static void
 show_list(json_t *worktrees)
 {
-	struct table table = { .columns = 7, .headed = true };
+	struct table table = { .columns = 8, .headed = true };
 	json_t *w;
 	size_t i;
 
@@ -126,7 +132,7 @@ show_list(json_t *worktrees)
 	}
 
 	print_add_row(&table,
-	    ARGV("ID", "STATE", "AGENT", "MODE", "PROJECT", "CHANGES",
+	    ARGV("ID", "STATE", "AGENT", "MODE", "PROJECT", "CHANGES", "CHECK",
 		"TITLE"));
 	json_array_foreach(worktrees, i, w) {
 		char *changes = changes_summary(w);
@@ -135,7 +141,7 @@ show_list(json_t *worktrees)
 		    ARGV(print_field(w, "id"), print_field(w, "state"),
 			print_field(w, "agent"), print_field(w, "mode"),
 			path_name(print_field(w, "project")), changes,
-			print_field(w, "title")));
+			check_state(w), print_field(w, "title")));
 		free(changes);
 	}
 	print_table(&table);
@@ -182,6 +188,7 @@ show_one(json_t *worktree)
 	for (size_t i = 0; i < nitems(keys); i++)
 		add_lines(&table, keys[i], print_field(worktree, keys[i]));
 	add_lines(&table, "changes", changes);
+	add_lines(&table, "check", check_state(worktree));
 	free(changes);
 	print_table(&table);
 }

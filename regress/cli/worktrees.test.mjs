@@ -120,6 +120,19 @@ test("a repository's text cannot steer the terminal", async () => {
 	assert.ok((await m.ok("diff", id)).includes(trick), "a patch must apply");
 });
 
+test("wait, ls and show tell of a failed check, whose tabs stay tabs", async () => {
+	const check = String.raw`printf 'a\tb\n'; false`;
+	const files = { "toyon.json": JSON.stringify({ check }) };
+	const { id } = await m.worktree(await m.repo({ files }));
+
+	assert.equal((await m.ctl(["wait", id])).stderr, "");
+	await m.sh(id, "touch new");
+	assert.match((await m.ctl(["check", id])).stderr, /a\tb/);
+	assert.match((await m.ctl(["wait", id])).stderr, /check --fix/);
+	assert.match(await m.ok("ls"), new RegExp(`^${id} .* failed `, "m"));
+	assert.match(await m.ok("show", id), /^check +failed$/m);
+});
+
 test("land says where the work went, and what to look at", async () => {
 	await m.sh(w.id, "mkdir -p pkg/.claude; echo {} >pkg/.claude/settings.json");
 	assert.equal((await m.ctl(["rm", w.id])).code, 1);

@@ -43,6 +43,11 @@ commit_require_rest(const struct worktree *w)
 {
 	struct strv conflicts = { 0 };
 
+	if (disk_has(w->private_dir, "MERGE_HEAD"))
+		job_fail("a merge is under way in the worktree; resolve its "
+			 "conflicts and commit, or toyonctl sync --fix %s "
+			 "hands them to the agent",
+		    w->spec->id);
 	if (worktree_midway(w->private_dir) || worktree_midway(w->outer.dir))
 		job_fail("a merge or a rebase is under way in the worktree; "
 			 "finish or abort it, then try again");

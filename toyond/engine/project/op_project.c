@@ -58,7 +58,8 @@ project_require_open(struct task *t)
 		t->project = project_by_root(task_result(t, 0));
 	if (t->project == NULL || t->project->closed)
 		return task_fail(t, 404,
-		    "%s is not open; toyonctl projects lists those that are",
+		    "%s is not open; toyonctl open opens it, and toyonctl "
+		    "projects lists those that are",
 		    api_text(t, "path"));
 	return STEP_NEXT;
 }
