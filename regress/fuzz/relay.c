@@ -5,12 +5,9 @@
  * as if it had all come at once.
  */
 
-#include <sys/socket.h>
-
 #include <unistd.h>
 
 #include "lib/fd.h"
-#include "lib/text.h"
 #include "regress/fuzz/http.h"
 #include "regress/fuzz/peers.h"
 #include "toyond/front/flow.h"
@@ -46,10 +43,15 @@ pass_request(struct passage *p, struct flow *f)
 static bool
 pass_response(struct passage *p, struct flow *f)
 {
-	struct rewrite rw = { 4141, 3000,
-		p->config.remote.form != REMOTE_OFF ? &p->config.remote : NULL,
-		p->setting & 4, "http://web-s1.toyon.localhost:4141", !p->plain,
-		p->setting & 8 };
+	struct rewrite rw = { .site_port = 4141,
+		.server_port = 3000,
+		.remote = p->config.remote.form != REMOTE_OFF ?
+		    &p->config.remote :
+		    NULL,
+		.port_80 = p->setting & 4,
+		.origin = "http://web-s1.toyon.localhost:4141",
+		.framed = !p->plain,
+		.takes_chunks = p->setting & 8 };
 	unsigned status = f->head.status;
 
 	if (!head_is_plain(&f->head))

@@ -81,7 +81,7 @@ start(struct door *d, const struct door_run *run, uint32_t id)
 {
 	int streams[3];
 
-	if ((d->pid = spawn(run, streams)) == -1) {
+	if ((d->pid = spawn_run(run, streams)) == -1) {
 		char *why =
 		    xasprintf("cannot start a process in the sandbox: %s",
 			spawn_failure());

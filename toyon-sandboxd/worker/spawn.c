@@ -114,7 +114,7 @@ become(const struct door_run *run, int inner[3])
 }
 
 pid_t
-spawn(const struct door_run *run, int outer[3])
+spawn_run(const struct door_run *run, int outer[3])
 {
 	int inner[3] = { -1, -1, -1 };
 	pid_t pid = -1;

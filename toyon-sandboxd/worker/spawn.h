@@ -12,7 +12,7 @@
  * environment.  Fills outer as door_start fills streams.  Returns its id, or -1
  * with errno set.
  */
-pid_t spawn(const struct door_run *run, int outer[3]);
+pid_t spawn_run(const struct door_run *run, int outer[3]);
 
 /* Why spawn has just failed. */
 const char *spawn_failure(void);

@@ -197,7 +197,7 @@ terminals_open(const struct door_run *run)
 		errno = EMFILE;
 		return NULL;
 	}
-	if ((pid = spawn(run, streams)) == -1)
+	if ((pid = spawn_run(run, streams)) == -1)
 		return NULL;
 
 	t = xcalloc(1, sizeof(*t));
