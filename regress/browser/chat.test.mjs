@@ -186,7 +186,7 @@ test("a refused host is allowed or muted from its row", async () => {
 	await m.sh(w.id, "curl -s http://one.test; curl -s http://two.test");
 	await row("one.test").getByRole("button", { name: "Allow" }).click();
 	await row("one.test").getByText("It is allowed now").waitFor();
-	await choose("More choices", "Don’t ask again");
+	await row("two.test").getByRole("button", { name: "Don’t ask" }).click();
 	await row("two.test").getByText("Not asked again").waitFor();
 	assert.deepEqual((await walls()).muted, ["two.test:80"]);
 	assert.ok((await walls()).hosts.some(({ host }) => host === "one.test:80"));

@@ -190,6 +190,8 @@ the_common_stacks_are_guessed(void **state)
 		      "apps/web/package.json", VITE },
 		    "['pnpm install'], 'run': {'web': 'cd apps/web && pnpm run "
 		    "dev'}" },
+		{ { "package.json", TOP("concurrently a b") },
+		    "'web': 'unset PORT; npm run dev'" },
 		{ { "package.json", "{ not JSON" }, "'setup': [], 'run': {}" },
 		{ { "manage.py", "", "requirements.txt", "Django",
 		      "package.json", VITE },

@@ -56,16 +56,17 @@ function Choices(props: { remedy: Remedy; changed(): void }): VNode {
 				<Menu
 					label="More choices"
 					icon="more"
-					items={[
-						{ label: "Allow for the project", run: add({ project }) },
-						kind === "host" &&
-							state !== "muted" && {
-								label: "Don’t ask again",
-								hint: "It stays refused, in this whole project",
-								run: add({ kind: "mute", project }),
-							},
-					]}
+					items={[{ label: "Allow for the project", run: add({ project }) }]}
 				/>
+				{kind === "host" && state !== "muted" && (
+					<Button
+						look="quiet"
+						disabled={busy}
+						onClick={add({ kind: "mute", project })}
+					>
+						Don’t ask again
+					</Button>
+				)}
 				{state === "muted" && <span class="small muted">Not asked again</span>}
 			</div>
 		</>
