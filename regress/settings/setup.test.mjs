@@ -237,3 +237,30 @@ test("a guess migrates Django's SQLite, but no database that an env file names",
 		/migrate/,
 	);
 });
+
+test("packages that the base gains are named by a failed landing, and installed by a sync", async () => {
+	const files = (wanted) => ({
+		".gitignore": "node_modules\n",
+		".npmrc": "audit=false\noffline=true\n",
+		"package-lock.json": { lockfileVersion: 3, packages: {}, wanted },
+		"package.json": {
+			dependencies: Object.fromEntries(wanted.map((n) => [n, `file:${n}`])),
+			scripts: { test: `cd node_modules && ls ${wanted.join(" ")}` },
+		},
+		"a/package.json": { name: "a" },
+		"b/package.json": { name: "b" },
+	});
+	const repo = await m.project(files(["a"]));
+	const w = await m.ready(repo, "--agent", "scripted");
+
+	for (const name of ["package.json", "package-lock.json"])
+		await m.write(`${repo}/${name}`, JSON.stringify(files(["a", "b"])[name]));
+	await m.git(repo, "commit", "-qam", "Need b");
+	await m.write(`${w.path}/work`, "");
+
+	const { stdout, stderr } = await m.ctl(["land", w.id]);
+	assert.match(stdout + stderr, /main has changed package-lock.json.*sync/);
+	await m.ok("sync", w.id);
+	await m.ok("land", w.id);
+	assert.ok(fs.existsSync(`${repo}/work`));
+});

@@ -16,10 +16,14 @@ stop_at_conflicts(const struct worktree *w, const char *base)
 {
 	struct strv results = { 0 };
 
-	strv_extend(&results, ARGV("conflict", base));
+	strv_extend(&results, ARGV("conflict", base, ""));
 	commit_conflicts(w, &results);
-	if (results.n > 2)
-		job_done(strv_list(&results), -1);
+	if (results.n == 3)
+		return;
+	xstrset(&results.v[2],
+	    history_new_packages(&w->shared, git_commit(&w->shared, w->branch),
+		base));
+	job_done(strv_list(&results), -1);
 }
 
 static void
@@ -72,7 +76,7 @@ job_catch_up(const struct spec *spec, const struct strv *args)
 
 	tip = commit_bring_out(w);
 	if (git_contains(&w->shared, tip, base))
-		job_done(ARGV("current", base), -1);
+		job_done(ARGV("current", base, ""), -1);
 	require_clear_way(w, tip, base);
 
 	/*
@@ -90,5 +94,7 @@ job_catch_up(const struct spec *spec, const struct strv *args)
 		job_fail("git cannot merge %s: %s", spec->base, why);
 
 	modules_follow(w, tip, commit_bring_out(w));
-	job_done(ARGV("merged", base), -1);
+	job_done(ARGV("merged", base,
+		     history_new_packages(&w->shared, tip, base)),
+	    -1);
 }

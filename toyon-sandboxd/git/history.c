@@ -1,6 +1,9 @@
 /* Making commits and merges, with no work tree. */
 
 #include "toyon-sandboxd/git/history.h"
+#include <string.h>
+
+#include "lib/path.h"
 #include "toyon-sandboxd/jobs/job.h"
 
 const char *
@@ -55,4 +58,30 @@ history_merge(const struct git *git, const char *ours, const char *theirs)
 	while ((path = git_field(&command.out, &at)) != NULL && *path != '\0')
 		strv_add(&merge.conflicts, path);
 	return merge;
+}
+
+const char *
+history_new_packages(const struct git *git, const char *ours,
+    const char *theirs)
+{
+	static const char *const locks[] = { "package-lock.json",
+		"pnpm-lock.yaml", "yarn.lock", "bun.lock", "bun.lockb",
+		"requirements.txt", "uv.lock", "poetry.lock", "Pipfile.lock",
+		"Gemfile.lock", "composer.lock" };
+	struct strv forks = { 0 };
+	const char *path;
+	struct buf out;
+
+	if (*ours != '\0')
+		history_forks(git, ours, theirs, &forks);
+	if (forks.n == 0 || strcmp(forks.v[0], theirs) == 0)
+		return "";
+
+	out = git_pipe(git, NULL, "diff-tree", "-r", "-z", "--name-only",
+	    "--no-renames", forks.v[0], theirs, NULL);
+	for (size_t at = 0; (path = git_field(&out, &at)) != NULL;)
+		for (size_t i = 0; i < nitems(locks); i++)
+			if (strcmp(path_name(path), locks[i]) == 0)
+				return locks[i];
+	return "";
 }

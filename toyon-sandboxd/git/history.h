@@ -14,6 +14,10 @@ const char *history_stand_in(const struct git *, const char *tree,
 void history_forks(const struct git *, const char *, const char *,
     struct strv *forks);
 
+/* A lockfile that theirs has changed since it parted from ours, or "". */
+const char *history_new_packages(const struct git *, const char *ours,
+    const char *theirs);
+
 /* The tree that merging gives, and the paths in it that have conflicts. */
 struct merge {
 	const char *tree;

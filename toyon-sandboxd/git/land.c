@@ -328,6 +328,25 @@ give_order(const struct landing *l, const char *code, const char *output)
 }
 
 /* Unconfined: what signing and fetching need may be anywhere. */
+/* The check has the worktree's packages, which know nothing of the base's. */
+static const char *
+blame_packages(const struct landing *l, const char *output)
+{
+	const struct worktree *w = l->w;
+	const char *file = history_new_packages(&w->shared, l->join.work,
+	    git_commit(&w->shared, w->base));
+	const char *hint;
+
+	if (*file == '\0')
+		return output;
+	hint =
+	    xasprintf("%s has changed %s, so this worktree may lack packages; "
+		      "sync it, then land again",
+		w->spec->base, file);
+	job_progress("%s", hint);
+	return xasprintf("%s\n[toyon] %s\n", output, hint);
+}
+
 void
 job_land(const struct spec *spec, const struct strv *args)
 {
@@ -349,6 +368,8 @@ job_land(const struct spec *spec, const struct strv *args)
 
 	if (*check != '\0')
 		outcome = trial_check(l.w, l.head, check, lock);
+	if (outcome.code != 0)
+		outcome.output = blame_packages(&l, outcome.output);
 	if (outcome.code == 0 && !same(route, "merge"))
 		ask_pre_push(&l);
 	give_order(&l, *check != '\0' ? xasprintf("%d", outcome.code) : "",

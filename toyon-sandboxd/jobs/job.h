@@ -106,7 +106,8 @@ job_fn	job_diff;	/* RANGE		the commit shown, the one it is
 			 *			out...; fd: the patch */
 job_fn	job_commit;	/* message		the branch's commit; "made" or "" */
 job_fn	job_catch_up;	/* message for work	"current", "merged" or "conflict";
-			 * that is in the way	the base's commit; conflicts... */
+			 * that is in the way	the base's commit; a lockfile that it
+			 *			changed; conflicts... */
 job_fn	job_check;	/* command; a tree that	the work's commit and tree, exit
 			 * needs none, "start"	code, output; or nothing
 			 * or ""					*/

@@ -11,7 +11,9 @@
 #include "toyond/engine/sandboxd.h"
 #include "toyond/engine/worktree/worktree.h"
 
-#define CONFLICTS_FIRST 2
+/* Among the results of the job "catch-up". */
+#define LOCKFILE 2
+#define CONFLICTS_FIRST 3
 
 enum step
 branch_require_rest(struct task *t)
@@ -77,6 +79,27 @@ hand_over(struct task *t, const struct strv *conflicts)
 	return next;
 }
 
+/* A conflict may be in the very files that an install would read. */
+static enum step
+follow_packages(struct task *t)
+{
+	struct worktree *w = t->worktree;
+	const char *file = task_result(t, LOCKFILE);
+	char *text;
+
+	if (*file == '\0' ||
+	    (t->results.n == CONFLICTS_FIRST && setup_refresh(w)))
+		return STEP_NEXT;
+
+	text =
+	    xasprintf("%s has changed %s, so the worktree's packages may need "
+		      "installing again.",
+		w->base, file);
+	chat_context(w, text);
+	free(text);
+	return STEP_NEXT;
+}
+
 /* The reply is made here, as the chat's answer takes the place of the job's. */
 static enum step
 report(struct task *t)
@@ -114,5 +137,5 @@ branch_reply(struct task *t)
 }
 
 step_fn *const op_sync[] = { worktree_require_ready, SURVEY_IF_ASLEEP,
-	branch_require_rest, catch_up, report, review_measure, branch_reply,
-	NULL };
+	branch_require_rest, catch_up, follow_packages, report, review_measure,
+	branch_reply, NULL };

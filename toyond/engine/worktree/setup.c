@@ -230,6 +230,23 @@ setup_resume(struct worktree *w)
 	t->project = w->project;
 }
 
+bool
+setup_refresh(struct worktree *w)
+{
+	const json_t *offer = approval_given(w->project);
+
+	if (w->setup.due || w->project->settings.setup.n == 0 ||
+	    json_array_size(json_object_get(offer, "files")) > 0)
+		return false;
+
+	w->setup.due = true;
+	w->setup.done = 0;
+	xstrset(&w->error, "");
+	worktree_save(w);
+	setup_resume(w);
+	return true;
+}
+
 enum step
 setup_begin(struct task *t)
 {

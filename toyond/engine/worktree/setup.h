@@ -21,6 +21,12 @@ json_t *setup_to_json(const struct setup *);
 /* Makes it due if there is anything to do or to wait for.  The caller saves. */
 void setup_plan(struct worktree *);
 
+/*
+ * Runs it again if it is the guess, which only installs, and returns whether it
+ * does.  One that the user wrote may not bear repeating.
+ */
+bool setup_refresh(struct worktree *);
+
 /* If it is due, sets it going, with nobody waiting.  The second is a step. */
 void setup_resume(struct worktree *);
 step_fn setup_begin;
