@@ -13,11 +13,31 @@ import {
 
 const PAGE =
 	"<!doctype html>\n<html lang=en><head><title>App</title></head><body>é</body></html>";
+
+// One raw block, of under 256 bytes: Node 20 cannot compress in this way.
+function zstdFrame(page) {
+	const head = Buffer.from([
+		0x28,
+		0xb5,
+		0x2f,
+		0xfd,
+		0x20,
+		page.length,
+		0,
+		0,
+		0,
+	]);
+
+	head.writeUIntLE(page.length * 8 + 1, 6, 3);
+	return Buffer.concat([head, page]);
+}
+
 const PACKINGS = {
 	gzip: ["gzip", gzipSync],
 	deflate: ["deflate", deflateSync],
 	raw: ["deflate", deflateRawSync],
 	br: ["br", brotliCompressSync],
+	zstd: ["zstd", zstdFrame],
 	damaged: ["gzip", (page) => gzipSync(page).fill(0xff, 10)],
 };
 const listeners = [];

@@ -205,17 +205,36 @@ test("a framed page's localhost is its worktree's, where a server has the port",
 	);
 });
 
-test("a page in brotli is shown whole, and gets the script", async () => {
+test("a page in brotli or zstd is shown whole, and gets the script", async () => {
 	const html = `<!doctype html><p>é<script>throw new Error("boom")</script>`;
-	const query = new URLSearchParams({ html, packing: "br" });
-	const { frame, hears } = await framed(
-		browser,
-		toyon,
-		`${all[0].api}/page?${query}`,
-	);
 
-	assert.match((await hears("error")).message, /boom/);
-	assert.equal(await frame.locator("p").innerText(), "é");
+	for (const packing of ["br", "zstd"]) {
+		const url = `${all[0].api}/page?${new URLSearchParams({ html, packing })}`;
+		const { frame, hears } = await framed(browser, toyon, url);
+
+		assert.match((await hears("error")).message, /boom/);
+		assert.equal(await frame.locator("p").innerText(), "é");
+	}
+});
+
+test("a pick in a server component gives the source that its bundle's map names", async () => {
+	const stack =
+		"at jsx (http://app/react.js:1:1) at Home (about://React/Server/file:///app/chunk.js?1:12:1)";
+	const html = `<p id=p>x<script>p.__reactFiber$1 = { _debugStack: { stack: "${stack}" } }</script>`;
+	const url = `${all[0].api}/page?${new URLSearchParams({ html })}`;
+	const { page, frame, tell, hears } = await framed(browser, toyon, url);
+	const map = { sources: ["file:///app/page.tsx"], mappings: "AAAA;AAEA" };
+
+	await page.route(/__nextjs_source-map\?filename=file.*chunk\.js$/, (route) =>
+		route.fulfill({ json: { sections: [{ offset: { line: 10 }, map }] } }),
+	);
+	await hears("ready");
+	await tell({ toyon: "pick", on: true });
+	await hears("picking");
+	await frame.locator("p").click();
+
+	const { file, line } = await hears("picked");
+	assert.deepEqual([file, line], ["/app/page.tsx", 3]);
 });
 
 test("errors are reported under any CSP, and only Toyon may frame the page", async () => {
