@@ -231,3 +231,17 @@ test("a search of the files ends as soon as it has too many matches", async () =
 	const some = await w.get("grep?query=thimble");
 	assert.deepEqual([some.matches.length, some.more], [1000, true]);
 });
+
+test("listing uncommitted work reads none of the older history", async () => {
+	const old = await project(m, { a: "a\n" });
+	const first = await m.git(old, "rev-parse", "HEAD");
+	const later = `for n in $(seq 10 30); do
+		GIT_COMMITTER_DATE=2035-01-$n"T12:00:00" git commit -q --allow-empty -m $n; done`;
+
+	await m.run(["sh", "-ec", later], { cwd: old });
+	const w = await worktree(m, old);
+
+	await fs.rm(`${old}/.git/objects/${first.replace(/../, "$&/")}`);
+	await w.sh("echo b >a");
+	assert.equal((await w.get("changes")).files[0].status, "modified");
+});

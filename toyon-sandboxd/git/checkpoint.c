@@ -131,12 +131,9 @@ count_rewinds(const struct worktree *w)
 static const char *
 head_of(const struct worktree *w, const char *snapshot)
 {
-	const struct git *git = &w->shared;
-	const char *parent = git_commit(git, xasprintf("%s^", snapshot));
-	const char *same = history_stand_in(git, git_tree(git, snapshot),
-	    parent);
-
-	return strcmp(same, snapshot) == 0 ? parent : snapshot;
+	if (!history_is_stand_in(&w->shared, snapshot))
+		return snapshot;
+	return git_commit(&w->shared, xasprintf("%s^", snapshot));
 }
 
 /*

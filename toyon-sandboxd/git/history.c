@@ -1,27 +1,61 @@
 /* Making commits and merges, with no work tree. */
 
+#include <limits.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "lib/text.h"
 #include "toyon-sandboxd/git/history.h"
 #include <string.h>
 
 #include "lib/path.h"
 #include "toyon-sandboxd/jobs/job.h"
 
+#define NOBODY "Toyon <toyon@localhost> "
+#define ENDING "\n\nUncommitted work\n"
+
+/* 0 if it has none that git would take in a new commit. */
+static long long
+time_of(const struct git *git, const char *commit)
+{
+	if (*commit == '\0')
+		return 0;
+	return strtonum(git_ask(git, "rev-list", "--max-count=1",
+			    "--no-commit-header", "--format=%ct", commit, "--",
+			    NULL),
+	    0, INT_MAX, NULL);
+}
+
+/*
+ * Git walks commits newest first, so one that was older than its parent would
+ * send each comparison through the whole history.
+ */
 const char *
 history_stand_in(const struct git *git, const char *tree, const char *parent)
 {
-	const char *nobody = "Toyon <toyon@localhost> 0 +0000";
+	long long time = time_of(git, parent);
 	struct buf text = { 0 }, id;
 
 	buf_addf(&text, "tree %s\n", tree);
 	if (*parent != '\0')
 		buf_addf(&text, "parent %s\n", parent);
-	buf_addf(&text, "author %s\ncommitter %s\n\nUncommitted work\n", nobody,
-	    nobody);
+	buf_addf(&text, "author " NOBODY "%lld +0000\n", time);
+	buf_addf(&text, "committer " NOBODY "%lld +0000" ENDING, time);
 
 	id = git_pipe(git, &text, "hash-object", "-t", "commit", "-w",
 	    "--stdin", NULL);
 	buf_trim(&id);
 	return git_id(buf_str(&id));
+}
+
+bool
+history_is_stand_in(const struct git *git, const char *commit)
+{
+	struct buf text = git_pipe(git, NULL, "cat-file", "commit", commit,
+	    NULL);
+
+	return strstr(buf_str(&text), "\ncommitter " NOBODY) != NULL &&
+	    text_ends(buf_str(&text), ENDING);
 }
 
 void

@@ -9,6 +9,7 @@
 /* A commit that is nobody's: the same tree and parent give the same id. */
 const char *history_stand_in(const struct git *, const char *tree,
     const char *parent);
+bool history_is_stand_in(const struct git *, const char *commit);
 
 /* Adds the best common ancestors of two commits. */
 void history_forks(const struct git *, const char *, const char *,

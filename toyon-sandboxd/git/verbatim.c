@@ -124,8 +124,8 @@ verbatim_keep(const struct worktree *w, const char *snapshot)
 
 	git.dir = NULL;
 	commit = history_stand_in(&w->inner,
-	    git_id(git_ask(&git, "write-tree", NULL)), "");
-	import_commit(&w->bulk, &w->shared, commit, "");
+	    git_id(git_ask(&git, "write-tree", NULL)), snapshot);
+	import_commit(&w->bulk, &w->shared, commit, snapshot);
 	git_ask(&w->shared, "update-ref", ref_of(w, snapshot), commit, NULL);
 }
 

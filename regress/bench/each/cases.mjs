@@ -1,6 +1,7 @@
 // The cases: each is a machine with one worktree to work on, and a twin of that
 // worktree in another clone, for git alone.
 
+import { setTimeout } from "node:timers/promises";
 import { addTurn, ordinaryTurns, writeChat } from "../../browser/history.mjs";
 import { script, scriptedAgent } from "../../lib/agents.mjs";
 import { succeeded } from "../../lib/machine.mjs";
@@ -10,6 +11,7 @@ import { settle } from "./meter.mjs";
 export const LAST_WORDS = "That was the last.";
 export const EDITED = pathOf(0);
 
+const SPARE_DELAY_MS = 1200;
 const SMALL = [100, 50];
 
 // What differs from the small case.  Some disks take a millisecond to delete a
@@ -73,6 +75,12 @@ class Scene {
 		this.desk = this.page = undefined;
 	}
 
+	// Toyon lets a moment pass before it makes the next spare.
+	async rest() {
+		await setTimeout(SPARE_DELAY_MS);
+		await settle();
+	}
+
 	// A commit on the base, for the worktree and for its twin to catch up with.
 	async moveBase() {
 		const commit = `echo ${++this.#commits} >>README.md
@@ -106,6 +114,6 @@ export async function prepare(m, name) {
 		await m.ok("wait", id);
 		await m.ok("sleep", id);
 	}
-	await settle();
+	await s.rest();
 	return s;
 }

@@ -134,10 +134,12 @@ export const CHANGING = [
 	deed("new --project REPO", "POST /worktrees", {
 		name: "toyonctl new, after the base has moved",
 		before: (s) => s.moveBase(),
+		after: (s) => s.rest(),
 		git: "git worktree add -q --detach ../second",
 	}),
 	deed("new --project REPO", "POST /worktrees", {
 		name: "toyonctl new, from the spare",
+		after: (s) => s.rest(),
 	}),
 	deed("archive ID", `POST ${OWN}/archive`),
 	deed("restore ID", `POST ${OWN}/restore`, {

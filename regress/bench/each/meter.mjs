@@ -35,8 +35,11 @@ const lastPid = () =>
 
 // Waits for what Toyon does unasked, such as making a spare, to end.
 export async function settle() {
-	const isBusy = ({ name, fields: [state] }) =>
-		name === "git" || (name.startsWith("toyon") && "RD".includes(state));
+	const isBusy = ({ pid, name, fields: [state] }) =>
+		name === "git" ||
+		("RD".includes(state) &&
+			Number(pid) !== process.pid &&
+			!/chrom/.test(name));
 	const deadline = Date.now() + SETTLING_MINUTES * 60_000;
 
 	for (let quiet = 0; quiet < QUIET_LOOKS; ) {
