@@ -129,7 +129,15 @@ test("a conflict is named, synced and handed to the agent", async () => {
 	assert.match(await lastMessage(), /conflicts[\s\S]*a\.txt/);
 	await m.ok("wait", w.id);
 	await see(/A merge has stopped at conflicts.*a\.txt/, page);
-	await w.sh("echo both >a.txt; git commit -qam Resolve");
+
+	await put("a.txt", "both\n");
+	await openLand("both");
+	await press("Commit the merge");
+	await press("Commit");
+	await see(/^Committed/, page);
+
+	// The next test waits for the same words.
+	await page.reload();
 });
 
 test("work is committed, landed with its message, and archived", async () => {

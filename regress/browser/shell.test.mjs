@@ -88,6 +88,16 @@ test("the rail shows which work, wait, failed or are ready, and how much changed
 	await entry("search").getByText("Failed").waitFor();
 	await entry(HOSTILE).getByText("Ready").waitFor();
 	await entry(HOSTILE).getByText("+3 −0").waitFor();
+
+	const later = await desk.open();
+	await later.addInitScript(() => {
+		const now = Date.now;
+
+		Date.now = () => now() + 2.5 * 3600_000;
+	});
+	await later.reload();
+	await later.getByRole("link", { name: /search 2h/ }).waitFor();
+	await later.close();
 	await inspect(page, "rail");
 });
 

@@ -6,6 +6,7 @@
 #include "lib/xmalloc.h"
 #include "toyon-sandboxd/git/base.h"
 #include "toyon-sandboxd/git/commit.h"
+#include "toyon-sandboxd/git/disk.h"
 #include "toyon-sandboxd/git/forge.h"
 #include "toyon-sandboxd/git/guarded.h"
 #include "toyon-sandboxd/git/handin.h"
@@ -101,10 +102,11 @@ describe(const struct worktree *w, const char *shown, const char *work)
 		if (c->from.mode == ENTRY_ABSENT && count++ < ADDED_MAX)
 			strv_add(&added, c->path);
 
-	return json_pack("{ss sb sI so sI so so}", "commit", work, "changed",
+	return json_pack("{ss sb sI so sI so so sb}", "commit", work, "changed",
 	    has_changed(w, shown, work), "files", files, "added",
 	    json_texts(&added), "addedCount", count, "callouts",
-	    json_texts(&callouts), "conflicts", json_texts(&merge.conflicts));
+	    json_texts(&callouts), "conflicts", json_texts(&merge.conflicts),
+	    "merging", disk_has(w->private_dir, "MERGE_HEAD"));
 }
 
 void

@@ -211,7 +211,11 @@ list_dependencies(const struct worktree *w, const struct git *git,
 			continue;
 		if ((edit = find_edit(w, path)) == NULL) {
 			add_packed(w, list, PACKED_DEPENDENCIES, path);
-			if (named.n <= NAMED_MAX)
+
+			/* Each of Python's packages has one, which nobody
+			 * edits. */
+			if (named.n <= NAMED_MAX &&
+			    !text_ends(path, "__pycache__"))
 				strv_add(&named,
 				    named.n < NAMED_MAX ? path : "others");
 		} else if (notes->n < NAMED_MAX)

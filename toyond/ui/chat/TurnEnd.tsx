@@ -53,7 +53,7 @@ export function TurnEnd({ event }: { event: End }): VNode {
 	const { turn, reason, time } = event;
 	const { id, archived, inTurn } = useChat();
 	const words = Object.hasOwn(REASONS, reason) ? REASONS[reason] : reason;
-	const age = ago(Date.parse(time) / 1000);
+	const age = ago(Date.parse(time));
 
 	return (
 		<div class="row small muted turn-end">

@@ -12,9 +12,9 @@ const SPANS = [
 const minutes = signal(0);
 setInterval(() => minutes.value++, MINUTE_MS);
 
-// "3m", for a time in seconds.  A component that calls it keeps up.
+// "3m", for a time in milliseconds.  A component that calls it keeps up.
 export function ago(time: number): string {
-	const seconds = Date.now() / 1000 - time;
+	const seconds = (Date.now() - time) / 1000;
 	const span = SPANS.find(([, length]) => seconds >= length);
 
 	minutes.value;

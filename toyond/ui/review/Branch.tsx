@@ -124,8 +124,7 @@ function Conflict({
 		>
 			<p>
 				Both <bdi>{worktree.base}</bdi> and this worktree changed these files.
-				To resolve them yourself, edit each, then <code>git add</code> and{" "}
-				<code>git commit</code> in the terminal.
+				To resolve them yourself, edit each, and then press Commit.
 			</p>
 			<Paths id={worktree.id} view="files" paths={paths} />
 		</Confirm>

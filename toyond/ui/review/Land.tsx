@@ -15,7 +15,7 @@ import { closeDialog, Dialog, dialog, showDialog } from "../kit/Dialog";
 import { Spinner } from "../kit/Icon";
 import { Notice, Pending } from "../kit/Status";
 import { report, toast } from "../kit/Toasts";
-import { MessageField, Paths, sync } from "./Branch";
+import { CommitDialog, MessageField, Paths, sync } from "./Branch";
 import { CheckOutput, FixCheck } from "./Check";
 import { Landed, type Outcome, summary } from "./Landed";
 import { LandPlan, type Plan } from "./LandPlan";
@@ -66,6 +66,24 @@ function obstacleIn(worktree: Worktree, plan: Plan): Obstacle | undefined {
 			action: (
 				<Button key="review" look="primary" onClick={() => review(worktree.id)}>
 					Review the changes
+				</Button>
+			),
+		};
+	if (plan.merging)
+		return {
+			body: (
+				<Notice tone="amber">
+					A merge is under way in this worktree. Once its conflicts are
+					resolved, commit it, and land again.
+				</Notice>
+			),
+			action: (
+				<Button
+					key="commit"
+					look="primary"
+					onClick={() => showDialog(<CommitDialog worktree={worktree} />)}
+				>
+					Commit the merge
 				</Button>
 			),
 		};

@@ -18,6 +18,7 @@ export interface Plan {
 	files: number;
 	callouts: string[];
 	conflicts: string[];
+	merging: boolean;
 	added: string[];
 	addedCount: number;
 }
