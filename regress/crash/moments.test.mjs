@@ -112,7 +112,7 @@ test("a lock from before, or of a git that still runs, is never removed", async 
 	const live = `${gitDir}/refs/heads/mine.lock`;
 
 	fs.writeFileSync(older, "");
-	const held = trap("*update-ref*/shown*", `: >${dead}`, { hold: true });
+	const held = trap("*update-ref --stdin", `: >${dead}`, { hold: true });
 	const diff = m.ctl(["diff", w.id]);
 
 	await held();
