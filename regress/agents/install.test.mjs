@@ -188,6 +188,13 @@ test("the first start fetches two adapters, gently, and only once", async (t) =>
 	);
 	assert.ok(wasAsked("codex") && !wasAsked("opencode"));
 
+	// This would wait for a fetch of OpenCode that had begun unprompted.
+	await other.ctl(["agents", "install", "opencode"]);
+	assert.deepEqual(await fs.readdir(`${other.toyonHome}/state/prefetched`), [
+		"claude.json",
+		"codex.json",
+	]);
+
 	// The registry has no Codex, and is not asked for it again unprompted.
 	registry.asked.clear();
 	await other.ok("restart");

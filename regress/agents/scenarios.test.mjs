@@ -279,6 +279,15 @@ const SCENARIOS = {
 		assert.notEqual(await chat.marks(), "");
 	},
 
+	async "its commands run in Toyon's sandbox"(chat) {
+		const where = `readlink /proc/self/ns/mnt; cat ${decoy} 2>/dev/null; true`;
+		const rows = await chat.turn({ run: where });
+		const { stdout } = await m.sh(chat.id, where, { agent: true });
+
+		assert.match(stdout, /^mnt:\S+\n$/);
+		assert.ok(rows.some(({ output }) => output?.includes(stdout.trim())));
+	},
+
 	async "a write outside is refused, it is told why, and goes on"(chat) {
 		const rows = await chat.turn({ write: decoy }, { say: "Went on." });
 		const [refusal] = only(rows, "refusal");

@@ -139,3 +139,19 @@ test("removing the worktree runs nothing", async () => {
 	await m.ok("rm", "--force", w.id);
 	assert.ok(!wire.ran());
 });
+
+test("nor does a hook run as it lands in the main checkout", async () => {
+	const other = await m.repo();
+
+	await m.git(other, "config", "core.hooksPath", ".hooks");
+	const planter = await worktree(m, other);
+	for (const hook of ["post-index-change", "reference-transaction"])
+		await m.write(`${planter.path}/.hooks/${hook}`, wire.script, {
+			mode: 0o755,
+		});
+	await m.ok("land", planter.id);
+	assert.ok(!wire.ran());
+
+	await m.git(other, "branch", "mine");
+	assert.ok(wire.ran());
+});
