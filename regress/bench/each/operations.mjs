@@ -99,6 +99,13 @@ export const OPERATIONS = [
 	}),
 	operation("POST /deploy", { body: () => ({ name: "shop" }) }),
 	operation("POST /projects", { body: (s) => ({ path: s.repo }) }),
+	operation("GET /settings?path=:repo"),
+	operation("PUT /settings", {
+		async before(s) {
+			s.settings = (await s.api("GET", `/settings?path=${s.repo}`)).text;
+		},
+		body: (s) => ({ path: s.repo, text: s.settings, was: s.settings }),
+	}),
 	operation(`POST ${OWN}/setup`),
 	operation(`POST ${OWN}/open`),
 	operation(`POST ${OWN}/offers`),

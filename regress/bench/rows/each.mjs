@@ -12,58 +12,51 @@ import { CASES, prepare } from "../each/cases.mjs";
 import { CHANGING, READING, TURN } from "../each/commands.mjs";
 import { meter, settle } from "../each/meter.mjs";
 import { OPERATIONS } from "../each/operations.mjs";
+import { show } from "../each/results.mjs";
 import { account } from "../each/tables.mjs";
 import { VIEWS } from "../each/views.mjs";
-import { median, report, rounds, timed, withMachines } from "../measure.mjs";
+import { median, rounds, timed, withMachines } from "../measure.mjs";
 
 const WORKS = [...TURN, ...READING, ...OPERATIONS, ...VIEWS, ...CHANGING];
 const ROUNDS_MAX = 3;
 const REPEATED_BELOW_MS = 250;
-const NAME_WIDTH = 50;
 const DISK = os.tmpdir();
 const MEMORY = `${DISK}/memory`;
 
-const TABLES = {
-	ms: "Milliseconds, with git's own in brackets",
-	cpu: "The processor's milliseconds, and the processes and threads started",
-};
-
 async function repeated(work, take) {
-	const figures = [await take()];
+	const figures = [await meter(take)];
 	const wanted =
 		work.once || figures[0].ms > REPEATED_BELOW_MS
 			? 1
 			: Math.min(rounds, ROUNDS_MAX);
 
-	while (figures.length < wanted) figures.push(await take());
-	return (key) => median(figures.map((figure) => figure[key]));
+	while (figures.length < wanted) figures.push(await meter(take));
+	return Object.fromEntries(
+		Object.keys(figures[0]).map((key) => [
+			key,
+			median(figures.map((figure) => figure[key])),
+		]),
+	);
 }
 
-async function gitTime(s, work) {
+async function measureGit(s, work) {
 	await work.gitBefore?.(s);
-	const figure = await repeated(work, async () => ({
-		ms: await timed(s.m, ["sh", "-ec", work.git], { cwd: s.twin }),
-	}));
+	const figure = await repeated(work, () =>
+		timed(s.m, ["sh", "-ec", work.git], { cwd: s.twin }),
+	);
 
 	await work.gitAfter?.(s);
-	return figure("ms");
+	return figure;
 }
 
-const shown = (n) => Math.round(n).toLocaleString("en");
-
-async function cells(s, work) {
+async function measure(s, work) {
 	await work.before?.(s);
 	await settle();
-	const figure = await repeated(work, () => meter(() => work.run(s)));
+	const ours = await repeated(work, () => work.run(s));
 
 	await work.after?.(s);
 	await settle();
-	const git = work.git ? ` (${shown(await gitTime(s, work))})` : "";
-
-	return {
-		ms: `${shown(figure("ms"))}${git}`,
-		cpu: `${shown(figure("cpu"))}/${shown(figure("started"))}`,
-	};
+	return { ours, git: work.git && (await measureGit(s, work)) };
 }
 
 async function column(name, works) {
@@ -76,8 +69,8 @@ async function column(name, works) {
 		try {
 			for (const work of works) {
 				if (!VIEWS.includes(work)) await s.leaveDesk();
-				all.push(await cells(s, work));
-				console.error(name, work.name, ...Object.values(all.at(-1)));
+				console.error(`${name}: ${work.name}`);
+				all.push({ work: work.name, case: name, ...(await measure(s, work)) });
 			}
 		} finally {
 			await s.leaveDesk();
@@ -86,34 +79,19 @@ async function column(name, works) {
 	return all;
 }
 
-function print(name, cells) {
-	const row = cells.map((cell) => cell.padStart(16)).join("");
-
-	report({ line: `${name.padEnd(NAME_WIDTH)}${row}`.trimEnd() });
-}
-
 const { excuses, missing } = account(WORKS);
 const names = process.env.CASES?.match(/\S+/g) ?? Object.keys(CASES);
 const wanted = new RegExp(process.env.WORKS ?? "");
 const works = WORKS.filter((work) => work.needed || wanted.test(work.name));
-const columns = [];
+const results = [];
 
 for (const name of names)
 	if (!(name in CASES))
 		throw new Error(`no case "${name}"; try ${Object.keys(CASES).join(", ")}`);
 await fs.mkdir(MEMORY);
 succeeded(await run(["mount", "-t", "tmpfs", "memory", MEMORY]), "mount");
-for (const name of names) columns.push(await column(name, works));
+for (const name of names) results.push(...(await column(name, works)));
 
-for (const [key, title] of Object.entries(TABLES)) {
-	report({ line: `\n${title}.  ~ is /worktrees/ID.` });
-	print("", names);
-	for (const [i, work] of works.entries())
-		print(
-			work.name,
-			columns.map((all) => all[i][key]),
-		);
-}
-report({ line: `\n${excuses.join("\n")}` });
+show(results, excuses);
 if (missing.length > 0)
 	throw new Error(`nothing in regress/bench/each times ${missing.join(", ")}`);
