@@ -303,6 +303,55 @@ test("a detour leads to a server's port, and to no other listener", async () => 
 	stray.kill();
 });
 
+test("a detour stays in its worktree, and no other site can link to one", async () => {
+	const api = (url) => url.replace("web-", "my-api-");
+	const { env, pid } = await seen(api(preview));
+	const path = `/?toyon-port=${env.PORT}-1`;
+	const from = (site) => ({
+		headers: { "sec-fetch-mode": "navigate", "sec-fetch-site": site },
+	});
+	const served = async (port) =>
+		(await get(preview, `/.toyon/port?toyon-port=${port}-1`)).text;
+
+	const theirs = await seen(api(other.preview));
+	assert.equal(theirs.env.PORT, env.PORT);
+	assert.deepEqual((await seen(other.preview, path)).env, theirs.env);
+	assert.notDeepEqual(theirs.env, env);
+	assert.equal(await served(m.port), "no");
+
+	assert.equal((await seen(preview, path, from("same-origin"))).pid, pid);
+	assert.equal((await get(preview, "/", from("cross-site"))).status, 200);
+	assert.equal((await get(preview, path, from("cross-site"))).status, 403);
+});
+
+test("a detour's redirect to the page's server does not lead to the machine", async () => {
+	const web = (await seen(preview)).env.PORT;
+	const api = (await seen(preview.replace("web-", "my-api-"))).env.PORT;
+	const mark = `toyon-port=${api}-${web}`;
+	const sentTo = async (port) => {
+		const fields = JSON.stringify({ location: `http://localhost:${port}/in` });
+		const query = new URLSearchParams({ fields, status: 302 });
+
+		return (await get(preview, `/fields?${query}&${mark}`)).headers.location;
+	};
+
+	assert.equal(await sentTo(api), `${preview}/in?${mark}`);
+	assert.equal(await sentTo(web), `${preview}/in`);
+});
+
+test("a browser is not left to guess how long a file stays as it is", async () => {
+	const date = new Date(0).toUTCString();
+	const control = async (fields, status) =>
+		(await answering({ "last-modified": date, ...fields }, status)).headers[
+			"cache-control"
+		];
+
+	assert.equal(await control({}), "no-cache");
+	assert.equal(await control({ "cache-control": "max-age=9" }), "max-age=9");
+	assert.equal(await control({ expires: date }), undefined);
+	assert.equal(await control({}, 304), undefined);
+});
+
 test("a preview's name cannot be guessed, and outlasts a restart", async () => {
 	assert.match(host, /^web-\w{20}\.toyon\.localhost:\d+$/);
 	for (const name of [

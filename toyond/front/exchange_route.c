@@ -136,6 +136,14 @@ count_hop(struct head *h)
 	return true;
 }
 
+/* Anyone can link to a lent port, and the browser then sends the cookie. */
+static bool
+is_link_from_elsewhere(const struct head *h)
+{
+	return head_is(h, "Sec-Fetch-Mode", "navigate") &&
+	    !head_is(h, "Sec-Fetch-Site", "same-origin");
+}
+
 static void
 route_to_preview(struct exchange *x)
 {
@@ -146,7 +154,10 @@ route_to_preview(struct exchange *x)
 		exchange_drop_server(x);
 	x->rewrite.detour = detour;
 
-	if (!count_hop(h))
+	if (detour.to != 0 && is_link_from_elsewhere(h))
+		exchange_refuse(x, 403,
+		    "only a preview's own page may ask for another port");
+	else if (!count_hop(h))
 		exchange_refuse(x, 501,
 		    "the relay only passes such requests on");
 	else if (strcmp(buf_str(&h->target), REWRITE_SCRIPT_PATH) == 0) {

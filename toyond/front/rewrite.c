@@ -106,18 +106,27 @@ rewrite_request(struct rewrite *rw, struct head *h)
 }
 
 static void
-move_to_preview(const struct rewrite *rw, char **url)
+move_to_preview(const struct rewrite *rw, unsigned port, char **url)
 {
 	static const char *const names[] = { "localhost", "127.0.0.1", "[::1]",
 		"0.0.0.0" };
 
 	for (size_t i = 0; i < nitems(names); i++) {
-		char *local = xasprintf(SCHEME "%s:%u", names[i],
-		    rw->server_port);
+		char *local = xasprintf(SCHEME "%s:%u", names[i], port);
 
 		move_url(url, local, rw->origin);
 		free(local);
 	}
+}
+
+/* At the end of a detour, a server may send the page back to its own. */
+static void
+move_redirect(const struct rewrite *rw, char **url)
+{
+	move_to_preview(rw, rw->server_port, url);
+	detour_keep(rw->detour, rw->origin, url);
+	if (rw->detour.to != 0)
+		move_to_preview(rw, rw->detour.from, url);
 }
 
 /* With Domain, a cookie would be refused, or shared with other worktrees. */
@@ -289,6 +298,18 @@ confine_to_preview(const struct rewrite *rw, struct head *h)
 		head_add(h, "Cache-Control", "no-cache");
 }
 
+/*
+ * From its date alone a browser would guess that an old file stays as it is,
+ * and not ask for it even when the page is loaded again.
+ */
+static bool
+invites_a_guess(const struct head *h)
+{
+	return h->status != 304 && head_get(h, "Last-Modified") != NULL &&
+	    head_get(h, "Cache-Control") == NULL &&
+	    head_get(h, "Expires") == NULL;
+}
+
 static void
 rewrite_fields(const struct rewrite *rw, struct head *h, const char *nonce)
 {
@@ -296,16 +317,14 @@ rewrite_fields(const struct rewrite *rw, struct head *h, const char *nonce)
 		const char *name = h->fields.v[i];
 		char **value = &h->fields.v[i + 1];
 
-		if (strcasecmp(name, "Location") == 0 ||
-		    strcasecmp(name, "Access-Control-Allow-Origin") == 0)
-			move_to_preview(rw, value);
+		if (strcasecmp(name, "Location") == 0)
+			move_redirect(rw, value);
+		else if (strcasecmp(name, "Access-Control-Allow-Origin") == 0)
+			move_to_preview(rw, rw->server_port, value);
 		else if (strcasecmp(name, "Set-Cookie") == 0)
 			confine_cookie(value);
 		else if (begins(name, CSP))
 			adjust_policy(rw, value, nonce);
-
-		if (strcasecmp(name, "Location") == 0)
-			detour_keep(rw->detour, rw->origin, value);
 	}
 
 	/* It would reach every preview, and Toyon's own page. */
@@ -315,6 +334,8 @@ rewrite_fields(const struct rewrite *rw, struct head *h, const char *nonce)
 		let_toyon_frame(rw, h);
 	if (rw->remote != NULL)
 		confine_to_preview(rw, h);
+	if (invites_a_guess(h))
+		head_add(h, "Cache-Control", "no-cache");
 }
 
 /* Its length is not known until the end. */

@@ -6,6 +6,7 @@ export function writePackedPage(): void {
 
 	request.open("GET", location.href, false);
 	request.setRequestHeader("Accept", "text/html");
+	request.setRequestHeader("Cache-Control", "no-cache");
 	request.send();
 	document.write(request.responseText);
 }
