@@ -135,13 +135,21 @@ write_fresh(const char *name, const char *text)
 }
 
 /* The first few lines of npm's error say what happened; a stack follows. */
+/* After the line that names the URL, npm goes on for five more. */
+static bool
+is_about_404(const char *text)
+{
+	return text_starts(text, "404") && !text_starts(text, "404 Not Found");
+}
+
 static void
 keep_complaint(const char *text)
 {
 	text += strspn(text, " ");
 	if (install.complaints.n < COMPLAINTS_MAX && text[0] != '\0' &&
 	    !text_starts(text, "at ") && !text_starts(text, "errno ") &&
-	    !text_starts(text, "syscall ") && strstr(text, "/_logs/") == NULL)
+	    !text_starts(text, "syscall ") && !is_about_404(text) &&
+	    strstr(text, "/_logs/") == NULL)
 		strv_add(&install.complaints, text);
 }
 

@@ -13,25 +13,25 @@
 #define COMMAND_MAX (4 * KB)
 
 bool
-guess_has(const struct guess *g, const char *name)
+guess_has(const struct guess *g, const char *file)
 {
 	/* PowerShell saves as UTF-16, which pip reads and we do not. */
-	return findings_get(g->found, FOUND_FILE, name) != NULL ||
-	    findings_get(g->found, FOUND_FAULT, name) != NULL;
+	return findings_get(g->found, FOUND_FILE, file) != NULL ||
+	    findings_get(g->found, FOUND_FAULT, file) != NULL;
 }
 
 const char *
-guess_text(const struct guess *g, const char *name)
+guess_text(const struct guess *g, const char *file)
 {
-	const char *text = findings_get(g->found, FOUND_FILE, name);
+	const char *text = findings_get(g->found, FOUND_FILE, file);
 
 	return text != NULL ? text_after_bom(text) : "";
 }
 
 bool
-guess_mentions(const struct guess *g, const char *name, const char *words)
+guess_mentions(const struct guess *g, const char *file, const char *words)
 {
-	return strcasestr(guess_text(g, name), words) != NULL;
+	return strcasestr(guess_text(g, file), words) != NULL;
 }
 
 void
