@@ -24,8 +24,7 @@ char *text_exposed(const char *);
 /* text_repair, less a terminal's colours and cursor movements. */
 char *text_plain(const char *, size_t len);
 
-/* The word as a shell must be given it, in a command that the user may paste.
- */
+/* The word as a shell must be given it, in a command for the user to paste. */
 char *text_quoted(const char *word);
 
 bool text_starts(const char *text, const char *prefix);

@@ -13,8 +13,8 @@
 
 #include "lib/cdefs.h"
 #include "lib/fd.h"
+#include "lib/ipc/callback.h"
 #include "lib/system/process.h"
-#include "lib/terms/callback.h"
 #include "lib/text.h"
 #include "lib/xmalloc.h"
 #include "toyonctl/browser.h"

@@ -8,9 +8,9 @@
 #include <unistd.h>
 
 #include "lib/fd.h"
+#include "lib/ipc/callback.h"
 #include "lib/log.h"
 #include "lib/loop.h"
-#include "lib/terms/callback.h"
 #include "lib/xmalloc.h"
 #include "toyonctl/api.h"
 #include "toyonctl/cmd.h"

@@ -7,8 +7,7 @@
 #ifndef LIB_PROTO_H
 #define LIB_PROTO_H
 
-/* toyonctl may be newer than the daemon that runs.  Raise this with a change.
- */
+/* toyonctl may be newer than the running daemon.  Raise this with a change. */
 #define PROTO_VERSION 1
 
 /* What a client is told in place of being served. */
@@ -85,10 +84,8 @@ enum run_streams {
 enum access {
 	ACCESS_HIDDEN,
 	ACCESS_READ,
-	ACCESS_PROTECTED, /* in the worktree, but it configures an agent or git
-			   */
-	ACCESS_SCRATCH,	  /* the stand-in home: writable, and gone at the next
-			     stop */
+	ACCESS_PROTECTED, /* in the worktree, but configures an agent or git */
+	ACCESS_SCRATCH,	  /* the stand-in home: gone at the next stop */
 	ACCESS_WRITE,
 	ACCESS_KINDS
 };

@@ -45,8 +45,7 @@ profile_begin(struct profile *p)
 	    "(deny default)\n"
 	    "(deny process-info* nvram* iokit-get-properties)\n"
 
-	    /* Both change a file through a descriptor that is only for reading.
-	     */
+	    /* Both change a file through a descriptor that is read-only. */
 	    "(deny system-fcntl (fcntl-command 80 110))\n");
 }
 

@@ -4,7 +4,8 @@
  *	token  agents.json  daemon.log[.old]  daemon.lock  control
  *	state/KIND/ID.json	the engine's records: projects, worktrees,
  *				archived, cards, keys, prefetched, remote,
- *updates state/uploads/		attachments that wait for their message
+ *				updates
+ *	state/uploads/		attachments that wait for their message
  *	state/offers/A.json	what an agent last offered anywhere
  *	state/fly-NAME.toml	written anew for each deploy
  *	chats/PROJECT/ID.jsonl	transcripts

@@ -77,8 +77,7 @@ policy_get(struct msg *m, struct policy *p)
 	}
 }
 
-/* Each of these returns NULL, or how the value is wrong, for the caller to
- * free. */
+/* Each of these returns NULL, or how the value is wrong.  Caller frees. */
 
 static char *
 read_hosts(const json_t *value, struct strv *rules)

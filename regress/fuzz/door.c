@@ -10,8 +10,8 @@
 
 #include "lib/fd.h"
 #include "lib/file.h"
+#include "lib/ipc/callback.h"
 #include "lib/loop.h"
-#include "lib/terms/callback.h"
 #include "lib/terms/home.h"
 #include "regress/fuzz/peers.h"
 #include "toyon-sandboxd/jobs/command.h"

@@ -41,7 +41,7 @@ const TABLE = {
 	plist: [2000, "toyon-policyd/plist/plist"],
 	policy: [2000, "lib/(json|terms/policy)"],
 	request: [1000, "toyond/front/(cookie|flow.*|gate|head)"],
-	response: [1000, "toyond/front/(flow.*|html|rewrite|unpack)"],
+	response: [1000, "toyond/front/(csp|flow.*|html|rewrite|unpack)"],
 	settings: [2000, "toyond/engine/project/(schema|settings.*)"],
 	sieve: [1000, "toyon-sandboxd/tools/sieve.*"],
 	terminal: [1000, "toyonctl/transcript"],

@@ -4,9 +4,9 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "lib/ipc/callback.h"
 #include "lib/loop.h"
 #include "lib/system/confine.h"
-#include "lib/terms/callback.h"
 #include "lib/terms/home.h"
 #include "lib/text.h"
 #include "toyon-sandboxd/git/disk.h"

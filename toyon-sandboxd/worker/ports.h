@@ -10,8 +10,7 @@
 struct port_search {
 	unsigned port; /* taken if anything listens there */
 
-	/* Failing that, and unless it is 0: the likeliest of its descendants'.
-	 */
+	/* Failing that, unless it is 0: the likeliest of its descendants'. */
 	pid_t ancestor;
 	bool any;      /* even one that the kernel chose */
 	unsigned only; /* unless it is 0: none of theirs but this */

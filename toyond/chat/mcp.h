@@ -9,8 +9,10 @@
 #include "lib/ipc/msg.h"
 #include "lib/json.h"
 
-/* A new array for ACP's mcpServers, with the bearer in it.  spare is a second
- * name for the server, or NULL. */
+/*
+ * A new array for ACP's mcpServers, with the bearer in it.  spare is a second
+ * name for the server, or NULL.
+ */
 json_t *mcp_servers(const char *spare);
 
 /* The agent has ended. */

@@ -55,8 +55,7 @@ static struct run {
 	bool stopped;
 	char *why;
 	bool failure;
-	bool
-	    explained; /* by the agent, so its error output would add nothing */
+	bool explained; /* by the agent, so its error output adds nothing */
 } run;
 
 static void

@@ -43,13 +43,13 @@ void session_cancel(void);
 
 bool session_takes_pictures(void);
 
-/*
- * Has it stopped between turns, with all that it runs: now, or before the next.
- */
+/* If it is ready, has it stopped with all that it runs. */
 void session_stop(void);
 
 /* The same, and the turn fails with that reason. */
 void session_fail(const char *why);
+
+/* Has it stopped before the next turn, which then gets a new one. */
 void session_expire(void);
 
 /* What the engine says of the agent.  false means that it is out of order. */

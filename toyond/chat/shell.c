@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include "lib/buf.h"
+#include "lib/text.h"
 #include "lib/xmalloc.h"
 #include "toyond/chat/shell.h"
 
@@ -150,12 +151,9 @@ end_command(struct reader *r, struct strv *words)
 static bool
 leads_a_command(const char *word)
 {
-	const char *const *leader = ARGV("!", "{", "do", "elif", "else", "if",
-	    "then", "time", "until", "while");
-
-	while (*leader != NULL && strcmp(*leader, word) != 0)
-		leader++;
-	return *leader != NULL;
+	return text_is_among(word,
+	    ARGV("!", "{", "do", "elif", "else", "if", "then", "time", "until",
+		"while"));
 }
 
 /* 1 if the last word opens a case, and -1 if it closes one. */

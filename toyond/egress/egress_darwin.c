@@ -9,14 +9,8 @@
 
 static struct chan *peers[ROLE_COUNT];
 
-static bool
-handle_limits(void *arg, struct msg *m)
-{
-	return true;
-}
-
 static const struct msg_rule from_peer[] = {
-	{ MSG_NET_LIMITS, MSG_NO_FD, handle_limits },
+	{ MSG_NET_LIMITS, MSG_NO_FD, chan_ignore },
 	{ MSG_NONE },
 };
 

@@ -1,5 +1,4 @@
-/* What a worktree's rules allow.  Rules and hosts are clean: see
- * lib/terms/host.h. */
+/* What a worktree's rules allow.  Rules and hosts must be clean. */
 
 #ifndef EGRESS_GRANT_H
 #define EGRESS_GRANT_H

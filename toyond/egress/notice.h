@@ -28,8 +28,10 @@ void notice_connect(int sock, const struct msg_rule *from_engine);
 void notice_refusal(struct notices *, const char *host, unsigned port,
     const char *why);
 
-/* Logs that an allowed host was out of reach: at most once a second at first,
- * and then once in ten minutes. */
+/*
+ * Logs that an allowed host was out of reach: at most once a second at first,
+ * and then once in ten minutes.
+ */
 void notice_failure(struct notices *, const char *host, unsigned port,
     const char *why);
 

@@ -51,8 +51,7 @@ struct exchange {
 	struct pump *tunnel;
 };
 
-/* Takes the socket.  The exchange must not move, and the caller sets changed.
- */
+/* Takes the socket.  It must not move, and the caller sets changed. */
 void exchange_init(struct exchange *, int sock, const struct gate_config *,
     const char *worktree);
 void exchange_free(struct exchange *);
@@ -60,8 +59,7 @@ void exchange_free(struct exchange *);
 /* Does all that can be done with what its flows have read. */
 void exchange_advance(struct exchange *);
 
-/* Answers with an error, if it is not too late, and closes.  why is a constant.
- */
+/* Answers with an error, unless too late, and closes.  why is a constant. */
 void exchange_refuse(struct exchange *, unsigned status, const char *why);
 
 /* Between its two files.  The first acts on a head that has been read. */

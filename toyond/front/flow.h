@@ -39,13 +39,10 @@ struct flow {
 	const char *piece;
 	size_t piece_len;
 
-	/*
-	 * A tag for the page that is the body, which is held until its place.
-	 */
-	char *tag; /* the flow frees it */
-	struct buf held;
-	struct unpack
-	    *unpack; /* if the page is compressed; the flow frees it */
+	/* For a page that gets a tag.  The flow frees them. */
+	char *tag;
+	struct buf held;       /* its start, until the tag's place is known */
+	struct unpack *unpack; /* if it is compressed */
 };
 
 /* The flow must not move.  After flow_free it is as after flow_init. */

@@ -207,8 +207,7 @@ make_room(void)
 	    drop_quietest(is_preview);
 }
 
-/* Nor may agents keep out the user, or each other: none takes more than it
- * leaves. */
+/* Nor may agents keep out anyone: none takes more than it leaves. */
 static bool
 has_had_its_share(const char *worktree)
 {

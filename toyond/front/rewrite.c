@@ -8,10 +8,10 @@
 #include "lib/hex.h"
 #include "lib/xmalloc.h"
 #include "toyond/front/cookie.h"
+#include "toyond/front/csp.h"
 #include "toyond/front/rewrite.h"
 
 #define SCHEME "http://"
-#define CSP "Content-Security-Policy"
 #define NONCE_BYTES 12
 
 static bool
@@ -147,63 +147,6 @@ confine_cookie(char **cookie)
 	}
 }
 
-static bool
-is_directive(const char *text, const char *name)
-{
-	text += strspn(text, " \t");
-	return begins(text, name) && strchr(" \t", text[strlen(name)]) != NULL;
-}
-
-/*
- * A nonce would turn 'unsafe-inline' off, so the script is allowed by its URL,
- * except under 'strict-dynamic', where URLs count for nothing.
- */
-static void
-admit_script(const struct rewrite *rw, const char *directive, const char *nonce,
-    struct buf *out)
-{
-	struct strv words = { 0 };
-
-	strv_split(&words, directive, " \t");
-	STRV_FOREACH(word, &words)
-		if (strcasecmp(word, "'none'") != 0)
-			buf_addf(out, "%s ", word);
-
-	if (strcasestr(directive, "'strict-dynamic'") != NULL)
-		buf_addf(out, "'nonce-%s'", nonce);
-	else
-		buf_addf(out, "%s" REWRITE_SCRIPT_PATH, rw->origin);
-	strv_free(&words);
-}
-
-/* Drops the app's say on who frames it.  nonce is NULL if no script is added.
- */
-static void
-adjust_policy(const struct rewrite *rw, char **field, const char *nonce)
-{
-	struct buf out = { 0 };
-
-	for (const char *at = *field; *at != '\0';) {
-		size_t len = strcspn(at, ";,");
-		char *directive = xstrndup(at, len);
-
-		if (nonce != NULL &&
-		    (is_directive(directive, "script-src") ||
-			is_directive(directive, "script-src-elem") ||
-			is_directive(directive, "default-src")))
-			admit_script(rw, directive, nonce, &out);
-		else if (!is_directive(directive, "frame-ancestors"))
-			buf_adds(&out, directive);
-		free(directive);
-
-		at += len;
-		if (*at != '\0')
-			buf_add(&out, at++, 1);
-	}
-	xstrset(field, buf_str(&out));
-	buf_free(&out);
-}
-
 /* A tunnel may have given Toyon another port, which is then the one in Host. */
 static char *
 local_framers(const struct rewrite *rw)
@@ -313,6 +256,9 @@ invites_a_guess(const struct head *h)
 static void
 rewrite_fields(const struct rewrite *rw, struct head *h, const char *nonce)
 {
+	char script[sizeof(rw->origin) + sizeof(REWRITE_SCRIPT_PATH)];
+
+	snprintf(script, sizeof(script), "%s" REWRITE_SCRIPT_PATH, rw->origin);
 	for (size_t i = 0; i + 1 < h->fields.n; i += 2) {
 		const char *name = h->fields.v[i];
 		char **value = &h->fields.v[i + 1];
@@ -324,7 +270,7 @@ rewrite_fields(const struct rewrite *rw, struct head *h, const char *nonce)
 		else if (strcasecmp(name, "Set-Cookie") == 0)
 			confine_cookie(value);
 		else if (begins(name, CSP))
-			adjust_policy(rw, value, nonce);
+			csp_adjust(value, script, nonce);
 	}
 
 	/* It would reach every preview, and Toyon's own page. */

@@ -85,8 +85,6 @@ transmit(struct socket *s)
 	return true;
 }
 
-static void advance(int, short, void *);
-
 /*
  * A stream with more to give waits for the next turn, so all tabs get theirs.
  */

@@ -32,8 +32,7 @@ struct upstream;
 struct upstream *upstream_ask(const char *name, unsigned port,
     const char *worktree, bool hasty, upstream_fn *done, void *arg);
 
-/* Gives up, if there is no answer yet.  Sets *upstream, if not NULL, to NULL.
- */
+/* Gives up, if there is no answer yet.  Leaves NULL, which it also takes. */
 void upstream_forget(struct upstream **);
 
 #endif

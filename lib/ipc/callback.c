@@ -7,11 +7,11 @@
 #include <stdlib.h>
 
 #include "lib/fd.h"
+#include "lib/ipc/callback.h"
 #include "lib/ipc/msg.h"
 #include "lib/loop.h"
 #include "lib/port.h"
 #include "lib/pump.h"
-#include "lib/terms/callback.h"
 #include "lib/xmalloc.h"
 
 #define CONNECTIONS_MAX 32
