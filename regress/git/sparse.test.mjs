@@ -124,3 +124,17 @@ test("a sparse project gives whole worktrees, and all its work to carry", async 
 	assert.equal(await landed(repo, w), "M\tout/edited");
 	assert.equal(await m.git(repo, "status", "--short"), "?? other/");
 });
+
+test("an edit that keeps a file's size and time is work", async () => {
+	const repo = await fresh();
+	const w = await worktree(m, repo);
+
+	// Git may compare whole seconds.
+	await w.sh(`git config core.trustCtime false; git config core.checkStat minimal
+		touch -t 200101010000 in/a; git update-index --refresh; was=$(stat -c %Z in/a)
+		until test $(stat -c %Z in/a) != $was; do
+			echo b >in/a; touch -t 200101010000 in/a; sleep 0.05
+		done`);
+	assert.deepEqual(await shown(w), ["in/a"]);
+	assert.equal(await landed(repo, w), "M\tin/a");
+});

@@ -104,11 +104,16 @@ test("an interrupted land lands nothing", async () => {
 
 test("cancel stops a check that hangs, and its landing", async () => {
 	const before = await base();
-	const { result } = await heldLanding();
 
-	await m.ok("cancel", w.id);
-	assert.equal((await result).code, 1);
+	// The second sets aside the checkout that the first left.
+	for (const _ of [1, 2]) {
+		const { result } = await heldLanding();
+
+		await m.ok("cancel", w.id);
+		assert.equal((await result).code, 1);
+	}
 	assert.equal(await base(), before);
+	await swept(w);
 
 	await fs.rm(`${temp}/held`);
 	const checking = m.ctl(["check", w.id]);

@@ -39,6 +39,7 @@ test("an archive keeps all work and the chat, and frees the disk", async () => {
 		echo '#!' >run; chmod +x run; echo SECRET=1 >.env; mkdir data empty
 		echo rows >data/db; git init -q bare; echo x >bare/x; git init -q nested
 		(cd nested; echo n >n; git add n; git commit -qm n; echo dirty >n)
+		mkdir -m 700 private; echo p >private/p
 		mkdir -p node_modules/x; head -c 4000000 /dev/zero | tee large >node_modules/x/y`);
 	await fs.writeFile(`${w.path}/.mcp.json`, "mine");
 	await m.git(w.path, "add", "run");
@@ -70,6 +71,7 @@ test("an archive keeps all work and the chat, and frees the disk", async () => {
 	await m.ok("restore", w.id);
 	assert.deepEqual(await contents(w.path), files);
 	assert.ok(existsSync(`${w.path}/empty`));
+	assert.equal((await fs.stat(`${w.path}/private`)).mode & 0o777, 0o700);
 	assert.equal(await read(`${w.path}/.mcp.json`), "mine");
 	assert.equal(await w.sh(GIT_STATE), git);
 	assert.equal(await m.git(w.path, "diff", "--cached"), outside);

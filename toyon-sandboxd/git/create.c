@@ -141,11 +141,29 @@ make_afresh(struct worktree *w)
 	create_private(w, start);
 }
 
+/*
+ * A home that was put back from a backup may name a spare that has become a
+ * worktree since.  The mark keeps the undoing of this job off that one's work.
+ */
+static void
+require_new_id(const struct worktree *w)
+{
+	if (!disk_has(w->outer.dir, ".") &&
+	    *git_ask(&w->shared, "for-each-ref", "--count=1",
+		worktree_ref(w, ""), NULL) == '\0')
+		return;
+	disk_write(worktree_path(w, "foreign"), "\n");
+	job_fail("%s has a worktree %s that this TOYON_HOME does not know, and "
+		 "that is left as it is; try again, for another id",
+	    w->spec->root, w->spec->id);
+}
+
 void
 job_create(const struct spec *spec, const struct strv *args)
 {
 	struct worktree *w = enter(spec);
 
+	require_new_id(w);
 	disk_write(worktree_path(w, "project"), spec->root);
 	if (!spare_claim(w))
 		make_afresh(w);

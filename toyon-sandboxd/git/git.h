@@ -36,8 +36,7 @@ void git_confine_to_reading(void);
 /* Runs any program where this git would run.  Returns the exit code. */
 int git_run_program(const struct git *, struct command *);
 
-/* Runs git with the command's streams.  Returns the exit code, unless it is
- * killed. */
+/* Runs git with the command's streams.  Returns its exit code, if it exits. */
 int git_run(const struct git *, struct command *, const char *const *args);
 
 /* The same, but it must succeed. */

@@ -4,11 +4,9 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "lib/path.h"
 #include "lib/text.h"
 #include "toyon-sandboxd/git/history.h"
-#include <string.h>
-
-#include "lib/path.h"
 #include "toyon-sandboxd/jobs/job.h"
 
 #define NOBODY "Toyon <toyon@localhost> "

@@ -329,7 +329,6 @@ give_order(const struct landing *l, const char *code, const char *output)
 	job_done(strv_list(&results), -1);
 }
 
-/* Unconfined: what signing and fetching need may be anywhere. */
 /* The check has the worktree's packages, which know nothing of the base's. */
 static const char *
 blame_packages(const struct landing *l, const char *output)
@@ -349,6 +348,7 @@ blame_packages(const struct landing *l, const char *output)
 	return xasprintf("%s\n[toyon] %s\n", output, hint);
 }
 
+/* Unconfined: what signing and fetching need may be anywhere. */
 void
 job_land(const struct spec *spec, const struct strv *args)
 {

@@ -19,8 +19,7 @@
 #define STATE 0
 #define START_TIME 19
 
-/* In milliseconds, or -1 unless it lives and its name starts in one of these
- * ways. */
+/* In milliseconds, or -1 unless it lives and its name starts like one here. */
 static int64_t
 age_of(const char *process, const char *const *names)
 {

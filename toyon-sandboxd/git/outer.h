@@ -8,8 +8,7 @@
 /* Makes it, with no index, on its branch, for the folder of the files. */
 void outer_create(const struct worktree *);
 
-/* The same over what is left of one, unless the branch is checked out
- * elsewhere. */
+/* The same over what is left of one, unless another checkout has the branch. */
 void outer_recreate(const struct worktree *);
 
 /*

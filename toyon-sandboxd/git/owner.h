@@ -8,8 +8,7 @@
 
 #include "lib/terms/spec.h"
 
-/* The other TOYON_HOME that the worktree belongs to, or NULL.  The caller
- * frees. */
+/* The other TOYON_HOME that owns the worktree, or NULL.  The caller frees. */
 char *owner_other(const struct spec *);
 
 #endif

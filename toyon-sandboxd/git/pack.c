@@ -166,8 +166,7 @@ last_install(const char *folder)
 	return last;
 }
 
-/* A file that is newer than the last install, or NULL.  Caches start with a
- * dot. */
+/* A file newer than the last install, or NULL.  Caches start with a dot. */
 static const char *
 find_edit(const struct worktree *w, const char *path)
 {
@@ -212,8 +211,7 @@ list_dependencies(const struct worktree *w, const struct git *git,
 		if ((edit = find_edit(w, path)) == NULL) {
 			add_packed(w, list, PACKED_DEPENDENCIES, path);
 
-			/* Each of Python's packages has one, which nobody
-			 * edits. */
+			/* Python makes many, and nobody edits them. */
 			if (named.n <= NAMED_MAX &&
 			    !text_ends(path, "__pycache__"))
 				strv_add(&named,

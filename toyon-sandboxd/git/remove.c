@@ -184,6 +184,14 @@ leave_repository(const struct worktree *w)
 	close(lock);
 }
 
+/* What the repository has under a spare's id is another home's worktree. */
+static bool
+is_in_repository(const struct worktree *w, const struct strv *args)
+{
+	return !strv_has(args, "spare") && !disk_has(w->folder, "foreign") &&
+	    disk_has(w->spec->gitdir, "HEAD") && owner_other(w->spec) == NULL;
+}
+
 void
 job_remove(const struct spec *spec, const struct strv *args)
 {
@@ -209,7 +217,7 @@ job_remove(const struct spec *spec, const struct strv *args)
 	if (!force)
 		return;
 
-	if (disk_has(spec->gitdir, "HEAD") && owner_other(spec) == NULL) {
+	if (is_in_repository(w, args)) {
 		release_modules(w);
 		leave_repository(w);
 	}

@@ -28,8 +28,7 @@ bool settings_same_checkout(const struct worktree *);
 /* Has git on both sides ignore these paths from now on. */
 void settings_ignore_copies(const struct worktree *, const struct strv *paths);
 
-/* For a new private directory: only its own attributes outrank the project's.
- */
+/* For a new private directory, whose own attributes outrank the project's. */
 void settings_copy_attributes(const struct worktree *, const char *git_dir);
 
 #endif

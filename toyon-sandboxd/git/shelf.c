@@ -102,8 +102,7 @@ can_drop(const struct stat *st, const struct timespec *packed)
 	    timespeccmp(&st->st_ctim, packed, <);
 }
 
-/* Leaves the deleting to the job sweep, unless there is no room even for that.
- */
+/* Leaves the deleting to the job sweep, unless the path cannot be moved. */
 static int
 shed(const struct worktree *w, const char *path)
 {
@@ -138,11 +137,15 @@ sort_packed(const struct worktree *w, const char *kept)
 	return files;
 }
 
+/* Whether a checkout of these paths gives the folder back, its mode too. */
 static bool
 holds_only(const char *folder, struct strv *paths)
 {
 	struct strv entries = { 0 };
+	struct stat st;
 
+	if (lstat(folder, &st) == -1 || (st.st_mode & 0757) != 0755)
+		return false;
 	look_list(folder, &entries);
 	strv_sort(&entries);
 	strv_sort(paths);

@@ -40,6 +40,9 @@ add_all(const struct git *git, const char *const *command,
 	struct command add = { 0 };
 	struct strv args = { 0 };
 
+	/* With either off, an edit may look like no change. */
+	strv_extend(&args,
+	    ARGV("-c", "core.trustCtime=true", "-c", "core.checkStat=default"));
 	strv_extend(&args, command);
 	strv_extend(&args, ARGV("--all", "--sparse", "--", no_keeps));
 	strv_extend(&args, exclusions);

@@ -14,8 +14,7 @@ void sync_worktree(struct worktree *);
 /* Touches worktrees/ID/synced: what moves from now on needs another sync. */
 void sync_mark_start(const struct worktree *);
 
-/* Notes that the branch and HEAD, though written since, are the same on both
- * sides. */
+/* Notes that both sides agree on the branch and HEAD, though written since. */
 void sync_mark_branch(const struct worktree *);
 
 #endif

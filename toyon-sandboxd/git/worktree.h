@@ -16,11 +16,12 @@
  *	archive, staged	the work and the user's index, as last archived
  *	before/, after/	as checkpoint.h says
  *
- * Besides what lib/terms/home.h lists, worktrees/ID/ holds, out of every
- *sandbox's sight:
+ * Besides what lib/terms/home.h lists, and out of every sandbox's sight,
+ * worktrees/ID/ holds:
  *
  *	lock	held by the job at work
  *	project	the path of the main checkout
+ *	foreign	the repository has another's worktree under this id
  *	handed	the refs that were last handed in
  *	shallow	where the history that was handed in is cut off
  *	hooked	the hooks that were last handed in

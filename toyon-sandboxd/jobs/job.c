@@ -59,7 +59,7 @@ static const struct job jobs[] = {
 	{ "read", job_read, 2, 2 },
 	{ "release", job_release, 0, 0 },
 	{ "relink", job_relink, 0, 0 },
-	{ "remove", job_remove, 1, 1 },
+	{ "remove", job_remove, 1, 2 },
 	{ "repair", job_repair, 0, 0 },
 	{ "rescue", job_rescue, 0, 0 },
 	{ "restore", job_restore, 0, 0 },

@@ -123,7 +123,7 @@ job_fn	job_follow;	/* the work, the head				*/
 job_fn	job_after_land;	/* command;		exit code, output
 			 * "unsandboxed" or ""				*/
 job_fn	job_pull_request; /*			gh's JSON */
-job_fn	job_remove;	/* "force", or "check" to stop short of it	*/
+job_fn	job_remove;	/* "force" ["spare"], or "check" to stop short	*/
 
 /*
  * RANGE is as git/range.h has it, PAGE is an offset and a limit, MEASURES are

@@ -1,5 +1,4 @@
-/* The jobs that read all that bears on a project's settings.
- */
+/* The jobs that read all that bears on a project's settings. */
 
 #include <errno.h>
 #include <stdio.h>

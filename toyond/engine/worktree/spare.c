@@ -199,7 +199,7 @@ spare_drop(struct task *t)
 	if (!has_id(p))
 		return STEP_NEXT;
 	task_tolerate(t);
-	next = ask(t, "remove", ARGV("force"));
+	next = ask(t, "remove", ARGV("force", "spare"));
 	if (t->calling)
 		xstrset(&p->spare.id, NULL);
 	return next;

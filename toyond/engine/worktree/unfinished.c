@@ -52,6 +52,10 @@ unfinished_task_ended(const struct task *t)
 	    (strstr(t->error, " was cut short") != NULL ||
 		strstr(t->error, SANDBOXD_LOST) != NULL))
 		sync_soon(w);
+
+	/* A landing that fails may have set aside a checkout. */
+	if (w->unfinished.doing == DOING_LAND)
+		spare_sweep();
 	forget(w);
 }
 
