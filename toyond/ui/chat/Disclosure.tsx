@@ -1,6 +1,7 @@
 // A row of one line, which opens to show the rest.
 
 import type { ComponentChildren, VNode } from "preact";
+import { lessColours } from "../core/format";
 import { Icon, type IconName, Spinner } from "../kit/Icon";
 import type { Folded } from "./fold";
 
@@ -41,8 +42,7 @@ export function Disclosure(props: {
 
 // What a program printed, less its colours and the fence that an agent adds.
 export function Output({ text }: { text: string }): VNode {
-	// biome-ignore lint/suspicious/noControlCharactersInRegex: an escape sequence
-	const plain = text.replace(/\x1b\[[\d;?]*[a-zA-Z]/g, "").trimEnd();
+	const plain = lessColours(text).trimEnd();
 	const fenced = /^(`{3,})\w*\n([\s\S]*)\n\1$/.exec(plain);
 
 	return (

@@ -1,14 +1,14 @@
 // What the walls refused, and the way to allow it.
 
 import type { VNode } from "preact";
-import { api, explain } from "../core/api";
+import { explain } from "../core/api";
 import { useAction, useQuery } from "../core/query";
 import { version } from "../core/store";
 import { Button } from "../kit/Button";
 import { Exposed } from "../kit/Exposed";
 import { Icon } from "../kit/Icon";
 import { Menu } from "../kit/Menu";
-import { toast } from "../kit/Toasts";
+import { changeRule, type Kind, type Rule } from "../walls/account";
 import { useChat } from "./context";
 import type { Refused } from "./events";
 import { relative } from "./paths";
@@ -28,18 +28,16 @@ interface Remedy {
 
 function Choices(props: { remedy: Remedy; changed(): void }): VNode {
 	const { kind, value, state } = props.remedy;
-	const { id, project } = useChat();
+	const chat = useChat();
 	const { busy, run } = useAction();
-	const add = (rule: object) => () =>
-		run(async () => {
-			const { note } = await api.post<{ note: string | null }>("/rules", {
-				...{ kind, value },
-				...rule,
+	const add =
+		(scope: Rule["scope"], as: Kind | null = kind) =>
+		() =>
+			run(async () => {
+				if (as && value)
+					await changeRule("post", chat, { kind: as, value, scope });
+				props.changed();
 			});
-
-			if (note) toast(note);
-			props.changed();
-		});
 
 	return (
 		<>
@@ -50,20 +48,16 @@ function Choices(props: { remedy: Remedy; changed(): void }): VNode {
 				</p>
 			)}
 			<div class="row choices">
-				<Button busy={busy} onClick={add({ worktree: id })}>
+				<Button busy={busy} onClick={add("worktree")}>
 					Allow for this worktree
 				</Button>
 				<Menu
 					label="More choices"
 					icon="more"
-					items={[{ label: "Allow for the project", run: add({ project }) }]}
+					items={[{ label: "Allow for the project", run: add("project") }]}
 				/>
 				{kind === "host" && state !== "muted" && (
-					<Button
-						look="quiet"
-						disabled={busy}
-						onClick={add({ kind: "mute", project })}
-					>
+					<Button look="quiet" disabled={busy} onClick={add("project", "mute")}>
 						Don’t ask again
 					</Button>
 				)}

@@ -1,11 +1,13 @@
 // A message to the agent: the user's, or another worktree's.
 
 import type { VNode } from "preact";
-import { useEffect, useState } from "preact/hooks";
+import { useState } from "preact/hooks";
 import { Code } from "../code/Code";
-import { address, request } from "../core/api";
+import { address } from "../core/api";
+import { usePicture } from "../core/query";
 import { linkTo } from "../core/route";
 import { worktrees } from "../core/store";
+import { nameOf } from "../files/PathName";
 import { Button } from "../kit/Button";
 import { Dialog, showDialog } from "../kit/Dialog";
 import { Exposed } from "../kit/Exposed";
@@ -16,30 +18,11 @@ import type { Attached, Message } from "./events";
 const SHOWN_MAX = 1500;
 const FENCED = /^(`{3,})(\w*)\n([\s\S]*?)\n\1$/m;
 
-// Only the token opens it, so it cannot be an image's address.
-function usePicture({ path, type }: Attached): string | undefined {
-	const { id } = useChat();
-	const [url, setUrl] = useState<string>();
-
-	useEffect(() => {
-		if (!type.startsWith("image/")) return undefined;
-
-		const name = path.slice(path.lastIndexOf("/") + 1);
-		const made = request(
-			"GET",
-			address(`/worktrees/${id}/attachment`, { name }),
-		)
-			.then(async (reply) => URL.createObjectURL(await reply.blob()))
-			.catch(() => undefined);
-
-		made.then(setUrl);
-		return () => void made.then((old) => old && URL.revokeObjectURL(old));
-	}, [path]);
-	return url;
-}
-
 function Attachment({ file }: { file: Attached }): VNode {
-	const url = usePicture(file);
+	const from = address(`/worktrees/${useChat().id}/attachment`, {
+		name: nameOf(file.path),
+	});
+	const { url } = usePicture(file.type.startsWith("image/") ? from : null);
 	const picture = (): VNode => (
 		<img class="picture" src={url} alt={file.name} />
 	);

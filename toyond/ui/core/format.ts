@@ -1,4 +1,4 @@
-// Numbers and times, in words.
+// Numbers, times and output, as a person reads them.
 
 import { signal } from "@preact/signals";
 
@@ -27,3 +27,8 @@ export function count(n: number, thing: string): string {
 
 export const compact = new Intl.NumberFormat("en", { notation: "compact" })
 	.format;
+
+export function lessColours(printed: string): string {
+	// biome-ignore lint/suspicious/noControlCharactersInRegex: an escape sequence
+	return printed.replace(/\x1b\[[\d;?]*[a-zA-Z]/g, "");
+}

@@ -2,7 +2,7 @@
 
 import { useEffect, useRef, useState } from "preact/hooks";
 import { report } from "../kit/Toasts";
-import { address, api, explain, type Query } from "./api";
+import { address, api, explain, type Query, request } from "./api";
 import { epoch } from "./store";
 
 export interface Answer<T> {
@@ -54,6 +54,34 @@ export function useQuery<T>(
 	}, [wanted, fresh]);
 
 	return { ...(got.of === wanted ? got : {}), retry: ask };
+}
+
+// An address for an <img>, which could not send the token.  A path of null asks
+// nothing.
+export function usePicture(path: string | null): {
+	url?: string;
+	error?: string;
+} {
+	const [got, setGot] = useState({});
+
+	useEffect(() => {
+		if (path === null) return;
+
+		const loaded = request("GET", path)
+			.then((reply) => reply.blob())
+			.then(URL.createObjectURL);
+		let wanted = true;
+
+		loaded.then(
+			(url) => wanted && setGot({ url }),
+			(error) => wanted && setGot({ error: explain(error) }),
+		);
+		return () => {
+			wanted = false;
+			loaded.then(URL.revokeObjectURL, () => {});
+		};
+	}, [path]);
+	return got;
 }
 
 export interface Action {

@@ -3,54 +3,36 @@
 import "./files.css";
 
 import type { VNode } from "preact";
-import { useEffect, useState } from "preact/hooks";
-import { explain, request } from "../core/api";
+import { useState } from "preact/hooks";
+import { usePicture } from "../core/query";
+
+const UNSHOWN = "Not a picture that this browser can show";
 
 export function isPicture(path: string): boolean {
 	return /\.(png|jpe?g|gif|webp|avif|bmp|ico)$/i.test(path);
 }
 
-// `from` is the API's path to its bytes.  A request needs the token, which an
-// <img> cannot send.
+// `from` is the API's path to its bytes.
 export function Picture(props: { label: string; from: string }): VNode {
-	const [got, setGot] = useState<{
-		url?: string;
-		size?: string;
-		error?: string;
-	}>({});
-
-	useEffect(() => {
-		const loaded = request("GET", props.from)
-			.then((reply) => reply.blob())
-			.then(URL.createObjectURL);
-		let wanted = true;
-
-		loaded.then(
-			(url) => wanted && setGot({ url }),
-			(error) => wanted && setGot({ error: explain(error) }),
-		);
-		return () => {
-			wanted = false;
-			loaded.then(URL.revokeObjectURL, () => {});
-		};
-	}, [props.from]);
+	const { url, error } = usePicture(props.from);
+	const [size, setSize] = useState<string>();
+	const [unshown, setUnshown] = useState<string>();
+	const fault = url && url === unshown ? UNSHOWN : error;
 
 	return (
 		<figure class="picture">
-			{got.url && (
+			{url && !fault && (
 				<img
-					src={got.url}
+					src={url}
 					alt={props.label}
 					onLoad={({ currentTarget: { naturalWidth, naturalHeight } }) =>
-						setGot({ ...got, size: `${naturalWidth} × ${naturalHeight}` })
+						setSize(`${naturalWidth} × ${naturalHeight}`)
 					}
-					onError={() =>
-						setGot({ error: "Not a picture that this browser can show" })
-					}
+					onError={() => setUnshown(url)}
 				/>
 			)}
 			<figcaption class="muted small">
-				<bdi>{props.label}</bdi> · {got.error ?? got.size ?? "Loading…"}
+				<bdi>{props.label}</bdi> · {fault ?? size ?? "Loading…"}
 			</figcaption>
 		</figure>
 	);

@@ -4,6 +4,7 @@ import "./review.css";
 
 import type { VNode } from "preact";
 import { api } from "../core/api";
+import { lessColours } from "../core/format";
 import { useAction, useQuery } from "../core/query";
 import { worktrees } from "../core/store";
 import type { Check, Worktree } from "../core/types";
@@ -12,9 +13,6 @@ import { closeDialog, Dialog, showDialog } from "../kit/Dialog";
 import { Spinner } from "../kit/Icon";
 import { Notice, Pending } from "../kit/Status";
 import { toast } from "../kit/Toasts";
-
-// biome-ignore lint/suspicious/noControlCharactersInRegex: a terminal's colours
-const ESCAPES = /\x1b\[[0-9;?]*[A-Za-z]/g;
 
 export function CheckOutput({
 	id,
@@ -33,9 +31,7 @@ export function CheckOutput({
 	return (
 		// biome-ignore lint/a11y/noNoninteractiveTabindex: the keys must scroll it
 		<section class="check-output" aria-label="The check’s output" tabIndex={0}>
-			<pre>
-				{answer.data.output.replace(ESCAPES, "") || "It printed nothing."}
-			</pre>
+			<pre>{lessColours(answer.data.output) || "It printed nothing."}</pre>
 		</section>
 	);
 }

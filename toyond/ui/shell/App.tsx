@@ -8,7 +8,7 @@ import { useCommands } from "../core/commands";
 import { remembered, unkept } from "../core/remember";
 import { route } from "../core/route";
 import { phone } from "../core/screen";
-import { ticketError } from "../core/session";
+import { REMOTE, ticketError } from "../core/session";
 import { connection } from "../core/socket";
 import { projects, worktrees } from "../core/store";
 import { upgraded } from "../core/upgrade";
@@ -35,9 +35,7 @@ function SignedOut(): VNode {
 				This browser is not signed in. Run this in a terminal there, and follow
 				the link that it gives:
 			</p>
-			<code>
-				{location.protocol === "https:" ? "toyonctl pair" : "toyonctl"}
-			</code>
+			<code>{REMOTE ? "toyonctl pair" : "toyonctl"}</code>
 			{ticketError.value && <Notice tone="red">{ticketError.value}</Notice>}
 		</main>
 	);

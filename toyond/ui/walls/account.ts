@@ -47,7 +47,7 @@ export interface Account {
 
 export async function changeRule(
 	method: "post" | "delete",
-	worktree: Worktree,
+	worktree: Pick<Worktree, "id" | "project">,
 	{ kind, value, scope }: Rule,
 ): Promise<void> {
 	const where =
