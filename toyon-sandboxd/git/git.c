@@ -132,6 +132,15 @@ git_run(const struct git *git, struct command *command, const char *const *args)
 
 	/* An agent names objects, and a partial clone would go and ask. */
 	strv_extend(&env, ARGV("GIT_NO_LAZY_FETCH=1", "GIT_TERMINAL_PROMPT=0"));
+
+	/*
+	 * Or glibc hands zlib's memory back to the kernel after each object,
+	 * which doubles the time for many small files.
+	 */
+	if (git->bulk && !git->hooks)
+		strv_extend(&env,
+		    ARGV("MALLOC_TRIM_THRESHOLD_=16777216",
+			"MALLOC_MMAP_THRESHOLD_=4194304"));
 	strv_extend(&env, command->env);
 	if (git->index != NULL)
 		strv_setenv(&env, "GIT_INDEX_FILE", git->index);

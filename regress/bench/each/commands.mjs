@@ -148,6 +148,7 @@ export const CHANGING = [
 	}),
 	deed("rm ID", `DELETE ${OWN}`, {
 		before: (s) => s.m.ctl(["land", s.id, "--yes"]),
+		gitBefore: (s) => s.sh(`${STAGE}; git commit -q --allow-empty -m Rest`),
 		git: "git worktree remove .",
 	}),
 	command("pair", { before: (s) => s.m.ok("remote", "toyon.example.test") }),
