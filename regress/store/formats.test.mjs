@@ -37,7 +37,7 @@ async function answerCards(m, cards) {
 	assert.ok((await m.json("ls")).some(({ title }) => title === "Piece"));
 }
 
-async function goOnWorking(m, { id, project }) {
+async function goOnWorking(m, { id, path, project }) {
 	const [{ attachments }] = (await m.events(id)).filter((e) => e.attachments);
 
 	assert.equal(await read(attachments[0].path), "attached\n");
@@ -47,7 +47,7 @@ async function goOnWorking(m, { id, project }) {
 	assert.doesNotMatch(said(await m.events(id), "note"), /new conversation/);
 
 	await m.ok("rewind", id, "undo");
-	assert.equal(await sh(m, id, "cat regretted"), "written");
+	assert.equal(await read(`${path}/regretted`), "written\r\n");
 	await m.ok("land", id, "-m", "Work");
 	assert.equal(await read(`${project}/draft`), "draft\n");
 }

@@ -52,7 +52,11 @@ async function make(title, ...args) {
 
 async function makeProjects() {
 	const more = { setup: ["true"], allow: { hosts: ["approved.example"] } };
-	const files = { "README.md": "hello\n", "toyon.json": settings(more) };
+	const files = {
+		".gitattributes": "regretted text\n",
+		"README.md": "hello\n",
+		"toyon.json": settings(more),
+	};
 	const closed = await m.repo({ name: "closed" });
 
 	shop = await m.repo({ name: "shop", files });
@@ -83,7 +87,11 @@ async function makeBusyChat() {
 			{ write: "draft", text: "draft\n" },
 		),
 	);
-	await turn(m, id, script({ write: "regretted" }, { fail: "overloaded" }));
+	await turn(
+		m,
+		id,
+		script({ write: "regretted", text: "written\r\n" }, { fail: "overloaded" }),
+	);
 	await m.ok("rewind", id, "3");
 	await m.ok("send", id, script({ say: "Listening." }, { steered: true }));
 	await untilSaid(m, id, "Listening.");
@@ -95,6 +103,7 @@ async function makeBusyChat() {
 	await m.ok("answer", (await m.json("cards", id))[0].id, "allow");
 	await m.ok("wait", id);
 	await sh(m, id, "echo stashed >one && git stash -q");
+	await m.ok("diff", id);
 	await m.ok("comment", id, "draft:1", "Why this?");
 }
 
