@@ -5,7 +5,7 @@ import fs from "node:fs/promises";
 import { after, test } from "node:test";
 import { child } from "../daemon/support.mjs";
 import { machine, succeeded, until } from "../lib/machine.mjs";
-import { get, project, servers } from "../preview/support.mjs";
+import { get, project, seen, servers } from "../preview/support.mjs";
 import {
 	bearer,
 	granted,
@@ -126,6 +126,20 @@ test("a sandbox cannot pose as the proxy, but may proxy to its own servers", asy
 
 for (const form of [[], ["--ports"]]) {
 	const where = form.length ? "on a port" : "on a subdomain";
+
+	test(`a detour ${where} needs the cookie, and does not pass it on`, async () => {
+		await m.ok("remote", NAME, ...form);
+		const [url, cookie] = [await opened(m, one.id), await pass(m)];
+		const { env, pid } = await seen((await servers(m, one.id))[1].url);
+		const mark = `?toyon-port=${env.PORT}-1`;
+		const got = JSON.parse(
+			(await proxied(m, `${url}/${mark}`, { cookie })).text,
+		);
+
+		assert.deepEqual([got.pid, got.headers.cookie], [pid, undefined]);
+		for (const path of ["/", "/.toyon/port"])
+			assert.equal(await statusOf(m, url + path + mark), 403);
+	});
 
 	test(`a preview ${where} needs the cookie, which opens nothing else`, async () => {
 		await m.ok("remote", NAME, ...form);
