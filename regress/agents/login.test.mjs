@@ -200,7 +200,8 @@ for (const agent of ["claude", "codex"])
 		for (const rows of await Promise.all(turns))
 			assert.match(said(rows), /Hello\.$/);
 		assert.deepEqual([accounts.refreshes, accounts.reuses], [1, 0]);
-		assert.doesNotMatch([...accounts.paths].join(), /analytics/);
+		// Neither analytics, nor the apps that are connected to the account.
+		assert.doesNotMatch([...accounts.paths].join(), /analytics|mcp/);
 		for (const id of worktreesOf[agent]) await m.ok("sleep", id);
 	});
 

@@ -44,6 +44,9 @@ environment(const struct launch *launch, const struct places *at,
 	strv_setenv(env, "CLAUDE_CONFIG_DIR", at->state);
 	strv_setenv(env, "CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC", "1");
 
+	/* The account's connectors would act for the user, past the walls. */
+	strv_setenv(env, "ENABLE_CLAUDEAI_MCP_SERVERS", "false");
+
 	/* A folder, as it saves by rename, and locks there for a refresh. */
 	strv_setenv(env, "CLAUDE_SECURESTORAGE_CONFIG_DIR", at->login);
 

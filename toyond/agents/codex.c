@@ -27,7 +27,7 @@
 static const char config[] =
     "check_for_update_on_startup = false\n"
     "cli_auth_credentials_store = \"file\"\n" CODEX_NO_ANALYTICS
-    "\n" CODEX_NO_PLUGINS "\n";
+    "\n" CODEX_NO_APPS "\n" CODEX_NO_PLUGINS "\n";
 
 /*
  * The strictest rule wins, so no rule of the repository's keeps these from

@@ -140,7 +140,8 @@ main(int argc, char *argv[])
 
 	/* One that has first to renew its login starts without config.toml. */
 	strv_extend(&args,
-	    ARGV("-c", CODEX_NO_ANALYTICS, "-c", CODEX_NO_PLUGINS));
+	    ARGV("-c", CODEX_NO_ANALYTICS, "-c", CODEX_NO_APPS, "-c",
+		CODEX_NO_PLUGINS));
 
 	turn_to_refresh = refresh_await_turn(login);
 	if (fd_pipe(ends) == -1 || (pid = fork()) == -1)
