@@ -77,7 +77,7 @@ async function compare(name) {
 		`${small[of].toFixed().padStart(6)} ${large[of].toFixed().padStart(6)} ${unit} (${growth(of).toFixed(1).padStart(4)})`;
 	const linear = growth("time") < GROWTH_MAX && growth("memory") < GROWTH_MAX;
 
-	console.log(
+	console.error(
 		`${linear ? "ok  " : "FAIL"} ${name.padEnd(11)} ${String(count).padStart(8)}`,
 		figures("time", "ms"),
 		figures("memory", "MB"),
@@ -91,7 +91,7 @@ if (!(size > 0) || !names.every((name) => name in WORKS)) {
 } else if (process.env.REGRESS_ISOLATED === undefined)
 	process.exitCode = (await isolatedAloud(process.argv)).code ?? 1;
 else {
-	console.log(
+	console.error(
 		"     work            size   time, at 1 and 10     largest process",
 	);
 	for (const name of names.length > 0 ? names : Object.keys(WORKS))
