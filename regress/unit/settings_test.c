@@ -140,118 +140,109 @@ on_one_line(char *text)
 #define API "{'scripts': {'dev': 'tsx watch .'}}"
 #define TOP(dev) ("{'workspaces': [], 'scripts': {'dev': '" dev "'}}")
 
+static const struct {
+	const char *files[6]; /* a name, its text, and so on */
+	const char *wanted;
+} stacks[] = {
+	{ { NULL }, "{'setup': [], 'run': {}, 'env': {}, 'check': null}" },
+	{ { "package.json", VITE, "package-lock.json", "" },
+	    "['npm install --no-save'], 'run': {'web': 'npm run dev'}, "
+	    "'env': "
+	    "{}, 'check': 'npm test'" },
+	{ { "package.json", "{'scripts': {'lint': 'eslint'}}" },
+	    "'check': 'npm run lint'" },
+	{ { "package.json",
+	      "{'scripts': {'lint': 'eslint', 'check-types': 'tsc'}}" },
+	    "'check': 'npm run check-types'" },
+	{ { "package.json", "{'scripts': {'check': 'biome check --write'}}" },
+	    "'check': null" },
+	{ { "package.json", "{'scripts': {'lint': 'eslint'}}", "Cargo.toml",
+	      "" },
+	    "'check': 'cargo test'" },
+	{ { "package.json", TOP("turbo run dev"), "apps/api/package.json", API,
+	      "apps/shop/package.json", VITE },
+	    "{'apps-shop': 'unset PORT; npm run dev -- "
+	    "--filter=./apps/shop', 'apps-api': " },
+	{ { "package.json", TOP("pnpm -r dev"), "apps/web/package.json", API,
+	      "packages/ui/package.json", VITE },
+	    "{'apps-web': 'unset PORT; cd apps/web && npm run dev', "
+	    "'packages-ui': " },
+	{ { "package.json", TOP("./db && turbo dev"), "apps/api/package.json",
+	      API, "apps/shop/package.json", VITE },
+	    "'run': {'web': 'npm run dev'}" },
+	{ { "package.json", TOP("turbo dev"), "apps/a b/package.json", API,
+	      "apps/shop/package.json", VITE },
+	    "'run': {'web': 'npm run dev'}" },
+	{ { "package.json", VITE, "pnpm-lock.yaml", "" },
+	    "['pnpm install'], 'run': {'web': 'pnpm run dev'}" },
+	{ { "package.json", VITE, "yarn.lock", "" }, "yarn run dev" },
+	{ { "package.json", VITE, "bun.lock", "" }, "'check': 'bun run test'" },
+	{ { "package.json", "{'packageManager': 'pnpm@9', 'workspaces': []}",
+	      "apps/web/package.json", VITE },
+	    "['pnpm install'], 'run': {'web': 'cd apps/web && pnpm run "
+	    "dev'}" },
+	{ { "package.json", TOP("concurrently a b") },
+	    "'web': 'unset PORT; npm run dev'" },
+	{ { "package.json", "{ not JSON" }, "'setup': [], 'run': {}" },
+	{ { "manage.py", "", "requirements.txt", "Django", "package.json",
+	      VITE },
+	    "'web': '.venv/bin/python3 manage.py runserver $PORT'" },
+	{ { "manage.py", "", DJANGO_SETTINGS, "backends.sqlite3", ".gitignore",
+	      "*.sqlite3" },
+	    "['python3 manage.py migrate'], 'run': {'web': 'python3 "
+	    "manage.py runserver $PORT'}, 'env': {}, 'check': 'python3 "
+	    "manage.py test'" },
+	{ { "manage.py", "", DJANGO_SETTINGS, "backends.sqlite3" },
+	    "'setup': []" },
+	{ { "manage.py", "", DJANGO_SETTINGS, "backends.postgresql 127.0.0.1",
+	      ".gitignore", "*.sqlite3" },
+	    "[], 'run': {'web': 'python3 manage.py runserver "
+	    "127.0.0.1:$PORT'}, 'env': {}, 'check': null" },
+	{ { "requirements.txt", "", "requirements-dev.txt", "pytest", "tests",
+	      "" },
+	    "-r requirements.txt -r requirements-dev.txt'], 'run': {}, "
+	    "'env': {}, 'check': '.venv/bin/python3 -m pytest'" },
+	{ { "pyproject.toml", "[project]\n[tool.pytest]" },
+	    "install -e . pytest'" },
+	{ { ".flaskenv", "FLASK_APP=a.py", "app.py", "Flask()" },
+	    "-m flask run" },
+	{ { "Makefile", "all:\ncheck: all\n" }, "'check': 'make check'" },
+	{ { "Makefile", "unittest:\n" }, "'check': null" },
+	{ { "app.py", "app = Flask(__name__)", "uv.lock", "" },
+	    "['uv sync'], 'run': {'web': 'uv run python3 -m flask "
+	    "--app app run" },
+	{ { "app/main.py", "app = FastAPI()", "poetry.lock", "" },
+	    "poetry run python3 -m uvicorn app.main:app" },
+	{ { "Gemfile", "", "bin/rails", "", "Procfile", "web: puma" },
+	    "bin/rails server -p $PORT" },
+	{ { "go.mod", "", "main.go", "import 'net/http'" },
+	    "'go run .', 'restart': true" },
+	{ { "go.mod", "", "main.go", "import 'fmt'" }, "'run': {}" },
+	{ { "Cargo.toml", "[dependencies]\naxum = '1'", "src/main.rs", "" },
+	    "'cargo run'" },
+	{ { "Procfile",
+	      "\xef\xbb\xbfweb: a\r\n# no: b\r\nrelease: "
+	      "c\r\njobs:d\r\n" },
+	    "'run': {'web': 'a', 'jobs': 'd'}" },
+	{ { "index.html", "" }, "http.server $PORT" },
+};
+
 static void
 the_common_stacks_are_guessed(void **state)
 {
-	static const struct {
-		const char *files[6]; /* a name, its text, and so on */
-		const char *wanted;
-	} cases[] = {
-		{ { NULL },
-		    "{'setup': [], 'run': {}, 'env': {}, 'check': null}" },
-		{ { "package.json", VITE, "package-lock.json", "" },
-		    "['npm install --no-save'], 'run': {'web': 'npm run dev'}, "
-		    "'env': "
-		    "{}, 'check': 'npm test'" },
-		{ { "package.json", "{'scripts': {'lint': 'eslint'}}" },
-		    "'check': 'npm run lint'" },
-		{ { "package.json",
-		      "{'scripts': {'lint': 'eslint', 'check-types': 'tsc'}}" },
-		    "'check': 'npm run check-types'" },
-		{ { "package.json",
-		      "{'scripts': {'check': 'biome check --write'}}" },
-		    "'check': null" },
-		{ { "package.json", "{'scripts': {'lint': 'eslint'}}",
-		      "Cargo.toml", "" },
-		    "'check': 'cargo test'" },
-		{ { "package.json", TOP("turbo run dev"),
-		      "apps/api/package.json", API, "apps/shop/package.json",
-		      VITE },
-		    "{'apps-shop': 'unset PORT; npm run dev -- "
-		    "--filter=./apps/shop', 'apps-api': " },
-		{ { "package.json", TOP("pnpm -r dev"), "apps/web/package.json",
-		      API, "packages/ui/package.json", VITE },
-		    "{'apps-web': 'unset PORT; cd apps/web && npm run dev', "
-		    "'packages-ui': " },
-		{ { "package.json", TOP("./db && turbo dev"),
-		      "apps/api/package.json", API, "apps/shop/package.json",
-		      VITE },
-		    "'run': {'web': 'npm run dev'}" },
-		{ { "package.json", TOP("turbo dev"), "apps/a b/package.json",
-		      API, "apps/shop/package.json", VITE },
-		    "'run': {'web': 'npm run dev'}" },
-		{ { "package.json", VITE, "pnpm-lock.yaml", "" },
-		    "['pnpm install'], 'run': {'web': 'pnpm run dev'}" },
-		{ { "package.json", VITE, "yarn.lock", "" }, "yarn run dev" },
-		{ { "package.json", VITE, "bun.lock", "" },
-		    "'check': 'bun run test'" },
-		{ { "package.json",
-		      "{'packageManager': 'pnpm@9', 'workspaces': []}",
-		      "apps/web/package.json", VITE },
-		    "['pnpm install'], 'run': {'web': 'cd apps/web && pnpm run "
-		    "dev'}" },
-		{ { "package.json", TOP("concurrently a b") },
-		    "'web': 'unset PORT; npm run dev'" },
-		{ { "package.json", "{ not JSON" }, "'setup': [], 'run': {}" },
-		{ { "manage.py", "", "requirements.txt", "Django",
-		      "package.json", VITE },
-		    "'web': '.venv/bin/python3 manage.py runserver $PORT'" },
-		{ { "manage.py", "", DJANGO_SETTINGS, "backends.sqlite3",
-		      ".gitignore", "*.sqlite3" },
-		    "['python3 manage.py migrate'], 'run': {'web': 'python3 "
-		    "manage.py runserver $PORT'}, 'env': {}, 'check': 'python3 "
-		    "manage.py test'" },
-		{ { "manage.py", "", DJANGO_SETTINGS, "backends.sqlite3" },
-		    "'setup': []" },
-		{ { "manage.py", "", DJANGO_SETTINGS,
-		      "backends.postgresql 127.0.0.1", ".gitignore",
-		      "*.sqlite3" },
-		    "[], 'run': {'web': 'python3 manage.py runserver "
-		    "127.0.0.1:$PORT'}, 'env': {}, 'check': null" },
-		{ { "requirements.txt", "", "requirements-dev.txt", "pytest",
-		      "tests", "" },
-		    "-r requirements.txt -r requirements-dev.txt'], 'run': {}, "
-		    "'env': {}, 'check': '.venv/bin/python3 -m pytest'" },
-		{ { "pyproject.toml", "[project]\n[tool.pytest]" },
-		    "install -e . pytest'" },
-		{ { ".flaskenv", "FLASK_APP=a.py", "app.py", "Flask()" },
-		    "-m flask run" },
-		{ { "Makefile", "all:\ncheck: all\n" },
-		    "'check': 'make check'" },
-		{ { "Makefile", "unittest:\n" }, "'check': null" },
-		{ { "app.py", "app = Flask(__name__)", "uv.lock", "" },
-		    "['uv sync'], 'run': {'web': 'uv run python3 -m flask "
-		    "--app app run" },
-		{ { "app/main.py", "app = FastAPI()", "poetry.lock", "" },
-		    "poetry run python3 -m uvicorn app.main:app" },
-		{ { "Gemfile", "", "bin/rails", "", "Procfile", "web: puma" },
-		    "bin/rails server -p $PORT" },
-		{ { "go.mod", "", "main.go", "import 'net/http'" },
-		    "'go run .', 'restart': true" },
-		{ { "go.mod", "", "main.go", "import 'fmt'" }, "'run': {}" },
-		{ { "Cargo.toml", "[dependencies]\naxum = '1'", "src/main.rs",
-		      "" },
-		    "'cargo run'" },
-		{ { "Procfile",
-		      "\xef\xbb\xbfweb: a\r\n# no: b\r\nrelease: "
-		      "c\r\njobs:d\r\n" },
-		    "'run': {'web': 'a', 'jobs': 'd'}" },
-		{ { "index.html", "" }, "http.server $PORT" },
-	};
-
-	for (size_t i = 0; i < nitems(cases); i++) {
-		const char *const *files = cases[i].files;
+	for (size_t i = 0; i < nitems(stacks); i++) {
+		const char *const *files = stacks[i].files;
 		struct strv found = { 0 };
 
-		for (size_t j = 0; j < nitems(cases->files) && files[j] != NULL;
-		     j += 2) {
+		for (size_t j = 0;
+		     j < nitems(stacks->files) && files[j] != NULL; j += 2) {
 			char *text = quoted(files[j + 1]);
 
 			findings_add(&found, FOUND_FILE, files[j], text);
 			free(text);
 		}
 		expect_within(on_one_line(guess_settings(&found)),
-		    cases[i].wanted);
+		    stacks[i].wanted);
 		strv_free(&found);
 	}
 }

@@ -13,8 +13,7 @@
 
 /* These go in config.toml, and among its arguments. */
 #define CODEX_NO_ANALYTICS "analytics.enabled=false"
-#define CODEX_NO_APPS "features.apps=false" /* the account's GitHub, or mail \
-					     */
+#define CODEX_NO_APPS "features.apps=false" /* those of the account */
 #define CODEX_NO_PLUGINS "features.plugins=false"
 
 #endif
