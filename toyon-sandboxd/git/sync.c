@@ -118,6 +118,31 @@ choose_target(struct worktree *w, const struct tips *tips)
 	return join(w, tips);
 }
 
+/*
+ * A sandbox may drop commits of its own.  If it never had them, it is older
+ * than the repository, as one from a backup is.
+ */
+static void
+keep_unseen(struct worktree *w, const struct tips *tips, const char *target)
+{
+	const char *had, *name;
+
+	if (git_contains(&w->shared, target, tips->last))
+		return;
+	had = git_try(&w->inner, "rev-list", "--walk-reflogs", w->branch, "--",
+	    NULL);
+	if (had == NULL || *had == '\0' || strstr(had, tips->last) != NULL)
+		return;
+
+	name = xasprintf("%s-%.8s", w->spec->branch, tips->last);
+	git_ask(&w->shared, "update-ref", xasprintf("refs/heads/%s", name),
+	    tips->last, NULL);
+	strv_addf(&w->notes,
+	    "%s had commits that are newer than this worktree's folder. They "
+	    "are now on the branch %s.",
+	    w->spec->branch, name);
+}
+
 /* The index goes first: left behind, it would undo the user's commits. */
 static bool
 move_inner(const struct worktree *w, const struct tips *tips, const char *to)
@@ -159,6 +184,8 @@ exchange(struct worktree *w, const struct tips *tips)
 	}
 
 	target = choose_target(w, tips);
+	if (inner_moved)
+		keep_unseen(w, tips, target);
 	if (!same(target, tips->inner) && !move_inner(w, tips, target))
 		return false;
 	return outer_move(w, tips->outer, target);
