@@ -194,6 +194,27 @@ test("settings cannot open Toyon's own folder or port", async () => {
 	assert.match((await m.ctl(["open", "--yes", repo])).stderr, /own API/);
 });
 
+test("the ports of a monorepo's own servers are not offered as the machine's", async () => {
+	const dev = (dev) => ({ scripts: { dev } });
+	const ports = [3000, 3001, 4000, 9000];
+	const repo = await m.project(
+		{
+			"package.json": { workspaces: ["apps/*"] },
+			"apps/web/package.json": dev("next dev"),
+			"apps/docs/package.json": dev("vite --port=3001"),
+			"apps/api/package.json": dev("node index.js"),
+		},
+		{
+			"apps/api/.env": "PORT=4000\n",
+			".env": ports.map((n) => `AT_${n}=http://127.0.0.1:${n}/\n`).join(""),
+		},
+	);
+	const { detail, text } = await m.offer(repo);
+
+	assert.deepEqual(Object.keys(detail.hosts), ["localhost:9000"]);
+	assert.match(text, /localhost:3001 in \.env is taken for the project's own/);
+});
+
 test("a list of hosts in the settings keeps the env files' hosts closed", async () => {
 	const repo = await m.project(
 		{ "toyon.json": { allow: { hosts: ["api.corp.test"] } } },

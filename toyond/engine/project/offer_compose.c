@@ -13,6 +13,7 @@
 #include "toyond/engine/project/guess.h"
 #include "toyond/engine/project/hooks.h"
 #include "toyond/engine/project/offer.h"
+#include "toyond/engine/project/ownports.h"
 #include "toyond/engine/servers/where.h"
 #include "toyond/engine/walls/walls.h"
 
@@ -172,7 +173,7 @@ add_shadowed(json_t *offer, const struct strv *env, const char *file,
 
 static void
 add_env_file(json_t *offer, const char *file, const char *text,
-    const struct strv *over)
+    const struct strv *over, const struct strv *own)
 {
 	struct strv env = { 0 }, rules = { 0 };
 
@@ -184,7 +185,14 @@ add_env_file(json_t *offer, const char *file, const char *text,
 	envfile_parse(text, &env);
 	envfile_hosts(&env, &rules);
 	STRV_FOREACH(rule, &rules)
-		add_host(offer, rule, file);
+		if (!strv_has(own, rule))
+			add_host(offer, rule, file);
+		else if (offer_opens_hosts(offer))
+			offer_remark(offer,
+			    "%s in %s is taken for the project's own server; "
+			    "if it is the machine's, list it in "
+			    "\"allow.hosts\".",
+			    rule, file);
 	add_databases(offer, &env, file, over);
 	add_shadowed(offer, &env, file, over);
 	strv_free(&rules);
@@ -195,10 +203,11 @@ static void
 add_findings(json_t *offer, const struct strv *found)
 {
 	struct settings settings = { 0 };
-	struct strv hooks = { 0 };
+	struct strv hooks = { 0 }, own = { 0 };
 
 	settings_from_json(&settings, json_object_get(offer, "settings"));
 	add_settings_databases(offer, &settings);
+	ownports_list(&settings, found, &own);
 
 	FINDINGS_FOREACH(f, found) {
 		if (strcmp(f[0], FOUND_COPY) == 0 ||
@@ -209,7 +218,7 @@ add_findings(json_t *offer, const struct strv *found)
 			offer_remark(offer, "%s is not copied: %s.", f[1],
 			    f[2]);
 		else if (strcmp(f[0], FOUND_ENV) == 0)
-			add_env_file(offer, f[1], f[2], &settings.env);
+			add_env_file(offer, f[1], f[2], &settings.env, &own);
 		else if (strcmp(f[0], FOUND_HOST) == 0)
 			add_host(offer, f[1], f[2]);
 		else if (strcmp(f[0], FOUND_TOKEN) == 0 && settings.setup.n > 0)
@@ -220,6 +229,7 @@ add_findings(json_t *offer, const struct strv *found)
 	hooks_list(found, &hooks);
 	json_object_set_new(offer, "agents", json_texts(&hooks));
 	strv_free(&hooks);
+	strv_free(&own);
 	settings_free(&settings);
 }
 
