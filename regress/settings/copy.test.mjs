@@ -41,6 +41,30 @@ test("env files and what .worktreeinclude names are copied, and cannot be added"
 	assert.doesNotMatch(await m.ok("diff", w.id), /\.env|key|csv/);
 });
 
+test("a .worktreeinclude whose lines end in CR alone is remarked on", async () => {
+	const remarked = async (text) => {
+		const repo = await m.project({ ".worktreeinclude": text }, { ".env": "" });
+
+		return /end in CR alone/.test((await m.offer(repo)).text);
+	};
+
+	assert.ok(await remarked("a.key\rb.key\r"));
+	assert.ok(!(await remarked("a.key\r\nIcon\r\r\n")));
+});
+
+test("a terminal has the environment that approved setup made, and no other", async () => {
+	const input = "echo found=$(command -v python3); exit\n";
+	const python = async ({ id }) =>
+		(await m.ctl(["shell", id], { input })).stdout;
+	const setup = "python3 -m venv --without-pip .venv";
+	const w = await m.ready(await m.project({ "toyon.json": { setup } }));
+	const plain = await m.ready(await m.project({ "a.txt": "" }));
+
+	assert.ok((await python(w)).includes(`found=${w.path}/.venv/bin/python3`));
+	await inside(plain, setup);
+	assert.match(await python(plain), /found=\/(?!.*\.venv)/);
+});
+
 test("copying follows no link out, writes through none, and brings no hooks", async () => {
 	const secret = await m.write("elsewhere/secret", "private");
 	const repo = await m.project(

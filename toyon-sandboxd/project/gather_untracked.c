@@ -152,6 +152,16 @@ consider(struct search *s, const char *name, int depth)
 		look_in(s, path, depth + 1);
 }
 
+/* Git would take the whole of such a file for one pattern. */
+static bool
+has_bare_returns(const char *text)
+{
+	for (; (text = strchr(text, '\r')) != NULL; text++)
+		if (strchr("\r\n", text[1]) == NULL)
+			return true;
+	return false;
+}
+
 /* With node_modules among the patterns, git does not walk through it. */
 static void
 add_included(struct search *s, const struct git *git)
@@ -161,6 +171,11 @@ add_included(struct search *s, const struct git *git)
 	    "--exclude-from=" INCLUDE_FILE, NULL);
 	const char *name, *next;
 	size_t at = 0;
+
+	if (has_bare_returns(disk_read(whole(s, INCLUDE_FILE))))
+		findings_add(s->found, FOUND_LEFT,
+		    "What " INCLUDE_FILE " names",
+		    "its lines end in CR alone; save it with LF or CRLF");
 
 	for (name = git_field(&out, &at); name != NULL; name = next) {
 		bool folder = text_ends(name, "/");

@@ -4,6 +4,7 @@
 #include <inttypes.h>
 #include <stdlib.h>
 #include <string.h>
+#include <unistd.h>
 
 #include "lib/file.h"
 #include "lib/ipc/chan.h"
@@ -151,6 +152,23 @@ handle_list(void *arg, struct msg *m)
 	return reply(arg, m->id, &results, -1) && msg_end(m);
 }
 
+/* As its script activate would, once setup has made it. */
+static void
+activate_venv(struct strv *env)
+{
+	const char *venv = strv_getenv(env, "VIRTUAL_ENV");
+	char *text;
+
+	if (venv == NULL)
+		return;
+	if (access(venv, F_OK) == 0) {
+		text = xasprintf("%s/bin:%s", venv, strv_getenv(env, "PATH"));
+		strv_setenv(env, "PATH", text);
+	} else
+		strv_remove(env, text = xasprintf("VIRTUAL_ENV=%s", venv));
+	free(text);
+}
+
 static bool
 handle_open(void *arg, struct msg *m)
 {
@@ -164,6 +182,7 @@ handle_open(void *arg, struct msg *m)
 	run.columns = msg_get_below(m, SIZE_LIMIT);
 	strv_mergeenv(&env, &plan->env);
 	strv_mergeenv(&env, &added);
+	activate_venv(&env);
 	run.env = strv_list(&env);
 
 	if (msg_end(m) && (t = terminals_open(&run)) != NULL)

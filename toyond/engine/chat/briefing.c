@@ -31,6 +31,19 @@ about_check(const struct worktree *w, struct buf *text)
 		    w->project->settings.check);
 }
 
+/* On its PATH, a file of the worktree's could stand in for the agent's own. */
+static void
+about_python(const struct worktree *w, struct buf *text)
+{
+	const char *venv = settings_venv(&w->project->settings);
+
+	if (venv != NULL)
+		buf_addf(text,
+		    "The project's Python packages are in %s, which is not on "
+		    "your PATH: run %s/bin/python.\n",
+		    venv, venv);
+}
+
 static void
 about_plan(const struct worktree *w, struct buf *text)
 {
@@ -45,6 +58,7 @@ about_plan(const struct worktree *w, struct buf *text)
 static void (*const topics[])(const struct worktree *, struct buf *) = {
 	about_git,
 	about_check,
+	about_python,
 	about_plan,
 };
 

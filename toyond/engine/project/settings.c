@@ -6,6 +6,7 @@
 
 #include "lib/buf.h"
 #include "lib/terms/home.h"
+#include "lib/text.h"
 #include "lib/xmalloc.h"
 #include "toyond/engine/project/settings.h"
 
@@ -153,6 +154,23 @@ settings_add_env(const struct settings *s, struct strv *env)
 		free(value);
 		free(name);
 	}
+}
+
+const char *
+settings_venv(const struct settings *s)
+{
+	STRV_FOREACH(command, &s->setup) {
+		if (strstr(command, "cd ") != NULL)
+			continue;
+		if (text_has_any(command, ARGV(" .venv", "uv sync")))
+			return ".venv";
+		if (strstr(command, "venv venv") != NULL)
+			return "venv";
+	}
+	if (strv_getenv(&s->env, "POETRY_VIRTUALENVS_IN_PROJECT") != NULL ||
+	    strv_getenv(&s->env, "PIPENV_VENV_IN_PROJECT") != NULL)
+		return ".venv";
+	return NULL;
 }
 
 static void

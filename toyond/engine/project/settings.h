@@ -70,6 +70,9 @@ const char *settings_allow_key(enum rule_kind);
 /* Adds NAME=value for each of env, with what the list has put in for $NAMEs. */
 void settings_add_env(const struct settings *, struct strv *env);
 
+/* The virtual environment that setup makes at the top, or NULL. */
+const char *settings_venv(const struct settings *);
+
 /* Leaves { 0 }. */
 void settings_free(struct settings *);
 

@@ -94,6 +94,18 @@ put_size(const struct task *t, struct msg *m)
 	msg_put_u32(m, (uint32_t)api_number(t, "columns", 80));
 }
 
+/* Only by approved settings, since a shell's startup runs what is in it. */
+static void
+name_venv(const struct worktree *w, struct strv *env)
+{
+	const char *venv = settings_venv(&w->project->settings);
+	char *files = worktree_files(w);
+
+	if (venv != NULL && strv_getenv(env, "VIRTUAL_ENV") == NULL)
+		strv_addf(env, "VIRTUAL_ENV=%s/%s", files, venv);
+	free(files);
+}
+
 static enum step
 open_terminal(struct task *t)
 {
@@ -102,6 +114,7 @@ open_terminal(struct task *t)
 	struct strv env = { 0 };
 
 	walls_env(t->worktree, &env);
+	name_venv(t->worktree, &env);
 	strv_setenv(&env, "TERM", term != NULL ? term : "xterm-256color");
 	if (term == NULL)
 		strv_setenv(&env, "COLORTERM", "truecolor");
