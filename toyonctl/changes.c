@@ -18,6 +18,8 @@ changes_summary(const json_t *worktree)
 	const json_t *changes = json_object_get(worktree, "changes");
 	long long files = json_get_integer(changes, "files");
 
+	if (json_get_flag(worktree, "conflict"))
+		return xstrdup("CONFLICT");
 	if (files == 0)
 		return xstrdup("");
 	return xasprintf("%lld file%s +%lld -%lld", files,

@@ -85,6 +85,7 @@ test("a failed check shows its output, which can go to the agent", async () => {
 	await openLand("Expected 2 items");
 	await press("Land");
 	await see("Nothing landed");
+	await see("If it fails on main too");
 	await see(HOSTILE);
 	desk.expectErrors(/409/);
 	await inspect(page, "land-failed");

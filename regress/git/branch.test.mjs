@@ -100,7 +100,12 @@ test("a conflict stays, can go to the agent, and commit ends it", async () => {
 	await w.sh("echo ours >a.txt");
 	await commit(m, repo, { "a.txt": "theirs\n" });
 	await refused(m, ["sync", w.id], /sync --fix/);
-	assert.match(await read(`${w.path}/a.txt`), /<<<<<<<.*ours.*theirs/s);
+	assert.match(
+		await read(`${w.path}/a.txt`),
+		/<<<<<<<.*ours.*theirs\n>{7} main$/ms,
+	);
+	await m.ok("wait", w.id);
+	assert.match(await m.ok("ls"), /CONFLICT/);
 	await refused(m, ["commit", w.id], /a\.txt still has a conflict/);
 
 	const { body } = await m.api("POST", `/worktrees/${w.id}/sync?fix=true`);
@@ -111,4 +116,34 @@ test("a conflict stays, can go to the agent, and commit ends it", async () => {
 	await w.sh("echo both >a.txt");
 	await m.ok("commit", w.id);
 	assert.equal((await m.json("sync", w.id)).state, "current");
+	await until(async () => !(await m.json("show", w.id)).conflict);
+});
+
+test("sync takes no tag for the base, and an abort ends the conflict", async () => {
+	const conflict = async () => (await m.json("show", w.id)).conflict;
+
+	await m.git(repo, "tag", "main");
+	await w.sh("echo mine >a.txt");
+	await commit(m, repo, { "a.txt": "again\n" });
+	await refused(m, ["sync", w.id], /sync --fix/);
+	await until(conflict);
+
+	await w.sh("git merge --abort");
+	await m.git(repo, "tag", "-d", "main");
+	await until(async () => !(await conflict()));
+});
+
+test("a check that fails on the base too can be given up, as the refusal says", async () => {
+	const scripts = { lint: "false" };
+	const files = { "package.json": JSON.stringify({ scripts }) };
+	const linted = await m.repo({ files });
+	const other = await worktree(m, linted);
+
+	await other.sh("echo new >new.txt");
+	await refused(m, ["land", other.id], /on main too.*null.*toyonctl settings/s);
+
+	await m.write(`${linted}/toyon.json`, '{ "check": null }');
+	await m.ok("open", "--yes", linted);
+	await m.ok("land", other.id);
+	assert.equal((await m.json("show", other.id)).check, null);
 });

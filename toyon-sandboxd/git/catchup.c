@@ -1,5 +1,7 @@
 /* The job that merges the base into a worktree. */
 
+#include <string.h>
+
 #include "lib/xmalloc.h"
 #include "toyon-sandboxd/git/commit.h"
 #include "toyon-sandboxd/git/disk.h"
@@ -41,6 +43,15 @@ require_clear_way(const struct worktree *w, const char *tip, const char *base)
 		    w->spec->base, path);
 }
 
+/* Git labels a conflict with what it was given, and a tag may have the name. */
+static const char *
+name_of(const struct worktree *w, const char *base)
+{
+	const char *name = w->spec->base;
+
+	return strcmp(git_commit(&w->inner, name), base) == 0 ? name : base;
+}
+
 /* Returns NULL once it has merged, or else what git said. */
 static const char *
 merge(const struct worktree *w, const char *base)
@@ -53,7 +64,7 @@ merge(const struct worktree *w, const char *base)
 		    "--allow-unrelated-histories", "-m",
 		    xasprintf("Merge branch '%s' into %s", w->spec->base,
 			w->spec->branch),
-		    base)) == 0)
+		    "--end-of-options", name_of(w, base))) == 0)
 		return NULL;
 	if (disk_has(w->private_dir, "MERGE_HEAD"))
 		modules_follow(w, git_commit(&w->shared, w->branch), base);

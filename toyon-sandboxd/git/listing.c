@@ -95,13 +95,21 @@ listing_read(const struct worktree *w, const struct range *range)
 	return l;
 }
 
+static bool
+is_midway(const struct worktree *w)
+{
+	return worktree_midway(w->private_dir) && !shelf_holds(w);
+}
+
 static void
-add_totals(const struct listing *l, const char *work, struct strv *results)
+add_totals(const struct worktree *w, const struct listing *l, const char *work,
+    struct strv *results)
 {
 	strv_add(results, work);
 	strv_addf(results, "%zu", l->count);
 	strv_addf(results, "%lld", l->added);
 	strv_addf(results, "%lld", l->removed);
+	strv_add(results, is_midway(w) ? "midway" : "");
 }
 
 void
@@ -111,7 +119,7 @@ listing_measure(const struct worktree *w, const char *work,
 	struct range range = range_of_work(w, work);
 	struct listing l = listing_read(w, &range);
 
-	add_totals(&l, work, results);
+	add_totals(w, &l, work, results);
 }
 
 static const char *
@@ -195,10 +203,9 @@ job_changes(const struct spec *spec, const struct strv *args)
 			json_array_append_new(page,
 			    listing_file_json(w, &l, i));
 	}
-	if (*range.work != '\0' && worktree_midway(w->private_dir) &&
-	    !shelf_holds(w))
+	if (*range.work != '\0' && is_midway(w))
 		commit_conflicts(w, &conflicts);
-	add_totals(&l, range.work, &totals);
+	add_totals(w, &l, range.work, &totals);
 	answer_json(w->folder,
 	    json_pack("{so so sI sI sI so so so}", "commit",
 		json_text(*range.work != '\0' ? range.work : NULL), "range",

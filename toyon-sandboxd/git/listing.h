@@ -22,7 +22,10 @@ struct listing {
 
 struct listing listing_read(const struct worktree *, const struct range *);
 
-/* Adds four results: the work's commit, and files, lines added and removed. */
+/*
+ * Adds five results: the work's commit; files, lines added and removed; and
+ * "midway" if a merge or the like has stopped, or else "".
+ */
 void listing_measure(const struct worktree *, const char *work,
     struct strv *results);
 

@@ -110,8 +110,10 @@ refuse_failed(struct task *t)
 {
 	return task_fail(t, 409,
 	    "nothing landed, because the check failed on what would land; "
-	    "toyonctl check --fix %s hands it to the agent",
-	    t->worktree->id);
+	    "toyonctl check --fix %s hands it to the agent.  If it fails "
+	    "on %s too, mend it there, or change \"check\" in the settings "
+	    "(null for none); toyonctl settings shows them",
+	    t->worktree->id, t->worktree->base);
 }
 
 /* Once the order is stored, it is carried out whatever becomes of Toyon. */

@@ -23,6 +23,7 @@ review_load(struct review *r, json_t *record)
 	const char *commit;
 
 	xstrset(&r->group, json_get_string(record, "group"));
+	r->conflict = json_get_flag(record, "conflict");
 	if (json_is_array(comments))
 		r->comments = json_incref(comments);
 	if (json_unpack(record, "{s{ss sI sI sI}}", "changes", "commit",
@@ -45,8 +46,9 @@ review_to_record(const struct review *r)
 {
 	if (r->group == NULL && r->commit == NULL && r->comments == NULL)
 		return NULL;
-	return json_pack("{ss* so sO*}", "group", r->group, "changes",
-	    measures(r), "comments", r->comments);
+	return json_pack("{ss* so sO* so*}", "group", r->group, "changes",
+	    measures(r), "comments", r->comments, "conflict",
+	    r->conflict ? json_true() : NULL);
 }
 
 void
@@ -58,6 +60,7 @@ review_describe(const struct review *r, json_t *worktree)
 	    r->commit == NULL ? json_null() :
 				json_pack("{sI sI sI}", "files", r->files,
 				    "added", r->added, "removed", r->removed));
+	json_object_set_new(worktree, "conflict", json_boolean(r->conflict));
 	json_object_set_new(worktree, "comments",
 	    json_integer((json_int_t)json_array_size(r->comments)));
 }
@@ -79,11 +82,12 @@ review_record(struct task *t)
 	json_int_t files = strtoll(task_result(t, 1), NULL, 10);
 	json_int_t added = strtoll(task_result(t, 2), NULL, 10);
 	json_int_t removed = strtoll(task_result(t, 3), NULL, 10);
+	bool conflict = *task_result(t, 4) != '\0';
 
 	if (*commit == '\0' ||
 	    (r->commit != NULL && strcmp(r->commit, commit) == 0 &&
 		r->files == files && r->added == added &&
-		r->removed == removed))
+		r->removed == removed && r->conflict == conflict))
 		return;
 
 	if (r->commit != NULL || files > 0)
@@ -92,6 +96,7 @@ review_record(struct task *t)
 	r->files = files;
 	r->added = added;
 	r->removed = removed;
+	r->conflict = conflict;
 	events_stale("changes", t->worktree);
 	worktree_save(t->worktree);
 }

@@ -10,6 +10,7 @@ struct review {
 	char *group;  /* shared by variants: the id of the first */
 	char *commit; /* the last snapshot, and how far it is from the base */
 	json_int_t files, added, removed;
+	bool conflict;	  /* a merge or the like had stopped half done */
 	json_t *comments; /* an array, as the API shows it */
 
 	uint32_t turn; /* the last to have a checkpoint, since Toyon started */
@@ -24,7 +25,7 @@ struct review {
 void review_load(struct review *, json_t *);
 json_t *review_to_record(const struct review *);
 
-/* Adds "group", "changes", "changed" and "comments" to the API's worktree. */
+/* Adds "group", "changes", "changed", "conflict" and "comments". */
 void review_describe(const struct review *, json_t *worktree);
 
 /* Takes a turn's checkpoint, and answers the chat however that goes. */
@@ -45,7 +46,7 @@ void review_follow(struct worktree *);
  * Stores the measures that some jobs' results start with, if they have a
  * commit.  The second also makes notes of the results from first on.
  */
-#define REVIEW_MEASURES 4
+#define REVIEW_MEASURES 5
 void review_record(struct task *);
 void review_tell(struct task *, size_t first);
 

@@ -60,6 +60,8 @@ sync_report(struct task *t)
 		return STEP_NEXT;
 
 	events_stale("changes", w);
+	if (w->review.conflict)
+		review_measure(t);
 	if (t->results.n > 0)
 		hooks_check_again(w);
 	STRV_FOREACH(note, &t->results)

@@ -149,7 +149,9 @@ worktree_to_json(const struct worktree *w)
 	json_object_set_new(value, "updated", json_integer(w->updated));
 	json_object_set_new(value, "remotePreview", json_text(remote));
 	review_describe(&w->review, value);
-	json_object_set_new(value, "check", check_to_json(&w->check));
+	json_object_set_new(value, "check",
+	    w->project->settings.check != NULL ? check_to_json(&w->check) :
+						 json_null());
 	json_object_set_new(value, "landing", landing_to_json(&w->landing));
 	json_object_set(value, "pr",
 	    w->landing.pull != NULL ? w->landing.pull : json_null());

@@ -58,6 +58,7 @@ export interface Worktree {
 	group: string | null;
 	changed: Changed | null;
 	changes: (Changed & { commit: string }) | null;
+	conflict: boolean; // a merge has stopped half done
 	comments: number;
 	check: Check | null;
 	landing: string | null; // what it is doing, while it lands

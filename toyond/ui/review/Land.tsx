@@ -15,6 +15,7 @@ import { closeDialog, Dialog, dialog, showDialog } from "../kit/Dialog";
 import { Spinner } from "../kit/Icon";
 import { Notice, Pending } from "../kit/Status";
 import { report, toast } from "../kit/Toasts";
+import { showSettings } from "../shell/dialogs";
 import { CommitDialog, MessageField, Paths, sync } from "./Branch";
 import { CheckOutput, FixCheck } from "./Check";
 import { Landed, type Outcome, summary } from "./Landed";
@@ -151,7 +152,7 @@ const AT_WORK: Obstacle = {
 	),
 };
 
-function checkFailed(id: string, check: Check): Obstacle {
+function checkFailed({ id, base, project }: Worktree, check: Check): Obstacle {
 	return {
 		body: (
 			<>
@@ -160,10 +161,17 @@ function checkFailed(id: string, check: Check): Obstacle {
 					would land.
 				</Notice>
 				<CheckOutput id={id} check={check} />
+				<p class="muted small">
+					If it fails on <bdi>{base}</bdi> too, mend it there, or change{" "}
+					<code>"check"</code> in the settings (<code>null</code> for none).
+				</p>
 			</>
 		),
 		action: (
 			<>
+				<Button look="quiet" onClick={() => showSettings(project)}>
+					Edit the settings
+				</Button>
 				<Button submit>Try again</Button>
 				<FixCheck id={id} primary />
 			</>
@@ -229,7 +237,7 @@ function useLanding(worktree: Worktree, shown: string | undefined): Landing {
 			return { body: <Pending what="what would land" answer={answer} /> };
 		return (
 			obstacleIn(worktree, plan) ??
-			(failed ? checkFailed(id, check) : undefined)
+			(failed ? checkFailed(worktree, check) : undefined)
 		);
 	}
 

@@ -10,7 +10,9 @@ export interface Standing {
 	icon?: IconName; // none while it is busy
 }
 
-export function standing({ state, check, changed }: Worktree): Standing {
+export function standing(worktree: Worktree): Standing {
+	const { state, check, changed, conflict } = worktree;
+
 	if (state === "archived")
 		return { label: "Archived", tone: "muted", icon: "archive" };
 	if (state === "waiting")
@@ -20,6 +22,7 @@ export function standing({ state, check, changed }: Worktree): Standing {
 	if (state === "preparing") return { label: "Setting up", tone: "muted" };
 	if (state === "working") return { label: "Working", tone: "blue" };
 	if (check?.state === "running") return { label: "Checking", tone: "blue" };
+	if (conflict) return { label: "Conflict", tone: "amber", icon: "alert" };
 	if (!changed?.files) return { label: "Idle", tone: "muted", icon: "circle" };
 	if (check?.state === "failed")
 		return { label: "Check failed", tone: "red", icon: "alert" };
