@@ -20,6 +20,7 @@ const struct opt_entry args_options[OPT_COUNT] = {
 	[OPT_MODE] =	 { "mode", 0, "M", "the permission mode" },
 	[OPT_MODEL] =	 { "model", 0, "M", "the model, as the agent names it" },
 	[OPT_EFFORT] =	 { "effort", 0, "E", "how hard the model thinks" },
+	[OPT_ASK] =	 { "ask", 0, NULL, "start the agent, to learn what it offers" },
 	[OPT_ATTACH] =	 { "attach", 0, "FILE",
 			   "send a picture or file too; can be repeated" },
 	[OPT_STEER] =	 { "steer", 0, NULL,

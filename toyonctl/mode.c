@@ -10,7 +10,9 @@
 #include "toyonctl/cmd.h"
 #include "toyonctl/print.h"
 
-#define NOT_YET "The agent says what it offers once it has had a message.\n"
+#define NOT_YET                                                             \
+	"The agent has not yet said what it offers.  A message starts it, " \
+	"and so does toyonctl model --ask.\n"
 
 static void
 show_mode(json_t *worktree)
@@ -79,6 +81,17 @@ show_models(json_t *offers)
 	print_table(&table);
 }
 
+static void
+show_asked(json_t *offers)
+{
+	if (json_object_size(offers) > 0)
+		show_models(offers);
+	else
+		fputs("The agent is starting; list its models again in a "
+		      "moment.\n",
+		    stderr);
+}
+
 static int
 run_model(const struct args *args)
 {
@@ -88,6 +101,9 @@ run_model(const struct args *args)
 	api_set(&request, "effort", args->opt[OPT_EFFORT]);
 	if (request.body != NULL)
 		api_report(args, request, NULL);
+	else if (args->opt[OPT_ASK] != NULL)
+		api_report(args, api_worktree(args, "POST", "offers"),
+		    show_asked);
 	else
 		api_report(args, api_worktree(args, "GET", "offers"),
 		    show_models);
@@ -100,7 +116,7 @@ const struct cmd cmd_model = {
 	.summary = "List the agent's models and efforts, or pick them",
 	.details = "A choice counts from the next turn.  \"default\" leaves it "
 		   "to the agent.",
-	.options = WITH(EFFORT) | WITH(JSON),
+	.options = WITH(ASK) | WITH(EFFORT) | WITH(JSON),
 	.min = 1,
 	.max = 2,
 	.run = run_model,

@@ -41,6 +41,14 @@ test("the model and the effort can be listed and changed", async () => {
 	assert.equal(await ask(), "fancy\nlow\n");
 });
 
+test("the models can be asked for before a first message", async () => {
+	const { id } = await m.worktree(repo, "--agent", "scripted");
+
+	assert.match((await m.ctl(["model", id])).stderr, /model --ask/);
+	await m.ok("model", "--ask", id);
+	await until(async () => /plain.*fancy/s.test(await m.ok("model", id)));
+});
+
 test("its to-do list, usage and slash commands are shown", async () => {
 	const update = (sessionUpdate, more) => ({
 		update: { sessionUpdate, ...more },
