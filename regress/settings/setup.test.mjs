@@ -264,3 +264,31 @@ test("packages that the base gains are named by a failed landing, and installed 
 	await m.ok("land", w.id);
 	assert.ok(fs.existsSync(`${repo}/work`));
 });
+
+test("the install after a sync shows the worktree's scripts no more than they had", async () => {
+	const repo = await m.project(
+		{
+			".gitignore": "node_modules\nseen\n",
+			".npmrc": "audit=false\noffline=true\n",
+			"package-lock.json": { lockfileVersion: 3, packages: {} },
+			"package.json": {
+				dependencies: { a: "file:a" },
+				scripts: { postinstall: "sh hook" },
+			},
+			"a/package.json": { name: "a" },
+			hook: "",
+		},
+		{ "notes.txt": "private\n" },
+	);
+	const w = await m.ready(repo, "--agent", "scripted");
+
+	await m.write(`${w.path}/hook`, `(cat ${repo}/notes.txt; echo ran) >seen`);
+	fs.appendFileSync(`${repo}/package-lock.json`, "\n");
+	await m.git(repo, "commit", "-qam", "Lock again");
+	await m.ok("sync", w.id);
+	await m.ok("wait", w.id);
+	assert.equal(read(w, "seen"), "ran\n");
+
+	await m.ok("setup", w.id);
+	assert.equal(read(w, "seen"), "private\nran\n");
+});

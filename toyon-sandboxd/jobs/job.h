@@ -88,8 +88,9 @@ job_fn	job_settings_save; /* a file's name, text			*/
 job_fn	job_hooks;	/*			those of agents, for a worktree */
 job_fn	job_base_files;	/* text, a limit	paths that have it... */
 job_fn	job_branches;	/* text			branches that have it... */
-job_fn	job_setup;	/* a line for sh	its exit code, its last lines */
-job_fn	job_teardown;	/* the same		the same */
+job_fn	job_setup;	/* a line for sh,	its exit code, its last lines
+			 * "refresh" or ""				*/
+job_fn	job_teardown;	/* a line for sh	the same */
 job_fn	job_spare;	/*						*/
 job_fn	job_stage;	/* paths for a later copy...			*/
 job_fn	job_copy;	/* paths...		notes for the user, if any */

@@ -70,7 +70,8 @@ run(const struct spec *spec, const char *line, enum sandbox_kind sandbox,
 void
 job_setup(const struct spec *spec, const struct strv *args)
 {
-	run(spec, args->v[0], SANDBOX_SETUP, 0);
+	run(spec, args->v[0],
+	    *args->v[1] != '\0' ? SANDBOX_WORK : SANDBOX_SETUP, 0);
 }
 
 void

@@ -40,6 +40,7 @@ setup_plan(struct worktree *w)
 	w->setup.due = approval_awaited(w->project) ||
 	    w->project->settings.setup.n > 0;
 	w->setup.done = 0;
+	w->setup.refresh = false;
 }
 
 enum step
@@ -156,7 +157,8 @@ run_commands(struct task *t)
 
 	command = commands->v[w->setup.done];
 	task_tolerate(t);
-	next = sandboxd_job(t, "setup", ARGV(command));
+	next = sandboxd_job(t, "setup",
+	    ARGV(command, w->setup.refresh ? "refresh" : ""));
 	if (t->calling) {
 		w->awake = true;
 		t->mark = (uint64_t)store_now();
@@ -208,7 +210,7 @@ ended(struct task *t)
 		setup_resume(t->worktree);
 		return;
 	}
-	t->worktree->setup.due = false;
+	t->worktree->setup.due = t->worktree->setup.refresh = false;
 	t->worktree->setup.losses = 0;
 	supervisor_renew(t->worktree);
 	worktree_save(t->worktree);
@@ -236,10 +238,11 @@ setup_refresh(struct worktree *w)
 	const json_t *offer = approval_given(w->project);
 
 	if (w->setup.due || w->project->settings.setup.n == 0 ||
-	    json_array_size(json_object_get(offer, "files")) > 0)
+	    json_array_size(json_object_get(offer, "files")) > 0 ||
+	    w->project->approval.tokens.n > 0)
 		return false;
 
-	w->setup.due = true;
+	w->setup.due = w->setup.refresh = true;
 	w->setup.done = 0;
 	xstrset(&w->error, "");
 	worktree_save(w);

@@ -7,8 +7,9 @@
 
 struct setup {
 	/* Stored. */
-	bool due;      /* or under way */
-	size_t done;   /* commands, which a restart does not repeat */
+	bool due;     /* or under way */
+	size_t done;  /* commands, which a restart does not repeat */
+	bool refresh; /* the one that is due, and so runs in the work sandbox */
 	char *failure; /* of the last one, or NULL */
 
 	unsigned losses; /* of toyon-sandboxd, during this one */
@@ -23,7 +24,8 @@ void setup_plan(struct worktree *);
 
 /*
  * Runs it again if it is the guess, which only installs, and returns whether it
- * does.  One that the user wrote may not bear repeating.
+ * does.  One that the user wrote may not bear repeating.  Nobody asked for the
+ * worktree's install scripts to run, so they get no more than an agent has.
  */
 bool setup_refresh(struct worktree *);
 

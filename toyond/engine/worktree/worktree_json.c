@@ -48,6 +48,7 @@ load_parts(struct worktree *w, json_t *record)
 	where_set_secret(w->secret, json_get_string(record, "secret"));
 	setup_load(&w->setup, json_object_get(record, "setup"),
 	    json_get_string(record, "setupFailure"));
+	w->setup.refresh = w->setup.due && json_get_flag(record, "refresh");
 }
 
 const char *
@@ -102,7 +103,7 @@ json_t *
 worktree_to_record(const struct worktree *w)
 {
 	return json_pack("{sI so* so* ss ss so* so* so so ss so ss ss ss so so "
-			 "ss sI ss sb so so ss* so*}",
+			 "ss sI ss sb so so ss* so* so*}",
 	    "updated", (json_int_t)w->updated, "review",
 	    review_to_record(&w->review), "landing",
 	    landing_to_record(&w->landing), "piece", w->piece, "secret",
@@ -116,7 +117,8 @@ worktree_to_record(const struct worktree *w)
 	    needs_waking(w), "error", json_text(w->error), "rules",
 	    rules_to_json(&w->rules), "doing", unfinished_name(&w->unfinished),
 	    "setupFailure",
-	    w->setup.failure != NULL ? json_text(w->setup.failure) : NULL);
+	    w->setup.failure != NULL ? json_text(w->setup.failure) : NULL,
+	    "refresh", w->setup.refresh ? json_true() : NULL);
 }
 
 static json_t *
