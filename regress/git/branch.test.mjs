@@ -130,6 +130,7 @@ test("sync takes no tag for the base, and an abort ends the conflict", async () 
 
 	await w.sh("git merge --abort");
 	await m.git(repo, "tag", "-d", "main");
+	await commit(m, repo, { "later.txt": "makes it sync\n" });
 	await until(async () => !(await conflict()));
 });
 
