@@ -21,7 +21,8 @@
 
 static struct chan *engine;
 static const struct source *sources;
-static struct event *settling;
+static struct event *settling, *answering;
+static uint32_t question;
 
 /*
  * Each folder as it was just before it was unveiled; zeros if there was none.
@@ -61,24 +62,31 @@ changed(void)
 	loop_after(settling, SETTLE_MS);
 }
 
-static bool
-handle_ask(void *arg, struct msg *m)
+static void
+answer(int fd, short what, void *arg)
 {
-	struct msg answer = msg_new(MSG_POLICY, m->id);
+	struct msg m = msg_new(MSG_POLICY, question);
 	struct policy policy;
 
-	if (!msg_end(m))
-		return false;
 	read_policy(sources, &policy);
 
 	/* Doctor would take an exit just after the answer for a failure. */
 	if (folders_replaced() || evtimer_pending(settling, NULL))
 		exit(0);
 
-	policy_put(&answer, &policy);
+	policy_put(&m, &policy);
 	policy_free(&policy);
-	chan_send(engine, &answer);
-	return true;
+	chan_send(engine, &m);
+}
+
+/* The loop first tells of any change that came before the question. */
+static bool
+handle_ask(void *arg, struct msg *m)
+{
+	question = m->id;
+	if (!evtimer_pending(answering, NULL))
+		loop_after(answering, 0);
+	return msg_end(m);
 }
 
 static const struct msg_rule from_engine[] = {
@@ -90,12 +98,13 @@ static void
 engine_closed(void *arg)
 {
 	chan_free(&engine);
+	event_del(answering);
 }
 
 static void
 meet_engine(int sock)
 {
-	chan_free(&engine);
+	engine_closed(NULL);
 	engine = chan_new(sock, "the engine", from_engine, engine_closed, NULL);
 }
 
@@ -122,6 +131,7 @@ main(void)
 
 	sources = sources_find();
 	settling = loop_timer(settled, NULL);
+	answering = loop_timer(answer, NULL);
 	if (changes_watch(sources, changed) == -1)
 		log_warn("a changed policy will be seen only at the next "
 			 "request, as its folder cannot be watched");

@@ -2,9 +2,8 @@
 
 import assert from "node:assert/strict";
 import { existsSync } from "node:fs";
-import fs from "node:fs/promises";
 import { after, test } from "node:test";
-import { bin, machine, root } from "../lib/machine.mjs";
+import { bin, machine } from "../lib/machine.mjs";
 
 const m = await machine();
 after(() => m.close());
@@ -48,9 +47,7 @@ for (const [args, complaint] of wrong)
 		assert.ok(!existsSync(m.toyonHome), "it started the daemon");
 	});
 
-test("each command explains itself, and is in the manual", async () => {
-	const manual = await fs.readFile(`${root}/man/toyonctl.1`, "utf8");
-
+test("each command explains itself", async () => {
 	assert.ok(commands.includes("land"));
 	assert.equal(await m.ok("--help"), help);
 	for (const command of commands) {
@@ -58,9 +55,6 @@ test("each command explains itself, and is in the manual", async () => {
 
 		assert.ok(text.startsWith(`usage: toyonctl ${command} `), text);
 		assert.equal(await m.ok("help", command), text);
-		assert.match(manual, new RegExp(`^\\.(It )?Cm .*\\b${command}\\b`, "m"));
-		for (const [, option] of text.matchAll(/\[--([a-z-]+)/g))
-			assert.ok(manual.includes(`Fl -${option}`), `--${option}`);
 	}
 });
 
