@@ -49,6 +49,8 @@ const struct opt_entry args_options[OPT_COUNT] = {
 			   "then archive its other variants" },
 	[OPT_FORCE] =	 { "force", 0, NULL,
 			   "even if it holds work that has not landed" },
+	[OPT_TRUST] =	 { "trust", 0, NULL,
+			   "with the main checkout and tokens, after an agent" },
 	[OPT_KEY] =	 { "key", 0, NULL, "store an API key, from standard input" },
 	[OPT_GATEWAY] =	 { "gateway", 0, NULL,
 			   "store a gateway's URL and its key, a line each" },

@@ -232,7 +232,10 @@ const struct cmd cmd_sleep = {
 static int
 run_setup(const struct args *args)
 {
-	api_report(args, api_worktree(args, "POST", "setup"), NULL);
+	struct request request = api_worktree(args, "POST", "setup");
+
+	api_set_flag(&request, "trust", args->opt[OPT_TRUST] != NULL);
+	api_report(args, request, NULL);
 	return 0;
 }
 
@@ -243,7 +246,7 @@ const struct cmd cmd_setup = {
 	.details =
 	    "It reads the project's settings afresh, copies the files that the "
 	    "worktree\nlacks, and returns when the last command has ended.",
-	.options = WITH(JSON),
+	.options = WITH(TRUST) | WITH(JSON),
 	.min = 1,
 	.max = 1,
 	.run = run_setup,

@@ -346,10 +346,15 @@ test("variants start from uncommitted work, and a failed setup is run again", as
 	);
 	attend(made.find(({ id }) => page.url().includes(id)));
 	assert.equal(await fs.readFile(`${w.path}/notes.txt`, "utf8"), "mine");
+	await m.ok("wait", w.id);
+	assert.equal((await m.ctl(["setup", w.id])).code, 1);
+	await button("Trust…").click();
+	await inspect(page, "chat-setup-trust");
 	await release("mended");
-	await button("Run setup again").click();
+	await button("Trust and run").click();
 	await until(async () => !(await show()).setupFailed);
 	await button("Run setup again").waitFor({ state: "detached" });
+	assert.equal((await show()).setupGuarded, false);
 });
 
 test("another agent's message is marked, under the worktree's plan", async () => {

@@ -292,3 +292,44 @@ test("the install after a sync shows the worktree's scripts no more than they ha
 	await m.ok("setup", w.id);
 	assert.equal(read(w, "seen"), "private\nran\n");
 });
+
+test("after an agent, setup sees the main checkout only on trust", async () => {
+	const repo = await m.project(
+		{ "toyon.json": { setup: "sh hook" }, hook: "", ".gitignore": "seen\n" },
+		{ "notes.txt": "private\n" },
+	);
+	const w = await m.ready(repo, "--agent", "scripted");
+	const hook = `(cat ${repo}/notes.txt; echo ran) >seen`;
+
+	await turn(
+		m,
+		w.id,
+		script({ run: `echo '${hook}' >hook; git commit -qam x` }),
+	);
+	await m.ok("restart");
+	await m.ok("setup", w.id);
+	assert.equal(read(w, "seen"), "ran\n");
+
+	const { branch } = await m.json("show", w.id);
+	assert.equal(read(await m.ready(repo, "--from", branch), "seen"), "ran\n");
+
+	fs.rmSync(`${w.path}/seen`);
+	await m.ok("archive", w.id);
+	await m.ok("restore", w.id);
+	await m.ok("wait", w.id);
+	assert.equal(read(w, "seen"), "ran\n");
+
+	await m.ok("setup", "--trust", w.id);
+	assert.equal(read(w, "seen"), "private\nran\n");
+});
+
+test("and a command that names the main checkout waits for that trust", async () => {
+	const repo = await settings({ setup: 'ls "$TOYON_ROOT/" >/tmp/seen' });
+	const w = await m.ready(repo, "--agent", "scripted");
+
+	await turn(m, w.id, script({ say: "Hello." }));
+	const { code, stderr } = await m.ctl(["setup", w.id]);
+	assert.equal(code, 1);
+	assert.match(stderr, new RegExp(`TOYON_ROOT.*setup --trust ${w.id}`, "s"));
+	await m.ok("setup", "--trust", w.id);
+});

@@ -75,12 +75,12 @@ provided_add(const struct worktree *w, const struct strv *paths)
 }
 
 void
-provided_record(const struct spec *spec)
+provided_record(const struct spec *spec, enum sandbox_kind sandbox)
 {
 	struct worktree *w = worktree_open(spec);
 	struct strv paths = { 0 };
 
-	w->bulk.sandbox = SANDBOX_SETUP;
+	w->bulk.sandbox = sandbox;
 	provided_ignored(w, &paths);
 	provided_add(w, &paths);
 }

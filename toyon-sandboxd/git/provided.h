@@ -11,8 +11,8 @@ void provided_ignored(const struct worktree *, struct strv *paths);
 /* Notes that these were copied from the main checkout. */
 void provided_add(const struct worktree *, const struct strv *paths);
 
-/* Notes that setup has made whatever is ignored now. */
-void provided_record(const struct spec *);
+/* Notes that setup, in that sandbox, has made whatever is ignored now. */
+void provided_record(const struct spec *, enum sandbox_kind);
 
 /*
  * Gives another checkout the worktree's installed packages, its env files,

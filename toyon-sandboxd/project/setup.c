@@ -41,26 +41,24 @@ take_line(const char *line)
 
 static void
 run(const struct spec *spec, const char *line, enum sandbox_kind sandbox,
-    int seconds)
+    bool sets_up)
 {
 	struct command command = { .argv = ARGV("sh", "-c", line),
 		.env = strv_list(&spec->env),
 		.inside = true,
 		.sandbox = sandbox,
-		.seconds = seconds,
+		.seconds = sets_up ? 0 : TEARDOWN_SECONDS,
 		.on_line = take_line,
 		.output_fd = open("/dev/null", O_WRONLY | O_CLOEXEC) };
-	const struct local_file *local = sandbox == SANDBOX_SETUP ?
-	    local_read(spec) :
-	    NULL;
+	const struct local_file *local = sets_up ? local_read(spec) : NULL;
 	struct strv lines = { 0 };
 	int code;
 
 	job_progress("$ %s", line);
 	code = command_run(&command);
 	local_put_back(spec, local);
-	if (code == 0 && sandbox == SANDBOX_SETUP)
-		provided_record(spec);
+	if (code == 0 && sets_up)
+		provided_record(spec, sandbox);
 	for (size_t i = count > LAST_LINES ? count - LAST_LINES : 0; i < count;
 	     i++)
 		strv_addf(&lines, "  %s", last[i % LAST_LINES]);
@@ -71,11 +69,11 @@ void
 job_setup(const struct spec *spec, const struct strv *args)
 {
 	run(spec, args->v[0],
-	    *args->v[1] != '\0' ? SANDBOX_WORK : SANDBOX_SETUP, 0);
+	    *args->v[1] != '\0' ? SANDBOX_WORK : SANDBOX_SETUP, true);
 }
 
 void
 job_teardown(const struct spec *spec, const struct strv *args)
 {
-	run(spec, args->v[0], SANDBOX_WORK, TEARDOWN_SECONDS);
+	run(spec, args->v[0], SANDBOX_WORK, false);
 }

@@ -63,7 +63,7 @@ static const struct operation operations[] = {
 	{ "GET", "/worktrees/:worktree/wait", op_wait },
 	{ "POST", "/worktrees/:worktree/exec", op_exec, { { "agent", FLAG } } },
 	{ "POST", "/worktrees/:worktree/sleep", op_sleep },
-	{ "POST", "/worktrees/:worktree/setup", op_setup },
+	{ "POST", "/worktrees/:worktree/setup", op_setup, { { "trust", FLAG } } },
 
 	{ "POST", "/worktrees/:worktree/messages", op_send,
 	    { { "text", TEXT, true }, { "steer", FLAG },

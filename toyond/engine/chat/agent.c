@@ -338,6 +338,7 @@ static step_fn *const start_steps[] = {
 	fix_launch,
 	open_files_door,
 	SYNC_IF_STALE,
+	setup_give_way,
 	HOOKS_CHECK,
 	fix_trust,
 	keep_files_door,

@@ -67,7 +67,7 @@ naming_branch(const char *title, const char *id)
 	struct buf branch = { 0 };
 	size_t used = 0;
 
-	buf_adds(&branch, "toyon/");
+	buf_adds(&branch, NAMING_PREFIX);
 	while (title != NULL && *title != '\0') {
 		size_t len = word_length(title);
 

@@ -23,6 +23,7 @@ static enum step
 record(struct task *t)
 {
 	const char *agent = api_text(t, "agent"), *words = api_text(t, "title");
+	const char *branch = api_text(t, "branch");
 	char *title, *why = NULL;
 	const char *unsaved;
 
@@ -37,6 +38,8 @@ record(struct task *t)
 		xstrset(&t->worktree->piece, api_text(t, "piece"));
 		xstrset(&t->worktree->plan, api_text(t, "plan"));
 	}
+	if (branch != NULL && strstr(branch, NAMING_PREFIX) != NULL)
+		t->worktree->setup.touched = true;
 	if (api_text(t, "effort") != NULL)
 		xstrset(&t->worktree->effort, api_text(t, "effort"));
 

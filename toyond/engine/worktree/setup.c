@@ -40,7 +40,7 @@ setup_plan(struct worktree *w)
 	w->setup.due = approval_awaited(w->project) ||
 	    w->project->settings.setup.n > 0;
 	w->setup.done = 0;
-	w->setup.refresh = false;
+	w->setup.guarded = w->setup.touched;
 }
 
 enum step
@@ -51,6 +51,21 @@ setup_await(struct task *t)
 	if (w->phase == PHASE_PREPARING || w->setup.due)
 		return task_wait(t, w);
 	return STEP_NEXT;
+}
+
+enum step
+setup_give_way(struct task *t)
+{
+	struct worktree *w = t->worktree;
+	const char *why;
+
+	if (w->setup.due)
+		return task_wait(t, w);
+	if (w->setup.touched && !w->unsaved)
+		return STEP_NEXT;
+	w->setup.touched = true;
+	why = worktree_save(w);
+	return why == NULL ? STEP_NEXT : task_fail(t, 500, "%s", why);
 }
 
 static enum step
@@ -118,16 +133,50 @@ describe_failure(const struct task *t, const char *what, const char *command)
 static enum step
 fail_setup(struct task *t, const char *failure)
 {
+	struct worktree *w = t->worktree;
 	struct buf advice = { 0 };
 
-	refusals_blame(t->worktree, (int64_t)t->mark, &advice);
+	refusals_blame(w, (int64_t)t->mark, &advice);
 	if (t->error == NULL)
 		blame_output(&advice, task_result(t, 1), home_user(),
 		    home_dir(), t->project->root);
-	task_fail(t, 409, "%s%s\nTo run setup again: toyonctl setup %s",
-	    failure, buf_str(&advice), t->worktree->id);
+	buf_addf(&advice, "\nTo run setup again: toyonctl setup %s", w->id);
+	if (w->setup.guarded)
+		buf_addf(&advice,
+		    "\nIt gets neither the main checkout nor registry tokens, "
+		    "as an agent may have changed its scripts.  If it needs "
+		    "them, read the changes, and then: toyonctl setup --trust "
+		    "%s",
+		    w->id);
+	task_fail(t, 409, "%s%s", failure, buf_str(&advice));
 	buf_free(&advice);
 	return STEP_END;
+}
+
+static enum step
+start_command(struct task *t, const char *command)
+{
+	struct worktree *w = t->worktree;
+	enum step next;
+
+	/* With the variable empty, its paths would start at the root. */
+	if (w->setup.guarded && strstr(command, "TOYON_ROOT") != NULL) {
+		t->mark = (uint64_t)store_now();
+		return fail_setup(t,
+		    "setup stopped at a command that names TOYON_ROOT");
+	}
+
+	task_tolerate(t);
+	next = sandboxd_job(t, "setup",
+	    ARGV(command, w->setup.guarded ? "guarded" : ""));
+	if (t->calling) {
+		w->awake = true;
+		t->mark = (uint64_t)store_now();
+		chat_note(w, "Setup: %s", command);
+		json_object_set_new(t->args, "command", json_string(command));
+		task_repeat(t);
+	}
+	return next;
 }
 
 /* Runs again for each command.  The argument "command" is the one that ran. */
@@ -154,19 +203,7 @@ run_commands(struct task *t)
 		return STEP_NEXT;
 	if (w->removing)
 		return task_wait(t, w);
-
-	command = commands->v[w->setup.done];
-	task_tolerate(t);
-	next = sandboxd_job(t, "setup",
-	    ARGV(command, w->setup.refresh ? "refresh" : ""));
-	if (t->calling) {
-		w->awake = true;
-		t->mark = (uint64_t)store_now();
-		chat_note(w, "Setup: %s", command);
-		json_object_set_new(t->args, "command", json_string(command));
-		task_repeat(t);
-	}
-	return next;
+	return start_command(t, commands->v[w->setup.done]);
 }
 
 /* Whoever waits for this worktree hears how its setup goes. */
@@ -210,7 +247,7 @@ ended(struct task *t)
 		setup_resume(t->worktree);
 		return;
 	}
-	t->worktree->setup.due = t->worktree->setup.refresh = false;
+	t->worktree->setup.due = false;
 	t->worktree->setup.losses = 0;
 	supervisor_renew(t->worktree);
 	worktree_save(t->worktree);
@@ -242,7 +279,7 @@ setup_refresh(struct worktree *w)
 	    w->project->approval.tokens.n > 0)
 		return false;
 
-	w->setup.due = w->setup.refresh = true;
+	w->setup.due = w->setup.guarded = true;
 	w->setup.done = 0;
 	xstrset(&w->error, "");
 	worktree_save(w);
@@ -315,6 +352,7 @@ begin_again(struct task *t)
 		return STEP_NEXT;
 
 	w->setup.due = true;
+	w->setup.guarded = w->setup.touched && !api_flag(t, "trust");
 	w->setup.done = 0;
 	xstrset(&w->error, "");
 	why = worktree_save(w);

@@ -7,9 +7,10 @@
 
 struct setup {
 	/* Stored. */
-	bool due;     /* or under way */
-	size_t done;  /* commands, which a restart does not repeat */
-	bool refresh; /* the one that is due, and so runs in the work sandbox */
+	bool due;      /* or under way */
+	size_t done;   /* commands, which a restart does not repeat */
+	bool touched;  /* an agent may have changed the scripts */
+	bool guarded;  /* the latest runs in the work sandbox */
 	char *failure; /* of the last one, or NULL */
 
 	unsigned losses; /* of toyon-sandboxd, during this one */
@@ -32,6 +33,12 @@ bool setup_refresh(struct worktree *);
 /* If it is due, sets it going, with nobody waiting.  The second is a step. */
 void setup_resume(struct worktree *);
 step_fn setup_begin;
+
+/*
+ * A step, before an agent starts: waits for setup.  From then on the main
+ * checkout and the registry tokens are kept from it, unless the user trusts it.
+ */
+step_fn setup_give_way;
 
 /*
  * A step: waits for the worktree's files, for the answer to the project's first

@@ -48,7 +48,8 @@ load_parts(struct worktree *w, json_t *record)
 	where_set_secret(w->secret, json_get_string(record, "secret"));
 	setup_load(&w->setup, json_object_get(record, "setup"),
 	    json_get_string(record, "setupFailure"));
-	w->setup.refresh = w->setup.due && json_get_flag(record, "refresh");
+	w->setup.touched = json_get_flag(record, "touched");
+	w->setup.guarded = json_get_flag(record, "guarded");
 }
 
 const char *
@@ -103,7 +104,7 @@ json_t *
 worktree_to_record(const struct worktree *w)
 {
 	return json_pack("{sI so* so* ss ss so* so* so so ss so ss ss ss so so "
-			 "ss sI ss sb so so ss* so* so*}",
+			 "ss sI ss sb so so ss* so* sb sb}",
 	    "updated", (json_int_t)w->updated, "review",
 	    review_to_record(&w->review), "landing",
 	    landing_to_record(&w->landing), "piece", w->piece, "secret",
@@ -118,7 +119,7 @@ worktree_to_record(const struct worktree *w)
 	    rules_to_json(&w->rules), "doing", unfinished_name(&w->unfinished),
 	    "setupFailure",
 	    w->setup.failure != NULL ? json_text(w->setup.failure) : NULL,
-	    "refresh", w->setup.refresh ? json_true() : NULL);
+	    "touched", w->setup.touched, "guarded", w->setup.guarded);
 }
 
 static json_t *
@@ -148,6 +149,8 @@ worktree_to_json(const struct worktree *w)
 	json_object_set_new(value, "setupFailed",
 	    json_boolean(w->setup.failure != NULL &&
 		worktree_state(w) != STATE_ARCHIVED));
+	json_object_set_new(value, "setupGuarded",
+	    json_boolean(w->setup.guarded));
 	json_object_set_new(value, "updated", json_integer(w->updated));
 	json_object_set_new(value, "remotePreview", json_text(remote));
 	review_describe(&w->review, value);

@@ -5,7 +5,6 @@ import "./chat.css";
 import { computed, useSignal } from "@preact/signals";
 import type { VNode } from "preact";
 import { useEffect, useMemo } from "preact/hooks";
-import { api } from "../core/api";
 import { useAction } from "../core/query";
 import { agentName, epoch, worktrees } from "../core/store";
 import type { Worktree } from "../core/types";
@@ -20,6 +19,7 @@ import { Log } from "./log";
 import { Markdown } from "./Markdown";
 import { Folder } from "./paths";
 import { Sent } from "./Sent";
+import { SetupFailed } from "./SetupFailed";
 import { Keeper } from "./scroll";
 import { Transcript } from "./Transcript";
 
@@ -106,26 +106,6 @@ function Plan({ text }: { text: string }): VNode {
 				)}
 			</Disclosure>
 		</div>
-	);
-}
-
-// Why it failed is a row of the chat.
-function SetupFailed({ worktree }: Props): VNode {
-	const { busy, run } = useAction();
-	const again = (): Promise<unknown> =>
-		api.post(`/worktrees/${worktree.id}/setup`);
-
-	return (
-		<Notice
-			tone="amber"
-			action={
-				<Button busy={busy} onClick={() => run(again)}>
-					Run setup again
-				</Button>
-			}
-		>
-			Setup failed, so the app may not run.
-		</Notice>
 	);
 }
 

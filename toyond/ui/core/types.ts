@@ -50,6 +50,7 @@ export interface Worktree {
 	state: State;
 	error: string | null;
 	setupFailed: boolean;
+	setupGuarded: boolean;
 	preview: string | null;
 	remotePreview: string | null;
 	plan: string | null;
