@@ -5,6 +5,9 @@
 
 #include "toyonctl/args.h"
 
+/* Asks on standard error, and returns whether the answer was yes. */
+bool confirm_ask(const char *question);
+
 /* Returns only after a yes at the terminal, or if --yes was given. */
 void confirm(const struct args *, const char *question);
 

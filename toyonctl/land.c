@@ -9,6 +9,7 @@
 #include "lib/text.h"
 #include "toyonctl/api.h"
 #include "toyonctl/cmd.h"
+#include "toyonctl/confirm.h"
 #include "toyonctl/print.h"
 
 #define PATHS_SHOWN 20
@@ -221,18 +222,6 @@ show_landed(json_t *landed)
 }
 
 static void
-ask_to_go_on(void)
-{
-	char answer[16] = "";
-
-	print_flush();
-	fputs("Land them? [y/N] ", stderr);
-	if (fgets(answer, sizeof(answer), stdin) == NULL ||
-	    (*answer != 'y' && *answer != 'Y'))
-		fatalx("nothing landed");
-}
-
-static void
 call_out(const struct args *args, const json_t *plan)
 {
 	const json_t *callouts = json_object_get(plan, "callouts");
@@ -252,8 +241,8 @@ call_out(const struct args *args, const json_t *plan)
 	    to);
 	list_paths(to, callouts, SIZE_MAX, 0);
 	if (args->opt[OPT_YES] == NULL && isatty(STDIN_FILENO) &&
-	    isatty(STDERR_FILENO))
-		ask_to_go_on();
+	    isatty(STDERR_FILENO) && !confirm_ask("Land them?"))
+		fatalx("nothing landed");
 }
 
 /* What lands is what was called out, but for a commit hook's tidying. */

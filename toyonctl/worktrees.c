@@ -1,4 +1,4 @@
-/* Worktrees: new, ls, show, sleep and rm. */
+/* Worktrees: new, ls, show, setup, sleep and rm. */
 
 #include <stdio.h>
 #include <stdlib.h>
@@ -12,8 +12,6 @@
 #include "toyonctl/cmd.h"
 #include "toyonctl/print.h"
 #include "toyonctl/terminal.h"
-
-#define VARIANTS_MAX 16
 
 static bool
 wants_variants(const struct args *args)

@@ -111,6 +111,7 @@ enum preview_state {
 /* Bounds that both ends of a channel keep to. */
 #define MESSAGE_MAX (4 * MB)
 #define ATTACHMENT_MAX (32 * MB)
+#define VARIANTS_MAX 16
 #define CARD_PLAN_MAX (256 * KB)
 #define QUESTION_CHOICES_MAX 100
 

@@ -354,7 +354,6 @@ test("variants start from uncommitted work, and a failed setup is run again", as
 	await button("Trust and run").click();
 	await until(async () => !(await show()).setupFailed);
 	await button("Run setup again").waitFor({ state: "detached" });
-	assert.equal((await show()).setupGuarded, false);
 });
 
 test("another agent's message is marked, under the worktree's plan", async () => {

@@ -12,7 +12,7 @@ const LIMITS = {
 		toyonctl/browser PATIENCE_SECONDS no browser comes within N seconds
 		engine/ USUAL_SECONDS It works once, within N minutes
 		worktree/naming TITLE_MAX a title is cut to N bytes
-		engine/ VARIANTS_MAX makes up to N worktrees
+		lib/ VARIANTS_MAX makes up to N worktrees
 		worker/ IDLE_MS nothing has run for N minutes
 		op_search QUERY_MAX Find text of up to N bytes
 		jobs/search HITS_MAX ends after N matches

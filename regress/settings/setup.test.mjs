@@ -5,6 +5,7 @@ import fs from "node:fs";
 import { test } from "node:test";
 import { only, said, script, scriptedAgent, turn } from "../lib/agents.mjs";
 import { until } from "../lib/machine.mjs";
+import { running } from "../preview/support.mjs";
 import { has, read, shared } from "./support.mjs";
 
 const TOKEN = "made-up-token-7d1e";
@@ -311,7 +312,8 @@ test("after an agent, setup sees the main checkout only on trust", async () => {
 	assert.equal(read(w, "seen"), "ran\n");
 
 	const { branch } = await m.json("show", w.id);
-	assert.equal(read(await m.ready(repo, "--from", branch), "seen"), "ran\n");
+	for (const start of [branch, await m.git(repo, "rev-parse", branch)])
+		assert.equal(read(await m.ready(repo, "--from", start), "seen"), "ran\n");
 
 	fs.rmSync(`${w.path}/seen`);
 	await m.ok("archive", w.id);
@@ -332,4 +334,55 @@ test("and a command that names the main checkout waits for that trust", async ()
 	assert.equal(code, 1);
 	assert.match(stderr, new RegExp(`TOYON_ROOT.*setup --trust ${w.id}`, "s"));
 	await m.ok("setup", "--trust", w.id);
+});
+
+test("nothing that setup leaves running outlives it", async () => {
+	const setup = ["sleep 54321 >/dev/null 2>&1 &", GATE];
+	const w = await m.worktree(await settings({ setup }));
+
+	await until(() => has(w, "waiting") && running("54321") === 1);
+	await release(w);
+	await m.ok("wait", w.id);
+	await until(() => running("54321") === 0);
+});
+
+test("no setup is trusted while the agent works", async () => {
+	const w = await m.ready(
+		await settings({ setup: "true" }),
+		"--agent",
+		"scripted",
+	);
+
+	await m.ok("send", w.id, script({ run: GATE }));
+	await until(() => has(w, "waiting"));
+	assert.match(
+		(await m.ctl(["setup", "--trust", w.id])).stderr,
+		/still at work/,
+	);
+	await release(w);
+	await m.ok("wait", w.id);
+	await m.ok("setup", "--trust", w.id);
+});
+
+test("a setup that passes after a restore leaves no old failure", async () => {
+	const repo = await settings({ setup: 'test -e "$TOYON_ROOT/mended"' });
+	const w = await m.worktree(repo);
+
+	assert.equal((await m.ctl(["wait", w.id])).code, 1);
+	await m.ok("archive", w.id);
+	await m.write(`${repo}/mended`, "");
+	await m.ok("restore", w.id);
+	await m.ok("wait", w.id);
+});
+
+test("commands that are approved during setup run from the first", async () => {
+	const repo = await settings({ setup: GATE });
+	const w = await m.worktree(repo);
+
+	await until(() => has(w, "waiting"));
+	await m.write(`${repo}/toyon.json`, '{"setup": "touch other"}');
+	await m.ok("open", "--yes", "--no-browser", repo);
+	await release(w);
+	await m.ok("wait", w.id);
+	assert.ok(has(w, "other"));
 });

@@ -71,7 +71,7 @@ static const struct job jobs[] = {
 	{ "server-log", job_server_log, 2, 2 },
 	{ "settings", job_settings, 0, 0 },
 	{ "settings-save", job_settings_save, 2, 2 },
-	{ "setup", job_setup, 2, 2 },
+	{ "setup", job_setup, 3, 3 },
 	{ "shelve", job_shelve, 0, 0 },
 	{ "spare", job_spare, 0, 0 },
 	{ "stage", job_stage, 0, FINDINGS_PATHS_MAX },

@@ -89,7 +89,8 @@ job_fn	job_hooks;	/*			those of agents, for a worktree */
 job_fn	job_base_files;	/* text, a limit	paths that have it... */
 job_fn	job_branches;	/* text			branches that have it... */
 job_fn	job_setup;	/* a line for sh,	its exit code, its last lines
-			 * "guarded" or ""				*/
+			 * "guarded" or "",
+			 * "last" or ""					*/
 job_fn	job_teardown;	/* a line for sh	the same */
 job_fn	job_spare;	/*						*/
 job_fn	job_stage;	/* paths for a later copy...			*/

@@ -39,26 +39,27 @@ take_line(const char *line)
 		job_progress("%s", *slot);
 }
 
-static void
+static int
 run(const struct spec *spec, const char *line, enum sandbox_kind sandbox,
-    bool sets_up)
+    int seconds)
 {
 	struct command command = { .argv = ARGV("sh", "-c", line),
 		.env = strv_list(&spec->env),
 		.inside = true,
 		.sandbox = sandbox,
-		.seconds = sets_up ? 0 : TEARDOWN_SECONDS,
+		.seconds = seconds,
 		.on_line = take_line,
 		.output_fd = open("/dev/null", O_WRONLY | O_CLOEXEC) };
-	const struct local_file *local = sets_up ? local_read(spec) : NULL;
-	struct strv lines = { 0 };
-	int code;
 
 	job_progress("$ %s", line);
-	code = command_run(&command);
-	local_put_back(spec, local);
-	if (code == 0 && sets_up)
-		provided_record(spec, sandbox);
+	return command_run(&command);
+}
+
+static void
+report(int code)
+{
+	struct strv lines = { 0 };
+
 	for (size_t i = count > LAST_LINES ? count - LAST_LINES : 0; i < count;
 	     i++)
 		strv_addf(&lines, "  %s", last[i % LAST_LINES]);
@@ -68,12 +69,23 @@ run(const struct spec *spec, const char *line, enum sandbox_kind sandbox,
 void
 job_setup(const struct spec *spec, const struct strv *args)
 {
-	run(spec, args->v[0],
-	    *args->v[1] != '\0' ? SANDBOX_WORK : SANDBOX_SETUP, true);
+	enum sandbox_kind sandbox = *args->v[1] != '\0' ? SANDBOX_WORK :
+							  SANDBOX_SETUP;
+	const struct local_file *local = local_read(spec);
+	int code = run(spec, args->v[0], sandbox, 0);
+
+	local_put_back(spec, local);
+	if (code == 0)
+		provided_record(spec, sandbox);
+
+	/* What it has left running might later run what an agent writes. */
+	if (code != 0 || *args->v[2] != '\0')
+		job_stop_sandbox(SANDBOX_SETUP);
+	report(code);
 }
 
 void
 job_teardown(const struct spec *spec, const struct strv *args)
 {
-	run(spec, args->v[0], SANDBOX_WORK, false);
+	report(run(spec, args->v[0], SANDBOX_WORK, TEARDOWN_SECONDS));
 }

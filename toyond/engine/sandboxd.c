@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include "lib/fd.h"
+#include "lib/text.h"
 #include "toyond/engine/sandboxd.h"
 #include "toyond/engine/walls/walls.h"
 #include "toyond/engine/worktree/worktree.h"
@@ -187,4 +188,12 @@ sandboxd_sweep(struct task *t)
 
 	msg_put_str(&m, t->worktree->id);
 	return task_call(t, &sandboxd, &m);
+}
+
+/* These are the dispatcher's words, which follow the job's name, and ours. */
+bool
+sandboxd_job_died(const char *error)
+{
+	return text_starts(error + strcspn(error, " "), " was cut short") ||
+	    text_starts(error, SANDBOXD_LOST);
 }

@@ -9,6 +9,9 @@
 /* Why a call fails that it never answered. */
 #define SANDBOXD_LOST "toyon-sandboxd stopped; try again"
 
+/* Whether a call's error says that its job died, perhaps half way. */
+bool sandboxd_job_died(const char *error);
+
 /* Takes the socket. */
 void sandboxd_meet(int sock);
 

@@ -23,7 +23,7 @@ const char *remote_choose(const char *name, enum remote_form,
 /* What is in force: off, unless the policy is known and allows the choice. */
 const struct remote *remote_in_force(void);
 
-/* Works that out afresh, for a new front, a new policy or a lost worktree. */
+/* Works that out afresh, for a new front or a new policy. */
 void remote_enforce(void);
 
 /* With ports, gives it one: a free one, or else the one longest unused. */

@@ -90,16 +90,6 @@ call(struct task *t, const char *job, struct strv *args)
 	return next;
 }
 
-enum step
-worktree_require_made(struct task *t)
-{
-	const struct worktree *w = t->worktree;
-
-	if (w->phase == PHASE_ARCHIVED && !w->removing)
-		return STEP_NEXT;
-	return worktree_require_ready(t);
-}
-
 /* An archive or new walls can end the sandbox under it, so it has two tries. */
 static enum step
 list_changes(struct task *t)

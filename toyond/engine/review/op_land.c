@@ -158,14 +158,6 @@ publish(struct task *t)
 	return next;
 }
 
-/* These are the dispatcher's and the engine's words for a job that died. */
-static bool
-was_cut_short(const char *error)
-{
-	return text_starts(error, "publish was cut short") ||
-	    text_starts(error, SANDBOXD_LOST);
-}
-
 static void
 drop_order(struct worktree *w)
 {
@@ -203,7 +195,7 @@ conclude(struct task *t)
 	if (t->error == NULL)
 		return landed_announce(t);
 
-	if (!was_cut_short(t->error))
+	if (!sandboxd_job_died(t->error))
 		drop_order(t->worktree);
 	else if (!api_flag(t, "resumed")) {
 		json_object_set_new(t->args, "resumed", json_true());

@@ -13,17 +13,27 @@
 #include "toyond/engine/worktree/naming.h"
 #include "toyond/engine/worktree/worktree.h"
 
+#define SHORT_ID_MIN 7
+
 static enum step
 check_arguments(struct task *t)
 {
 	return api_text(t, "text") != NULL ? message_check(t) : STEP_NEXT;
 }
 
+/* A commit's id does not say whose it is. */
+static bool
+may_be_agents(const char *start)
+{
+	return start != NULL &&
+	    (strstr(start, NAMING_PREFIX) != NULL ||
+		strspn(start, "0123456789abcdef") >= SHORT_ID_MIN);
+}
+
 static enum step
 record(struct task *t)
 {
 	const char *agent = api_text(t, "agent"), *words = api_text(t, "title");
-	const char *branch = api_text(t, "branch");
 	char *title, *why = NULL;
 	const char *unsaved;
 
@@ -38,8 +48,8 @@ record(struct task *t)
 		xstrset(&t->worktree->piece, api_text(t, "piece"));
 		xstrset(&t->worktree->plan, api_text(t, "plan"));
 	}
-	if (branch != NULL && strstr(branch, NAMING_PREFIX) != NULL)
-		t->worktree->setup.touched = true;
+	t->worktree->setup.touched = may_be_agents(t->worktree->base) ||
+	    may_be_agents(api_text(t, "branch"));
 	if (api_text(t, "effort") != NULL)
 		xstrset(&t->worktree->effort, api_text(t, "effort"));
 

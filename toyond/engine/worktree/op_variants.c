@@ -10,8 +10,6 @@
 #include "toyond/engine/machine/survey.h"
 #include "toyond/engine/worktree/worktree.h"
 
-#define VARIANTS_MAX 16
-
 static bool
 is_variant_of(const struct worktree *w, const char *group)
 {

@@ -69,6 +69,16 @@ worktree_require_ready(struct task *t)
 	    w->error, w->id);
 }
 
+enum step
+worktree_require_made(struct task *t)
+{
+	const struct worktree *w = t->worktree;
+
+	if (w->phase == PHASE_ARCHIVED && !w->removing)
+		return STEP_NEXT;
+	return worktree_require_ready(t);
+}
+
 /* A message on its way to the chat counts, and so do the turn's commits. */
 static enum step
 await_rest(struct task *t)

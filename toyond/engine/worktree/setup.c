@@ -48,9 +48,16 @@ setup_await(struct task *t)
 {
 	const struct worktree *w = t->worktree;
 
-	if (w->phase == PHASE_PREPARING || w->setup.due)
-		return task_wait(t, w);
-	return STEP_NEXT;
+	if (w->phase != PHASE_PREPARING && !w->setup.due)
+		return STEP_NEXT;
+	if (w->setup.due && approval_awaited(w->project) && t->client != NULL &&
+	    !api_flag(t, "reminded")) {
+		json_object_set_new(t->args, "reminded", json_true());
+		task_progress(t,
+		    "Waiting for your answer on the project's settings; see "
+		    "toyonctl cards");
+	}
+	return task_wait(t, w);
 }
 
 enum step
@@ -141,9 +148,10 @@ fail_setup(struct task *t, const char *failure)
 		blame_output(&advice, task_result(t, 1), home_user(),
 		    home_dir(), t->project->root);
 	buf_addf(&advice, "\nTo run setup again: toyonctl setup %s", w->id);
-	if (w->setup.guarded)
+	if (w->setup.touched)
 		buf_addf(&advice,
-		    "\nIt gets neither the main checkout nor registry tokens, "
+		    "\nThat gets neither the main checkout nor registry "
+		    "tokens, "
 		    "as an agent may have changed its scripts.  If it needs "
 		    "them, read the changes, and then: toyonctl setup --trust "
 		    "%s",
@@ -157,6 +165,7 @@ static enum step
 start_command(struct task *t, const char *command)
 {
 	struct worktree *w = t->worktree;
+	bool last = w->setup.done + 1 == t->project->settings.setup.n;
 	enum step next;
 
 	/* With the variable empty, its paths would start at the root. */
@@ -168,7 +177,8 @@ start_command(struct task *t, const char *command)
 
 	task_tolerate(t);
 	next = sandboxd_job(t, "setup",
-	    ARGV(command, w->setup.guarded ? "guarded" : ""));
+	    ARGV(command, w->setup.guarded ? "guarded" : "",
+		last ? "last" : ""));
 	if (t->calling) {
 		w->awake = true;
 		t->mark = (uint64_t)store_now();
@@ -195,8 +205,13 @@ run_commands(struct task *t)
 			free(failure);
 			return next;
 		}
+
+		/* Other commands may have been approved meanwhile. */
+		if (w->setup.done >= commands->n ||
+		    strcmp(command, commands->v[w->setup.done++]) != 0)
+			w->setup.done = 0;
 		json_object_del(t->args, "command");
-		if (++w->setup.done < commands->n)
+		if (w->setup.done < commands->n)
 			worktree_save(w);
 	}
 	if (w->setup.done >= commands->n || w->phase != PHASE_READY)
@@ -243,6 +258,7 @@ ended(struct task *t)
 {
 	if (t->worktree == NULL)
 		return;
+	t->worktree->setup.task = 0;
 	if (api_flag(t, "again")) {
 		setup_resume(t->worktree);
 		return;
@@ -261,10 +277,13 @@ setup_resume(struct worktree *w)
 	static const struct listener listener = { pass_on, failed, ended };
 	struct task *t;
 
-	if (!w->setup.due)
+	if (!w->setup.due || task_exists(w->setup.task))
 		return;
+	if (w->setup.failure != NULL && strcmp(w->error, w->setup.failure) == 0)
+		xstrset(&w->error, "");
 	xstrset(&w->setup.failure, NULL);
 	t = task_new(steps, &listener);
+	w->setup.task = t->id;
 	t->worktree = w;
 	t->project = w->project;
 }
@@ -331,6 +350,22 @@ teardown_run(struct task *t)
 	return next;
 }
 
+/* An agent that still ran could change the scripts that the user has read. */
+static enum step
+clear_for_trust(struct task *t)
+{
+	struct worktree *w = t->worktree;
+
+	if (!api_flag(t, "trust"))
+		return STEP_NEXT;
+	if (w->setup.due && w->setup.guarded)
+		return task_wait(t, w);
+	if (branch_require_rest(t) != STEP_NEXT)
+		return STEP_END;
+	agent_end(w, "setup is to run");
+	return agent_await_swept(t);
+}
+
 static enum step
 begin_again(struct task *t)
 {
@@ -369,5 +404,5 @@ require_success(struct task *t)
 }
 
 step_fn *const op_setup[] = { worktree_require_ready, worktree_choose_project,
-	SURVEY, SETTINGS_REVIEW, begin_again, setup_await, require_success,
-	worktree_reply, NULL };
+	SURVEY, SETTINGS_REVIEW, clear_for_trust, begin_again, setup_await,
+	require_success, worktree_reply, NULL };

@@ -13,6 +13,7 @@ struct setup {
 	bool guarded;  /* the latest runs in the work sandbox */
 	char *failure; /* of the last one, or NULL */
 
+	uint32_t task;	 /* that runs it */
 	unsigned losses; /* of toyon-sandboxd, during this one */
 };
 

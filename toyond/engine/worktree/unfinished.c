@@ -48,9 +48,7 @@ unfinished_task_ended(const struct task *t)
 	if (w == NULL || w->unfinished.task != t->id ||
 	    w->phase == PHASE_BROKEN)
 		return;
-	if (t->error != NULL &&
-	    (strstr(t->error, " was cut short") != NULL ||
-		strstr(t->error, SANDBOXD_LOST) != NULL))
+	if (t->error != NULL && sandboxd_job_died(t->error))
 		sync_soon(w);
 
 	/* A landing that fails may have set aside a checkout. */

@@ -150,7 +150,7 @@ worktree_to_json(const struct worktree *w)
 	    json_boolean(w->setup.failure != NULL &&
 		worktree_state(w) != STATE_ARCHIVED));
 	json_object_set_new(value, "setupGuarded",
-	    json_boolean(w->setup.guarded));
+	    json_boolean(w->setup.touched));
 	json_object_set_new(value, "updated", json_integer(w->updated));
 	json_object_set_new(value, "remotePreview", json_text(remote));
 	review_describe(&w->review, value);
