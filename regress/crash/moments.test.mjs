@@ -95,6 +95,7 @@ test("a killed git is not taken to have said no", async () => {
 	trap("*symbolic-ref --quiet HEAD", "kill -9 $$");
 	assert.match((await m.ctl(["archive", w.id])).stderr, /cut short/);
 	await world.check();
+	await until(() => /before the worktree was archived/.test(notes()));
 });
 
 test("a landing is finished, whatever lock its git died with", async () => {

@@ -39,24 +39,6 @@ forget(struct worktree *w)
 	worktree_save(w);
 }
 
-/* One that is half made or half removed is tried again at the next start. */
-void
-unfinished_task_ended(const struct task *t)
-{
-	struct worktree *w = t->worktree;
-
-	if (w == NULL || w->unfinished.task != t->id ||
-	    w->phase == PHASE_BROKEN)
-		return;
-	if (t->error != NULL && sandboxd_job_died(t->error))
-		sync_soon(w);
-
-	/* A landing that fails may have set aside a checkout. */
-	if (w->unfinished.doing == DOING_LAND)
-		spare_sweep();
-	forget(w);
-}
-
 static void
 failed(struct task *t, unsigned status, const char *why)
 {
@@ -129,4 +111,32 @@ unfinished_resume(struct worktree *w)
 			"just after the work had landed");
 	else if (doing != DOING_NOTHING)
 		forget(w);
+}
+
+/* One that is half made or half removed is tried again at the next start. */
+void
+unfinished_task_ended(const struct task *t)
+{
+	struct worktree *w = t->worktree;
+	bool died = t->error != NULL && sandboxd_job_died(t->error);
+	enum doing doing;
+
+	if (w == NULL || w->unfinished.task != t->id ||
+	    w->phase == PHASE_BROKEN)
+		return;
+
+	/* A landing that fails may have set aside a checkout. */
+	if ((doing = w->unfinished.doing) == DOING_LAND)
+		spare_sweep();
+
+	/* The engine may be next, and whoever asked may never hear. */
+	if (died && w->phase == PHASE_READY &&
+	    (doing == DOING_ARCHIVE ||
+		(doing == DOING_LAND && w->landing.order.n == 0))) {
+		unfinished_resume(w);
+		return;
+	}
+	if (died)
+		sync_soon(w);
+	forget(w);
 }
