@@ -100,7 +100,7 @@ export class World {
 		const name = this.name("made");
 
 		w?.jobs.push(name);
-		return `: job ${name}; echo ${name} >${name}; git add ${name}; git commit -qm ${name} --allow-empty`;
+		return `: job ${name}; echo ${name} >${name}; git add ${name} && git commit -qm ${name} --allow-empty`;
 	}
 
 	async send(w, text) {
