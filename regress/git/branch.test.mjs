@@ -21,7 +21,12 @@ const repo = await m.repo({
 await scriptedAgent(m);
 const w = await worktree(m, repo, "--agent", "scripted");
 
-const checks = async () => only(await m.events(w.id), "check");
+async function checks() {
+	const rows = only(await m.events(w.id), "check");
+
+	for (const { time } of rows) assert.match(String(time), /^\d{4}-.*Z$/);
+	return rows;
+}
 const lastCheck = async () => (await m.json("show", w.id)).check;
 
 async function lastMessage() {

@@ -95,6 +95,7 @@ check_record(struct task *t, size_t first, const char *command, bool landing)
 {
 	struct worktree *w = t->worktree;
 	struct check *c = &w->check;
+	json_t *row;
 
 	set(c, command, task_result(t, first), task_result(t, first + 1),
 	    task_result(t, first + 3));
@@ -102,7 +103,11 @@ check_record(struct task *t, size_t first, const char *command, bool landing)
 	c->landing = landing;
 	c->time = store_now();
 	worktree_save(w);
-	chat_event(w, "check", with_output(c));
+
+	/* A row has a time of its own. */
+	row = with_output(c);
+	json_object_del(row, "time");
+	chat_event(w, "check", row);
 }
 
 void
