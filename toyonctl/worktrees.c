@@ -151,6 +151,7 @@ run_ls(const struct args *args)
 	struct request request = { "GET", "worktrees" };
 
 	api_set_flag(&request, "all", args->opt[OPT_ALL] != NULL);
+	api_set_flag(&request, "brief", !args->json);
 	api_report(args, request, show_list);
 	return 0;
 }

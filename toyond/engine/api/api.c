@@ -55,7 +55,8 @@ static const struct operation operations[] = {
 	{ "PUT", "/settings", op_settings_save,
 	    { { "path", TEXT, true }, { "text", TEXT, true }, { "was" } } },
 
-	{ "GET", "/worktrees", op_worktrees, { { "all", FLAG } } },
+	{ "GET", "/worktrees", op_worktrees,
+	    { { "all", FLAG }, { "brief", FLAG } } },
 	{ "POST", "/worktrees", op_create, { NEW } },
 	{ "POST", "/variants", op_make_variants, { NEW, { "count", NUMBER } } },
 	{ "GET", "/worktrees/:worktree", op_show },

@@ -13,6 +13,7 @@
 static enum step
 list(struct task *t)
 {
+	bool brief = api_flag(t, "brief");
 	json_t *all = json_array();
 	const struct worktree *w;
 
@@ -22,7 +23,8 @@ list(struct task *t)
 		task_progress(t, fault);
 	TAILQ_FOREACH(w, &worktrees, entry)
 		if (w->phase != PHASE_ARCHIVED || api_flag(t, "all"))
-			json_array_append_new(all, worktree_to_json(w));
+			json_array_append_new(all,
+			    brief ? worktree_to_brief(w) : worktree_to_json(w));
 	return client_reply(t, all);
 }
 

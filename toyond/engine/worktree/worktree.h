@@ -134,4 +134,7 @@ const char *worktree_from_record(struct worktree *, json_t *);
 json_t *worktree_to_record(const struct worktree *);
 json_t *worktree_to_json(const struct worktree *);
 
+/* The part of that which a table of many needs. */
+json_t *worktree_to_brief(const struct worktree *);
+
 #endif

@@ -129,22 +129,33 @@ unless_empty(const char *text)
 }
 
 json_t *
+worktree_to_brief(const struct worktree *w)
+{
+	json_t *value = json_pack("{ss so ss ss ss ss so}", "id", w->id,
+	    "title", json_text(*w->title != '\0' ? w->title : "Untitled"),
+	    "project", w->project->root, "agent", w->agent, "mode",
+	    mode_name(w->mode), "state", states[worktree_state(w)], "check",
+	    w->project->settings.check != NULL ? check_to_json(&w->check) :
+						 json_null());
+
+	review_describe(&w->review, value);
+	return value;
+}
+
+json_t *
 worktree_to_json(const struct worktree *w)
 {
 	char *files = worktree_files(w), *transcript = worktree_transcript(w);
 	char *preview = where_preview(w), *remote = remote_preview(w);
-	json_t *value =
-	    json_pack("{ss so ss ss ss so ss so ss ss so so so so sI}", "id",
-		w->id, "title",
-		json_text(*w->title != '\0' ? w->title : "Untitled"), "project",
-		w->project->root, "branch", w->branch, "base", w->base, "path",
-		json_text(files), "agent", w->agent, "model",
-		unless_empty(w->model), "mode", mode_name(w->mode), "state",
-		states[worktree_state(w)], "error", unless_empty(w->error),
+	json_t *value = worktree_to_brief(w);
+
+	json_object_update_new(value,
+	    json_pack("{ss ss so so so so so so sI}", "branch", w->branch,
+		"base", w->base, "path", json_text(files), "model",
+		unless_empty(w->model), "error", unless_empty(w->error),
 		"transcript", json_text(transcript), "preview",
 		json_text(preview), "plan", unless_empty(w->plan), "created",
-		(json_int_t)w->created);
-
+		(json_int_t)w->created));
 	json_object_set_new(value, "effort", unless_empty(w->effort));
 	json_object_set_new(value, "setupFailed",
 	    json_boolean(w->setup.failure != NULL &&
@@ -153,10 +164,6 @@ worktree_to_json(const struct worktree *w)
 	    json_boolean(w->setup.touched));
 	json_object_set_new(value, "updated", json_integer(w->updated));
 	json_object_set_new(value, "remotePreview", json_text(remote));
-	review_describe(&w->review, value);
-	json_object_set_new(value, "check",
-	    w->project->settings.check != NULL ? check_to_json(&w->check) :
-						 json_null());
 	json_object_set_new(value, "landing", landing_to_json(&w->landing));
 	json_object_set(value, "pr",
 	    w->landing.pull != NULL ? w->landing.pull : json_null());
