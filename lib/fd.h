@@ -3,11 +3,8 @@
 #ifndef LIB_FD_H
 #define LIB_FD_H
 
-#include <sys/types.h>
-
 #include <stdbool.h>
-
-struct buf;
+#include <stddef.h>
 
 /* Closes *fd unless it is -1, and sets it to -1.  Leaves errno as it was. */
 void fd_close(int *fd);
@@ -20,16 +17,6 @@ int fd_close_on_exec(int fd);
 
 /* How many bytes a pipe, socket or terminal has for us now; 0 on failure. */
 size_t fd_waiting(int fd);
-
-/*
- * Passes up to len bytes from one socket to another without copying them.
- * Those that `to` does not take, for whatever reason, are added to unsent.
- * Returns how many left `from`, or -1 if that has failed.  0 means only that
- * none could go this way: read(2) tells why.  None ever can unless the
- * process, which must ignore SIGPIPE, has called fd_pass_init.
- */
-void fd_pass_init(void);
-ssize_t fd_pass(int from, int to, size_t len, struct buf *unsent);
 
 /* These return a descriptor, or -1 with errno set. */
 int fd_accept(int listener);

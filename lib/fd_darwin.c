@@ -80,15 +80,3 @@ fd_tcp_socket(int family)
 {
 	return finish(socket(family, SOCK_STREAM, 0), true);
 }
-
-/* macOS has no way but to copy. */
-void
-fd_pass_init(void)
-{
-}
-
-ssize_t
-fd_pass(int from, int to, size_t len, struct buf *unsent)
-{
-	return 0;
-}

@@ -83,15 +83,8 @@ static bool
 move_chunk(struct direction *d)
 {
 	static char chunk[CHUNK];
-	ssize_t sent, got = fd_pass(d->from, d->to, CHUNK, &d->unsent);
+	ssize_t sent, got = read(d->from, chunk, sizeof(chunk));
 
-	if (got > 0 && d->unsent.len > 0)
-		await(d);
-	if (got > 0)
-		return got == CHUNK && d->unsent.len == 0;
-
-	if (got == 0)
-		got = read(d->from, chunk, sizeof(chunk));
 	if (got == -1 && errno == EAGAIN)
 		return false;
 	if (got == -1 || (got == 0 && d->pump->broken)) {

@@ -85,7 +85,7 @@ pass(struct passage *p, struct bytes text, size_t step)
 		step = step < text.len ? step : text.len;
 		ENSURE(write(pair[1], text.at, step) == (ssize_t)step);
 		text = (struct bytes){ text.at + step, text.len - step };
-		flow_read(&f, pair[0], -1);
+		flow_read(&f, pair[0]);
 		f.ended = step == 0;
 		pump(p, &f, pair);
 

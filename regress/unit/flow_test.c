@@ -31,7 +31,7 @@ relay(llhttp_type_t type, const char *text, const char *wanted)
 
 	flow_init(&f, type);
 	while (flow_has_room(&f))
-		flow_read(&f, in[0], -1);
+		flow_read(&f, in[0]);
 	while (flow_pump(&f, out[1]) && f.state != FLOW_IDLE &&
 	    f.state != FLOW_BROKEN)
 		if (f.state == FLOW_AT_HEAD)
@@ -112,7 +112,7 @@ is_plain(const char *text)
 	assert_int_equal(fd_pipe(ends), 0);
 	assert_int_equal(file_write_fd(ends[1], text, strlen(text)), 0);
 	flow_init(&f, HTTP_RESPONSE);
-	flow_read(&f, ends[0], -1);
+	flow_read(&f, ends[0]);
 	flow_pump(&f, -1);
 	plain = f.state == FLOW_AT_HEAD && head_is_plain(&f.head);
 	flow_free(&f);

@@ -45,7 +45,7 @@ judge(const char *text, size_t step)
 	for (; *text != '\0' && f.state <= FLOW_IN_HEAD; text += step) {
 		step = strnlen(text, step);
 		assert_int_equal(write(ends[1], text, step), step);
-		flow_read(&f, ends[0], -1);
+		flow_read(&f, ends[0]);
 		flow_pump(&f, -1);
 	}
 

@@ -5,7 +5,6 @@
 #include <netinet/in.h>
 
 #include <errno.h>
-#include <signal.h>
 #include <sodium.h>
 #include <unistd.h>
 
@@ -156,7 +155,5 @@ main(void)
 		cmocka_unit_test(a_reset_is_not_passed_on_as_an_end),
 	};
 
-	signal(SIGPIPE, SIG_IGN);
-	fd_pass_init();
 	return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -168,7 +168,6 @@ egress_main(void)
 	child_init(ROLE_EGRESS);
 	connections_init();
 	machine_init();
-	fd_pass_init();
 	confine_pledge("stdio accept inet");
 	child_run(from_parent);
 }

@@ -7,14 +7,11 @@
 #include <string.h>
 #include <unistd.h>
 
-#include "lib/fd.h"
 #include "lib/xmalloc.h"
 #include "toyond/front/flow.h"
 #include "toyond/front/unpack.h"
 
 #define BUFFER_SIZE (128 * KB)
-#define PASS_MIN (16 * KB)
-#define PASS_MAX (512 * KB)
 
 /* Most input is passed on at once, so one buffer serves flow after flow. */
 static char *spare;
@@ -74,31 +71,10 @@ flow_has_output(const struct flow *f)
 	return f->out.len > 0 || f->piece_len > 0;
 }
 
-/* Bytes that the parser would only count.  It must see the last one. */
-static size_t
-passable(const struct flow *f)
-{
-	uint64_t left = f->parser.content_length;
-
-	if (f->state != FLOW_IN_BODY || f->head.framing != FRAMING_LENGTH ||
-	    f->tag != NULL || f->unpack != NULL || f->in != NULL ||
-	    flow_has_output(f) || left < PASS_MIN)
-		return 0;
-	return left > PASS_MAX ? PASS_MAX : (size_t)left - 1;
-}
-
 bool
-flow_read(struct flow *f, int sock, int to)
+flow_read(struct flow *f, int sock)
 {
-	size_t len = to != -1 ? passable(f) : 0;
-	ssize_t n = len > 0 ? fd_pass(sock, to, len, &f->out) : 0;
-
-	if (n == -1)
-		f->ended = true;
-	else if (n > 0)
-		f->parser.content_length -= (uint64_t)n;
-	if (n != 0)
-		return n == (ssize_t)len;
+	ssize_t n;
 
 	if (f->in == NULL) {
 		f->in = spare != NULL ? spare :

@@ -50,12 +50,11 @@ void flow_init(struct flow *, llhttp_type_t);
 void flow_free(struct flow *);
 
 /*
- * Reads once, and returns whether there may be more at once.  The middle of a
- * long body goes straight to the socket `to`, unless that is -1.  Call it only
- * while the flow has room.
+ * Reads once, and returns whether that filled the flow.  Call it only while the
+ * flow has room.
  */
 bool flow_has_room(const struct flow *);
-bool flow_read(struct flow *, int sock, int to);
+bool flow_read(struct flow *, int sock);
 
 /* Parses and writes all that it can.  False if the socket takes no more. */
 bool flow_pump(struct flow *, int sock);

@@ -2,7 +2,6 @@
 
 #include <sodium.h>
 
-#include "lib/fd.h"
 #include "lib/ipc/child.h"
 #include "lib/json.h"
 #include "lib/log.h"
@@ -70,7 +69,6 @@ main(void)
 	json_object_seed(0);
 	if (sodium_init() == -1)
 		fatalx("cannot start libsodium");
-	fd_pass_init();
 	site_init();
 	config_init(&config);
 	listener_init(&config);

@@ -114,8 +114,7 @@ take_input(struct exchange *x, int sock)
 	bool more = true;
 
 	for (int i = 0; i < READS_PER_TURN && more; i++) {
-		more = flow_read(f, sock,
-		    f == &x->response ? x->client.sock : -1);
+		more = flow_read(f, sock);
 		exchange_advance(x);
 		more = more && x->phase == EXCHANGING &&
 		    f->state == FLOW_IN_BODY && flow_has_room(f);
