@@ -224,6 +224,7 @@ static const struct {
 	      "\xef\xbb\xbfweb: a\r\n# no: b\r\nrelease: "
 	      "c\r\njobs:d\r\n" },
 	    "'run': {'web': 'a', 'jobs': 'd'}" },
+	{ { "Procfile", "my-css: a\nMy_css: b" }, "'run': {'my-css': 'a'}" },
 	{ { "index.html", "" }, "http.server $PORT" },
 };
 

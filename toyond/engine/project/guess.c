@@ -9,6 +9,7 @@
 #include "lib/xmalloc.h"
 #include "toyond/engine/project/guess.h"
 #include "toyond/engine/project/guessing.h"
+#include "toyond/engine/servers/where.h"
 
 #define COMMAND_MAX (4 * KB)
 
@@ -130,6 +131,25 @@ guess_make(struct guess *g)
 	free(rules);
 }
 
+/* The settings refuse two servers that would share their variables. */
+static bool
+has_namesake(json_t *run, const char *name)
+{
+	char *wanted = where_variable(name);
+	bool found = false;
+	const char *key;
+	json_t *value;
+
+	json_object_foreach(run, key, value) {
+		char *other = where_variable(key);
+
+		found |= strcmp(key, name) != 0 && strcmp(other, wanted) == 0;
+		free(other);
+	}
+	free(wanted);
+	return found;
+}
+
 static void
 guess_procfile(struct guess *g, const char *file)
 {
@@ -144,6 +164,7 @@ guess_procfile(struct guess *g, const char *file)
 		if (text_is_id(name) && strlen(name) <= 32 &&
 		    *command != '\0' && strlen(command) < COMMAND_MAX &&
 		    strcmp(name, "release") != 0 &&
+		    !has_namesake(g->run, name) &&
 		    json_object_size(g->run) < GUESS_SERVERS_MAX)
 			json_object_set_new(g->run, name,
 			    json_sprintf("%s%s", g->activate, command));
