@@ -5,9 +5,13 @@
 
 #include "toyond/engine/task.h"
 
-/* op_machine.c */
+/* op_status.c */
 extern step_fn *const op_status[];
+
+/* op_doctor.c */
 extern step_fn *const op_doctor[];
+
+/* op_agents.c */
 extern step_fn *const op_agents[];
 extern step_fn *const op_install[];
 
@@ -76,15 +80,17 @@ extern step_fn *const op_events[];
 extern step_fn *const op_ticket[];
 extern step_fn *const op_session[];
 
-/* op_mode.c */
-extern step_fn *const op_mode[];
+/* op_model.c */
 extern step_fn *const op_model[];
 extern step_fn *const op_offers[];
 extern step_fn *const op_offers_ask[];
 extern step_fn *const op_agent_offers[];
-step_fn mode_check; /* the arguments "mode", "model" and "effort" */
+step_fn model_check; /* the arguments "model" and "effort" */
 
-step_fn mode_require; /* that the managed policy allows "mode" */
+/* op_mode.c */
+extern step_fn *const op_mode[];
+step_fn mode_check;   /* the argument "mode" */
+step_fn mode_require; /* that the managed policy allows it */
 
 /* The mode wanted, or the usual one for NULL; ask where auto is forbidden. */
 enum mode mode_for_new(const char *wanted);
@@ -165,12 +171,18 @@ extern step_fn *const op_make_variants[];
 extern step_fn *const op_variants[];
 step_fn variants_archive_rest; /* if "archiveRest"; adds to "reply" */
 
-/* op_archive.c, op_search.c */
+/* op_archive.c */
 extern step_fn *const op_archive[];
 extern step_fn *const op_archive_rest[];     /* once the record says archived */
 extern step_fn *const op_archive_in_place[]; /* if its project has gone */
+
+/* op_restore.c */
 extern step_fn *const op_restore[];
+
+/* op_release.c */
 extern step_fn *const op_release[];
+
+/* op_search.c */
 extern step_fn *const op_search[];
 
 /* op_deploy.c */

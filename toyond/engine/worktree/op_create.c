@@ -120,6 +120,7 @@ mark_ready(struct task *t)
 
 step_fn *const op_create[] = {
 	mode_check,
+	model_check,
 	check_arguments,
 	attachment_check,
 	review_check_source,

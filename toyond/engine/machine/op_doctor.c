@@ -1,18 +1,15 @@
-/* Operations on the daemon and its machine. */
+/* Doctor's checks of the machine, the walls and the stored state. */
 
 #include <stdlib.h>
 #include <string.h>
-#include <unistd.h>
 
 #include "lib/ipc/child.h"
 #include "lib/terms/home.h"
 #include "lib/xmalloc.h"
-#include "toyond/engine/api/api.h"
 #include "toyond/engine/api/client.h"
-#include "toyond/engine/api/events.h"
 #include "toyond/engine/api/operations.h"
-#include "toyond/engine/chat/agent.h"
 #include "toyond/engine/machine/branded.h"
+#include "toyond/engine/machine/managed.h"
 #include "toyond/engine/machine/remote.h"
 #include "toyond/engine/machine/survey.h"
 #include "toyond/engine/machine/updates.h"
@@ -20,69 +17,6 @@
 #include "toyond/engine/store.h"
 #include "toyond/engine/worktree/naming.h"
 #include "toyond/engine/worktree/worktree.h"
-
-static enum step
-reply_status(struct task *t)
-{
-	return client_reply(t,
-	    json_pack("{so si ss so ss?}", "faults", json_texts(store_faults()),
-		"pid", (int)getppid(), "version", TOYON_VERSION, "url",
-		json_sprintf("http://toyon.localhost:%d", home_port()),
-		"shortUrl", branded_held() ? "http://toyon.localhost" : NULL));
-}
-
-step_fn *const op_status[] = { managed_await_first, branded_await, reply_status,
-	NULL };
-
-static json_t *
-agent_to_json(const struct agent *agent, bool installed)
-{
-	return json_pack("{ss so sb sb}", "id", agent->id, "name",
-	    json_text(agent->name), "installed", installed, "signedIn",
-	    survey_signed_in(agent));
-}
-
-/* One that the policy forbids does not exist. */
-static enum step
-list_agents(struct task *t)
-{
-	json_t *all;
-
-	if (survey.catalog_fault != NULL)
-		return task_fail(t, 409, "%s", survey.catalog_fault);
-	if (managed.fault != NULL)
-		return task_fail(t, 409,
-		    "the managed policy turns all agents off: %s",
-		    managed.fault);
-
-	all = json_array();
-	for (size_t i = 0; i < survey.catalog.count; i++) {
-		const struct agent *agent;
-		char *why;
-
-		agent = survey_agent(survey.catalog.agents[i].id, &why);
-		if (agent != NULL)
-			json_array_append_new(all,
-			    agent_to_json(agent, survey_installed(agent)));
-		free(why);
-	}
-	return client_reply(t, all);
-}
-
-step_fn *const op_agents[] = { SURVEY, list_agents, NULL };
-
-static enum step
-reply_installed(struct task *t)
-{
-	if (agent_require(t) == STEP_END)
-		return STEP_END;
-	events_stale("agents", NULL);
-	return client_reply(t,
-	    agent_to_json(catalog_find(&survey.catalog, api_text(t, "agent")),
-		true));
-}
-
-step_fn *const op_install[] = { SURVEY, agent_install, reply_installed, NULL };
 
 static enum step
 list_processes(struct task *t)
