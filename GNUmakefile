@@ -100,7 +100,7 @@ FOLDERS	+= $(2)
 MORE_LIBS += $(3)
 endef
 
-$(eval $(call program,$(BIN)/toyonctl,toyonctl))
+$(eval $(call program,$(BIN)/toyonctl,toyonctl toyonctl/cmd))
 $(eval $(call program,$(BIN)/toyond,toyond))
 $(eval $(call program,$(LIBEXEC)/toyon-roles,toyond/roles \
     $(addprefix toyond/,agents chat egress) $(ENGINE),-levent_extra))

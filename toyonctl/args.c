@@ -9,7 +9,7 @@
 #include "lib/text.h"
 #include "lib/xmalloc.h"
 #include "toyonctl/cmd.h"
-#include "toyonctl/open.h"
+#include "toyonctl/place.h"
 
 /* clang-format off */
 const struct opt_entry args_options[OPT_COUNT] = {
@@ -222,7 +222,7 @@ choose_command(struct args *args, char *const *words)
 	else if (strcmp(*first, "--version") == 0)
 		args->cmd = &cmd_version;
 	else if ((args->cmd = cmd_find(*first)) == NULL) {
-		if (!is_option(*first) && !open_could_mean(*first))
+		if (!is_option(*first) && !place_could_be(*first))
 			args_refuse_command(*first);
 		args->cmd = &cmd_open;
 		return NULL;

@@ -1,6 +1,5 @@
-/* Starting the daemon at login: service install, and service remove. */
+/* Installing and removing the service that starts the daemon at login. */
 
-#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
@@ -10,12 +9,9 @@
 #include "lib/path.h"
 #include "lib/terms/home.h"
 #include "lib/text.h"
-#include "toyonctl/api.h"
 #include "toyonctl/autostart.h"
-#include "toyonctl/cmd.h"
 #include "toyonctl/daemon.h"
 #include "toyonctl/manager.h"
-#include "toyonctl/print.h"
 #include "toyonctl/unit.h"
 
 /* What a service manager would not give the daemon.  No key is among them. */
@@ -25,9 +21,6 @@ static const char *const carried[] = { "TOYON_PORT", "TOYON_PREFETCH",
 	"MISE_DATA_DIR", "NVM_DIR", "VOLTA_HOME", "NODE_EXTRA_CA_CERTS",
 	"SSL_CERT_FILE", "HTTPS_PROXY", "HTTP_PROXY", "NO_PROXY", "http_proxy",
 	"https_proxy", "no_proxy" };
-
-static const char *const keys[] = { "ANTHROPIC_API_KEY", "ANTHROPIC_AUTH_TOKEN",
-	"OPENAI_API_KEY", "OPENCODE_API_KEY", "OPENROUTER_API_KEY" };
 
 /*
  * A version manager puts one version's folder in PATH.  Written down, it would
@@ -110,25 +103,11 @@ write_file(const char *file)
 	free(folder);
 }
 
-static void
-show_installed(const char *file, json_t *status)
-{
-	print_line("Toyon is running at %s, and starts when you log in (%s).",
-	    print_field(status, "url"), file);
-	puts(manager_advice);
-	for (size_t i = 0; i < nitems(keys); i++)
-		if (getenv(keys[i]) != NULL)
-			print_line("A service does not get %s.  Store it with "
-				   "toyonctl login AGENT --key.",
-			    keys[i]);
-}
-
-static void
-install(const struct args *args)
+char *
+autostart_install(void)
 {
 	enum manager had = manager_find();
 	char *file = manager_file(), *why;
-	json_t *status;
 
 	if (had == MANAGER_NONE && access(file, F_OK) == 0)
 		fatalx("%s is for another TOYON_HOME; run toyonctl service "
@@ -145,14 +124,7 @@ install(const struct args *args)
 		    why);
 	}
 	daemon_stop();
-	status = api_json((struct request){ "GET", "status" });
-
-	if (args->json)
-		print_json(json_pack("{so}", "file", json_text(file)));
-	else
-		show_installed(file, status);
-	json_decref(status);
-	free(file);
+	return file;
 }
 
 bool
@@ -166,45 +138,3 @@ autostart_remove(void)
 		fatalx("cannot remove %s; remove it yourself", manager_file());
 	return true;
 }
-
-static void
-show_removed(const struct args *args, bool removed)
-{
-	if (args->json)
-		print_json(json_pack("{sb}", "removed", removed));
-	else if (removed)
-		puts("The service is removed, and Toyon has stopped.  Any "
-		     "command starts it.");
-	else
-		puts("There was no service.");
-}
-
-static int
-run_service(const struct args *args)
-{
-	const char *verb = args_operand(args, 0);
-
-	if (strcmp(verb, "install") != 0 && strcmp(verb, "remove") != 0)
-		args_refuse(args, "unexpected \"%s\"", verb);
-	if (manager_find() == MANAGER_SYSTEM)
-		fatalx("Toyon is a system service here; to end that, run sudo "
-		       "systemctl disable --now toyond@$USER");
-
-	if (strcmp(verb, "install") == 0)
-		install(args);
-	else
-		show_removed(args, autostart_remove());
-	return 0;
-}
-
-const struct cmd cmd_service = {
-	.name = "service",
-	.operands = "install|remove",
-	.summary = "Have the daemon start when you log in, or no longer",
-	.details = "Both stop a daemon that is running.  install notes your "
-		   "PATH, so run it again\nwhen that changes.",
-	.options = WITH(JSON),
-	.min = 1,
-	.max = 1,
-	.run = run_service,
-};

@@ -5,6 +5,9 @@
 
 #include <stdbool.h>
 
+/* Stops the daemon too.  Returns the file written, which the caller frees. */
+char *autostart_install(void);
+
 /* Stops the daemon too.  Returns false if this TOYON_HOME has no service. */
 bool autostart_remove(void);
 

@@ -1,4 +1,4 @@
-/* Questions that wait for the user: cards and answer. */
+/* Showing a card, and how to answer it. */
 
 #include <stdio.h>
 #include <stdlib.h>
@@ -10,7 +10,6 @@
 #include "lib/text.h"
 #include "toyonctl/api.h"
 #include "toyonctl/cards.h"
-#include "toyonctl/cmd.h"
 #include "toyonctl/print.h"
 #include "toyonctl/terminal.h"
 
@@ -36,8 +35,8 @@ cards_print_how(const char *id, const json_t *card, int columns)
 }
 
 /* Its text is indented, so that no line of it can pass for one of ours. */
-static void
-show_card(const json_t *card)
+void
+cards_show(const json_t *card)
 {
 	const char *id = print_field(card, "id");
 	const char *about = print_field(card, "worktree");
@@ -106,61 +105,3 @@ cards_offer_settings(const json_t *card)
 	}
 	putchar('\n');
 }
-
-static void
-show_cards(json_t *cards)
-{
-	json_t *card;
-	size_t i;
-
-	if (json_array_size(cards) == 0)
-		fputs("Nothing waits for an answer.\n", stderr);
-	json_array_foreach(cards, i, card) {
-		if (i > 0)
-			putchar('\n');
-		show_card(card);
-	}
-}
-
-static int
-run_cards(const struct args *args)
-{
-	api_report(args,
-	    args->operands.n > 0 ? api_worktree(args, "GET", "cards") :
-				   (struct request){ "GET", "cards" },
-	    show_cards);
-	return 0;
-}
-
-const struct cmd cmd_cards = {
-	.name = "cards",
-	.operands = "[ID]",
-	.summary = "Show the questions that wait for you",
-	.options = WITH(JSON),
-	.max = 1,
-	.run = run_cards,
-};
-
-static int
-run_answer(const struct args *args)
-{
-	struct request request = { "POST", "cards", args_operand(args, 0),
-		"answer" };
-
-	api_set(&request, "option", args_operand(args, 1));
-	api_set(&request, "text", args_operand(args, 2));
-	api_report(args, request, NULL);
-	return 0;
-}
-
-const struct cmd cmd_answer = {
-	.name = "answer",
-	.operands = "CARD OPTION [TEXT]",
-	.summary = "Answer a card",
-	.details = "TEXT goes to the agent with the answer.  The first answer "
-		   "counts.",
-	.options = WITH(JSON),
-	.min = 2,
-	.max = 3,
-	.run = run_answer,
-};

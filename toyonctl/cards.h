@@ -11,6 +11,9 @@
  */
 void cards_print_how(const char *id, const json_t *card, int columns);
 
+/* All of it, and how to answer. */
+void cards_show(const json_t *card);
+
 /* With nothing in it hidden. */
 void cards_show_text(const char *);
 

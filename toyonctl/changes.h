@@ -1,4 +1,4 @@
-/* What other commands need to know of changes. */
+/* What the commands that show a worktree's changes share. */
 
 #ifndef TOYONCTL_CHANGES_H
 #define TOYONCTL_CHANGES_H
@@ -7,6 +7,9 @@
 
 /* "3 files +10 -2", or "" if there are none.  The caller frees. */
 char *changes_summary(const json_t *worktree);
+
+/* How their last check went, or "".  The worktree keeps the string. */
+const char *changes_check_state(const json_t *worktree);
 
 /* Passes on --turn and --of. */
 void changes_choose(const struct args *, struct request *);

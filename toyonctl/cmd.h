@@ -1,5 +1,5 @@
 /*
- * Commands.  Each is one entry, in the file of its family, from which its
+ * Commands.  Each is one entry, in cmd/NAME.c, from which its
  * parsing, its usage errors and its help all follow.
  */
 
@@ -33,27 +33,16 @@ extern const struct cmd_group cmd_groups[];
 const struct cmd *cmd_find(const char *name);
 const struct cmd *cmd_nearest(const char *name);
 
-extern const struct cmd cmd_open, cmd_projects, cmd_settings, cmd_close;
-extern const struct cmd cmd_setup;
-extern const struct cmd cmd_new, cmd_ls, cmd_show, cmd_sleep, cmd_rm;
-extern const struct cmd cmd_send, cmd_wait, cmd_chat, cmd_cancel;
-extern const struct cmd cmd_cards, cmd_answer;
-extern const struct cmd cmd_ps, cmd_shell, cmd_forward;
-extern const struct cmd cmd_mode, cmd_model, cmd_commands;
-extern const struct cmd cmd_exec;
-extern const struct cmd cmd_diff;
-extern const struct cmd cmd_commit, cmd_sync, cmd_check, cmd_land, cmd_pr;
-extern const struct cmd cmd_changes, cmd_log, cmd_checkpoints, cmd_rewind;
-extern const struct cmd cmd_comment, cmd_comments;
-extern const struct cmd cmd_files, cmd_grep, cmd_cat, cmd_save;
-extern const struct cmd cmd_compare, cmd_archive, cmd_restore, cmd_search;
-extern const struct cmd cmd_allow, cmd_revoke, cmd_walls;
-extern const struct cmd cmd_agents, cmd_login, cmd_logout;
-extern const struct cmd cmd_start, cmd_stop, cmd_restart, cmd_status;
-extern const struct cmd cmd_remote, cmd_pair, cmd_token;
-extern const struct cmd cmd_logs, cmd_update;
-extern const struct cmd cmd_doctor;
-extern const struct cmd cmd_service, cmd_deploy, cmd_uninstall, cmd_complete;
-extern const struct cmd cmd_help, cmd_version;
+extern const struct cmd cmd_agents, cmd_allow, cmd_answer, cmd_archive,
+    cmd_cancel, cmd_cards, cmd_cat, cmd_changes, cmd_chat, cmd_check,
+    cmd_checkpoints, cmd_close, cmd_commands, cmd_comment, cmd_comments,
+    cmd_commit, cmd_compare, cmd_complete, cmd_deploy, cmd_diff, cmd_doctor,
+    cmd_exec, cmd_files, cmd_forward, cmd_grep, cmd_help, cmd_land, cmd_log,
+    cmd_login, cmd_logout, cmd_logs, cmd_ls, cmd_mode, cmd_model, cmd_new,
+    cmd_open, cmd_pair, cmd_pr, cmd_projects, cmd_ps, cmd_remote, cmd_restart,
+    cmd_restore, cmd_revoke, cmd_rewind, cmd_rm, cmd_save, cmd_search, cmd_send,
+    cmd_service, cmd_settings, cmd_setup, cmd_shell, cmd_show, cmd_sleep,
+    cmd_start, cmd_status, cmd_stop, cmd_sync, cmd_token, cmd_uninstall,
+    cmd_update, cmd_version, cmd_wait, cmd_walls;
 
 #endif

@@ -1,16 +1,12 @@
-/* Running a command in a worktree's sandbox: exec. */
+/* Running a command in a sandbox, with the user's streams and signals. */
 
 #include <poll.h>
 #include <signal.h>
-#include <stdint.h>
 #include <stdlib.h>
-#include <unistd.h>
 
 #include "lib/ipc/door.h"
 #include "lib/log.h"
-#include "toyonctl/api.h"
 #include "toyonctl/caught.h"
-#include "toyonctl/cmd.h"
 #include "toyonctl/exec.h"
 #include "toyonctl/relay.h"
 #include "toyonctl/terminal.h"
@@ -165,24 +161,3 @@ exec_through(int door, const char *const *argv)
 		       "again");
 	return code == 0 && !whole ? 1 : code;
 }
-
-static int
-run_exec(const struct args *args)
-{
-	struct request request = api_worktree(args, "POST", "exec");
-
-	api_set_flag(&request, "agent", args->opt[OPT_AS_AGENT] != NULL);
-	return exec_through(api_door(request), strv_list(&args->operands) + 1);
-}
-
-const struct cmd cmd_exec = {
-	.name = "exec",
-	.operands = "ID -- COMMAND...",
-	.summary = "Run a command in a worktree's sandbox",
-	.details = "Streams, signals and the exit status pass through.",
-	.options = WITH(AS_AGENT),
-	.min = 2,
-	.max = SIZE_MAX,
-	.takes_rest = true,
-	.run = run_exec,
-};

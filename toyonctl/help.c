@@ -1,10 +1,9 @@
-/* The commands that need no daemon: help and version. */
+/* Help, made from the table of commands. */
 
 #include <stdio.h>
 #include <stdlib.h>
 
 #include "toyonctl/help.h"
-#include "toyonctl/print.h"
 
 #define HELP_COLUMN 24
 
@@ -34,7 +33,7 @@ help_command(const struct cmd *cmd)
 	free(synopsis);
 }
 
-static void
+void
 help_all(void)
 {
 	puts("usage: toyonctl [PATH]\n"
@@ -48,42 +47,3 @@ help_all(void)
 	     "report take --json.\n"
 	     "For more, see toyonctl help COMMAND and man toyonctl.");
 }
-
-static int
-run_help(const struct args *args)
-{
-	const char *name = args_operand(args, 0);
-
-	if (name == NULL)
-		help_all();
-	else if (cmd_find(name) != NULL)
-		help_command(cmd_find(name));
-	else
-		args_refuse_command(name);
-	return 0;
-}
-
-const struct cmd cmd_help = {
-	.name = "help",
-	.operands = "[COMMAND]",
-	.summary = "List the commands, or explain one",
-	.max = 1,
-	.run = run_help,
-};
-
-static int
-run_version(const struct args *args)
-{
-	if (args->json)
-		print_json(json_pack("{ss}", "version", TOYON_VERSION));
-	else
-		puts("toyon " TOYON_VERSION);
-	return 0;
-}
-
-const struct cmd cmd_version = {
-	.name = "version",
-	.summary = "Print the version",
-	.options = WITH(JSON),
-	.run = run_version,
-};

@@ -5,6 +5,7 @@
 
 #include "toyonctl/cmd.h"
 
+void help_all(void);
 void help_command(const struct cmd *);
 
 #endif

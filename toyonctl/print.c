@@ -115,6 +115,21 @@ print_json_line(json_t *value)
 }
 
 void
+print_paths(FILE *to, const json_t *paths, size_t most, size_t count)
+{
+	for (size_t i = 0; i < json_array_size(paths) && i < most; i++) {
+		const json_t *path = json_array_get(paths, i);
+		char *visible = text_visible(json_string_value(path),
+		    json_string_length(path), false);
+
+		fprintf(to, "  %s\n", visible);
+		free(visible);
+	}
+	if (count > most)
+		fprintf(to, "  and %zu more\n", count - most);
+}
+
+void
 print_flush(void)
 {
 	if (fflush(stdout) == EOF || ferror(stdout))

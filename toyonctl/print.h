@@ -6,7 +6,11 @@
 #ifndef TOYONCTL_PRINT_H
 #define TOYONCTL_PRINT_H
 
+#include <stdio.h>
+
 #include "lib/json.h"
+
+#define PATHS_SHOWN 20 /* of a list that may be long */
 
 enum style {
 	STYLE_PLAIN,
@@ -28,6 +32,12 @@ void print_line(const char *, ...) PRINTF_LIKE(1, 2);
 
 /* Text of several lines, each after the first indented by that many columns. */
 void print_indented(enum style, const char *, int columns);
+
+/*
+ * A line for each of the first paths, up to most.  count is how many there are,
+ * of which the array may have only some.
+ */
+void print_paths(FILE *, const json_t *paths, size_t most, size_t count);
 
 /* These take the reference.  The first may use several lines on a terminal. */
 void print_json(json_t *);

@@ -1,4 +1,4 @@
-/* Saying that there is a newer version: update, and the notice. */
+/* The notice that there is a newer version. */
 
 #include <unistd.h>
 
@@ -7,31 +7,6 @@
 #include "toyonctl/cmd.h"
 #include "toyonctl/print.h"
 #include "toyonctl/update.h"
-
-static void
-show_update(json_t *update)
-{
-	if (*print_field(update, "advice") != '\0')
-		print_indented(STYLE_PLAIN, print_field(update, "advice"), 0);
-	else
-		print_line("Toyon %s is the latest version.",
-		    print_field(update, "current"));
-}
-
-static int
-run_update(const struct args *args)
-{
-	api_report(args, (struct request){ "POST", "update" }, show_update);
-	return 0;
-}
-
-const struct cmd cmd_update = {
-	.name = "update",
-	.summary = "Check for a newer version, and say how to upgrade",
-	.details = "Toyon never replaces its own programs.",
-	.options = WITH(JSON),
-	.run = run_update,
-};
 
 /* With either stream redirected, a program is reading. */
 void

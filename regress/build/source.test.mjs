@@ -65,6 +65,16 @@ test("each C file and script begins by naming its job", () => {
 	);
 });
 
+test("each command is in the file of its name", () => {
+	const misplaced = product.flatMap(({ path, text }) =>
+		[...text.matchAll(/^const struct cmd cmd_(\w+) =/gm)]
+			.map(([, name]) => name)
+			.filter((name) => path !== `toyonctl/cmd/${name}.c`),
+	);
+
+	assert.deepEqual(misplaced, []);
+});
+
 // The compiler sees to those that are static.
 test("each C function is called by the product", () => {
 	const macros = codeIn(/\.h$/).match(/^#define(.*\\\n)*.*/gm);

@@ -19,10 +19,10 @@ const LIMITS = {
 		jobs/search HITS_IN_CHAT each with up to N matches
 		engine/ REMARK_MAX of up to N KB, goes to the agent
 		login/ KEY_MAX API key of up to N KB
-		toyonctl/forward CONNECTIONS_MAX N connections at a time
+		cmd/forward CONNECTIONS_MAX N connections at a time
 		jobs/files MATCHES_MAX and N in all are shown
 		lib/ EDITED_MAX a file of up to N MB
-		toyonctl/logs USUAL_LINES the last N lines
+		cmd/logs USUAL_LINES the last N lines
 		worker/ GRACE_MS and N seconds later SIGKILL`,
 	"toyon.7": `
 		chat/session GRACE_MS has not done so in N seconds

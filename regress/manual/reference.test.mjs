@@ -262,7 +262,7 @@ test("the kinds of rule", () => {
 
 	assertSame(
 		tags(body, "Cm"),
-		all(table(/^toyond\/engine\//, /names\[RULE_KINDS\]/), /"(\w+)"/g),
+		all(table(/^lib\/terms\//, /names\[RULE_KINDS\]/), /"(\w+)"/g),
 	);
 });
 

@@ -14,13 +14,11 @@
 static enum rule_kind
 kind_named(const char *name)
 {
-	if (strcmp(name, "read") == 0)
-		return RULE_READ;
-	if (strcmp(name, "write") == 0)
-		return RULE_WRITE;
-	if (strcmp(name, "socket") != 0)
+	enum rule_kind kind = rule_kind_find(name);
+
+	if (!rule_kind_is_path(kind))
 		job_fail("a rule for a path is read, write or socket");
-	return RULE_SOCKET;
+	return kind;
 }
 
 static const char *

@@ -3,13 +3,8 @@
 #ifndef SANDBOXD_WALLS_RULES_H
 #define SANDBOXD_WALLS_RULES_H
 
+#include "lib/terms/rule.h"
 #include "toyon-sandboxd/walls/boundary.h"
-
-enum rule_kind {
-	RULE_READ,
-	RULE_WRITE,
-	RULE_SOCKET
-};
 
 /* Why no such rule may open a real path, as a constant; NULL if one may. */
 const char *rules_refusal(const struct spec *, enum rule_kind, const char *);

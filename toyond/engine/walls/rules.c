@@ -6,32 +6,10 @@
 
 #include "lib/path.h"
 #include "lib/terms/host.h"
-#include "lib/text.h"
 #include "lib/xmalloc.h"
 #include "toyond/engine/walls/rules.h"
 
 #define VARIABLE_MAX 256
-
-static const char *const names[RULE_KINDS] = { "host", "mute", "read", "write",
-	"socket", "env" };
-
-const char *
-rule_kind_name(enum rule_kind kind)
-{
-	return names[kind];
-}
-
-enum rule_kind
-rule_kind_find(const char *name)
-{
-	return text_index(name, names, RULE_KINDS);
-}
-
-bool
-rule_kind_is_path(enum rule_kind kind)
-{
-	return kind == RULE_READ || kind == RULE_WRITE || kind == RULE_SOCKET;
-}
 
 static bool
 is_variable(const char *name)
@@ -66,7 +44,7 @@ rules_to_json(const struct rules *rules)
 
 	for (int kind = 0; kind < RULE_KINDS; kind++)
 		if (rules->of[kind].n > 0)
-			json_object_set_new(object, names[kind],
+			json_object_set_new(object, rule_kind_name(kind),
 			    json_texts(&rules->of[kind]));
 	return object;
 }
@@ -90,7 +68,8 @@ bool
 rules_from_json(struct rules *rules, const json_t *object)
 {
 	for (int kind = 0; kind < RULE_KINDS; kind++) {
-		const json_t *list = json_object_get(object, names[kind]);
+		const json_t *list = json_object_get(object,
+		    rule_kind_name(kind));
 
 		if (list != NULL &&
 		    (!json_to_strv(list, &rules->of[kind]) ||

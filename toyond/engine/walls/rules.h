@@ -4,29 +4,13 @@
 #define ENGINE_RULES_H
 
 #include "lib/json.h"
+#include "lib/terms/rule.h"
 
 #define RULES_MAX 256 /* of one kind */
-
-enum rule_kind {
-	RULE_HOST,
-	RULE_MUTE, /* a host that stays refused, without a word */
-	RULE_READ,
-	RULE_WRITE,
-	RULE_SOCKET,
-	RULE_ENV,
-	RULE_KINDS
-};
 
 struct rules {
 	struct strv of[RULE_KINDS];
 };
-
-const char *rule_kind_name(enum rule_kind);
-
-/* RULE_KINDS if there is no such kind. */
-enum rule_kind rule_kind_find(const char *name);
-
-bool rule_kind_is_path(enum rule_kind);
 
 /*
  * The one spelling of a value, which the caller frees.  If it cannot be a rule
