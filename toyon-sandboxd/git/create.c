@@ -124,8 +124,17 @@ enter(const struct spec *spec)
 	worktree_lock(w);
 	worktree_confine(w, w->folder);
 	sync_mark_start(w);
-	w->config = config_read(&w->checkout);
 	return w;
+}
+
+/* Reads the user's config, and returns the refs that are to be handed in. */
+static const char *
+read_repository(struct worktree *w)
+{
+	struct query *refs = handin_begin_listing(w);
+
+	w->config = config_read(&w->checkout);
+	return git_end_ask(refs);
 }
 
 static void
@@ -146,11 +155,9 @@ make_afresh(struct worktree *w)
  * worktree since.  The mark keeps the undoing of this job off that one's work.
  */
 static void
-require_new_id(const struct worktree *w)
+require_new_id(const struct worktree *w, const char *own_ref)
 {
-	if (!disk_has(w->outer.dir, ".") &&
-	    *git_ask(&w->shared, "for-each-ref", "--count=1",
-		worktree_ref(w, ""), NULL) == '\0')
+	if (!disk_has(w->outer.dir, ".") && *own_ref == '\0')
 		return;
 	disk_write(worktree_path(w, "foreign"), "\n");
 	job_fail("%s has a worktree %s that this TOYON_HOME does not know, and "
@@ -162,10 +169,13 @@ void
 job_create(const struct spec *spec, const struct strv *args)
 {
 	struct worktree *w = enter(spec);
+	struct query *own_ref = git_begin(&w->shared, "for-each-ref",
+	    "--count=1", worktree_ref(w, ""), NULL);
+	const char *refs = read_repository(w);
 
-	require_new_id(w);
+	require_new_id(w, git_end_ask(own_ref));
 	disk_write(worktree_path(w, "project"), spec->root);
-	if (!spare_claim(w))
+	if (!spare_claim(w, refs))
 		make_afresh(w);
 	sync_mark_branch(w);
 }
@@ -189,7 +199,7 @@ job_spare(const struct spec *spec, const struct strv *args)
 
 	if (disk_has(w->folder, "project"))
 		job_fail("%s is a worktree already", spec->id);
-	if (spare_update(w) != NULL)
+	if (spare_update(w, read_repository(w)) != NULL)
 		return;
 
 	w->spare = true;

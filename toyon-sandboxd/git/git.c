@@ -30,6 +30,13 @@ static const char *const locking[] = { "update-ref", "fetch", "merge", "push",
 #define CODE_USAGE 129
 #define CODE_ERROR 255
 
+struct query {
+	struct git git;
+	struct strv args, argv, env;
+	struct command command;
+	struct running *running;
+};
+
 #define COLLECT(list, last)                                     \
 	do {                                                    \
 		va_list ap_;                                    \
@@ -56,8 +63,8 @@ git_confine_to_reading(void)
 	confine_files();
 }
 
-int
-git_run_program(const struct git *git, struct command *command)
+static struct running *
+start_program(const struct git *git, struct command *command)
 {
 	command->folder = git->folder;
 	command->inside = git->inside;
@@ -65,7 +72,13 @@ git_run_program(const struct git *git, struct command *command)
 	if (git->inside)
 		command->seconds = git->bulk ? GIT_BULK_SECONDS :
 					       GIT_BRIEF_SECONDS;
-	return command_run(command);
+	return command_start(command);
+}
+
+int
+git_run_program(const struct git *git, struct command *command)
+{
+	return command_finish(start_program(git, command));
 }
 
 static const char *
@@ -82,6 +95,18 @@ verb_of(const char *const *args)
  * the job ends as if it had been killed itself, and is mended the same way.
  */
 static int
+finish(struct running *running, const char *verb)
+{
+	int code = command_finish(running);
+
+	if (code > CODE_USAGE && code < CODE_ERROR) {
+		log_warnx("git %s was killed; try again", verb);
+		_exit(code);
+	}
+	return code;
+}
+
+static int
 run_to_end(const struct git *git, struct command *command, const char *verb)
 {
 	bool locks = false;
@@ -93,14 +118,55 @@ run_to_end(const struct git *git, struct command *command, const char *verb)
 		locks_begin(git->dir, strcmp(verb, locking[0]) != 0);
 		command->on_pulse = locks_pulse;
 	}
-	code = git_run_program(git, command);
-	if (code > CODE_USAGE && code < CODE_ERROR) {
-		log_warnx("git %s was killed; try again", verb);
-		_exit(code);
-	}
+	code = finish(start_program(git, command), verb);
 	if (locks)
 		locks_end();
 	return code;
+}
+
+/* The command borrows the two lists. */
+static void
+prepare(const struct git *git, struct command *command, const char *const *args,
+    struct strv *argv, struct strv *env)
+{
+	strv_extend(argv,
+	    ARGV("git", "--no-replace-objects", "--no-optional-locks", "-c",
+		"core.fsmonitor=false", "-c", "gc.auto=0", "-c",
+		"maintenance.auto=false", "-c", "submodule.recurse=false"));
+
+	/* All of Toyon's text is UTF-8, and a commit says what it is in. */
+	strv_extend(argv,
+	    ARGV("-c", "i18n.commitEncoding=UTF-8", "-c",
+		"i18n.logOutputEncoding=UTF-8"));
+
+	/* A worker for each core, where that repays starting them. */
+	if (git->bulk)
+		strv_extend(argv,
+		    ARGV("-c", "checkout.workers=0", "-c",
+			"checkout.thresholdForParallelism=2000"));
+	if (!git->hooks)
+		strv_extend(argv, ARGV("-c", "core.hooksPath=/dev/null"));
+	if (git->dir != NULL)
+		strv_addf(argv, "--git-dir=%s", git->dir);
+	strv_extend(argv, args);
+
+	/* An agent names objects, and a partial clone would go and ask. */
+	strv_extend(env, ARGV("GIT_NO_LAZY_FETCH=1", "GIT_TERMINAL_PROMPT=0"));
+
+	/*
+	 * Or glibc hands zlib's memory back to the kernel after each object,
+	 * which doubles the time for many small files.
+	 */
+	if (git->bulk && !git->hooks)
+		strv_extend(env,
+		    ARGV("MALLOC_TRIM_THRESHOLD_=16777216",
+			"MALLOC_MMAP_THRESHOLD_=4194304"));
+	strv_extend(env, command->env);
+	if (git->index != NULL)
+		strv_setenv(env, "GIT_INDEX_FILE", git->index);
+
+	command->argv = strv_list(argv);
+	command->env = strv_list(env);
 }
 
 int
@@ -109,44 +175,7 @@ git_run(const struct git *git, struct command *command, const char *const *args)
 	struct strv argv = { 0 }, env = { 0 };
 	int code;
 
-	strv_extend(&argv,
-	    ARGV("git", "--no-replace-objects", "--no-optional-locks", "-c",
-		"core.fsmonitor=false", "-c", "gc.auto=0", "-c",
-		"maintenance.auto=false", "-c", "submodule.recurse=false"));
-
-	/* All of Toyon's text is UTF-8, and a commit says what it is in. */
-	strv_extend(&argv,
-	    ARGV("-c", "i18n.commitEncoding=UTF-8", "-c",
-		"i18n.logOutputEncoding=UTF-8"));
-
-	/* A worker for each core, where that repays starting them. */
-	if (git->bulk)
-		strv_extend(&argv,
-		    ARGV("-c", "checkout.workers=0", "-c",
-			"checkout.thresholdForParallelism=2000"));
-	if (!git->hooks)
-		strv_extend(&argv, ARGV("-c", "core.hooksPath=/dev/null"));
-	if (git->dir != NULL)
-		strv_addf(&argv, "--git-dir=%s", git->dir);
-	strv_extend(&argv, args);
-
-	/* An agent names objects, and a partial clone would go and ask. */
-	strv_extend(&env, ARGV("GIT_NO_LAZY_FETCH=1", "GIT_TERMINAL_PROMPT=0"));
-
-	/*
-	 * Or glibc hands zlib's memory back to the kernel after each object,
-	 * which doubles the time for many small files.
-	 */
-	if (git->bulk && !git->hooks)
-		strv_extend(&env,
-		    ARGV("MALLOC_TRIM_THRESHOLD_=16777216",
-			"MALLOC_MMAP_THRESHOLD_=4194304"));
-	strv_extend(&env, command->env);
-	if (git->index != NULL)
-		strv_setenv(&env, "GIT_INDEX_FILE", git->index);
-
-	command->argv = strv_list(&argv);
-	command->env = strv_list(&env);
+	prepare(git, command, args, &argv, &env);
 	code = run_to_end(git, command, verb_of(args));
 
 	command->argv = command->env = NULL;
@@ -155,18 +184,23 @@ git_run(const struct git *git, struct command *command, const char *const *args)
 	return code;
 }
 
-void
-git_must(const struct git *git, struct command *command,
-    const char *const *args)
+static void
+require_success(const struct git *git, const struct command *command,
+    const char *const *args, int code)
 {
-	int code = git_run(git, command, args);
-
 	if (code == 0)
 		return;
 	job_fail("git %s failed in %s: %s", verb_of(args),
 	    git->dir != NULL ? git->dir : git->folder,
 	    command->err.len > 0 ? buf_str(&command->err) :
 				   xasprintf("exit code %d", code));
+}
+
+void
+git_must(const struct git *git, struct command *command,
+    const char *const *args)
+{
+	require_success(git, command, args, git_run(git, command, args));
 }
 
 static char *
@@ -209,6 +243,43 @@ git_pipe(const struct git *git, const struct buf *input, ...)
 	COLLECT(&args, input);
 	git_must(git, &command, strv_list(&args));
 	return command.out;
+}
+
+struct query *
+git_begin(const struct git *git, ...)
+{
+	struct query *q = xcalloc(1, sizeof(*q));
+
+	q->git = *git;
+	COLLECT(&q->args, git);
+	prepare(git, &q->command, strv_list(&q->args), &q->argv, &q->env);
+	q->running = start_program(git, &q->command);
+	return q;
+}
+
+struct buf
+git_end_pipe(struct query *q)
+{
+	const char *const *args = strv_list(&q->args);
+
+	require_success(&q->git, &q->command, args,
+	    finish(q->running, verb_of(args)));
+	return q->command.out;
+}
+
+char *
+git_end_ask(struct query *q)
+{
+	git_end_pipe(q);
+	return take_line(&q->command.out);
+}
+
+char *
+git_end_try(struct query *q)
+{
+	if (finish(q->running, verb_of(strv_list(&q->args))) != 0)
+		return NULL;
+	return take_line(&q->command.out);
 }
 
 const char *

@@ -49,6 +49,16 @@ char *git_try(const struct git *, ...) ENDS_IN_NULL;
 /* All the output for this input, which may be NULL. */
 struct buf git_pipe(const struct git *, const struct buf *, ...) ENDS_IN_NULL;
 
+/*
+ * Most of a brief git's time goes in starting it, so those that only read can
+ * run side by side: begin some, do something else, and end each.  The endings
+ * return what git_ask, git_try and git_pipe would.
+ */
+struct query *git_begin(const struct git *, ...) ENDS_IN_NULL;
+char *git_end_ask(struct query *);
+char *git_end_try(struct query *);
+struct buf git_end_pipe(struct query *);
+
 /* Returns text that is an object's full id, and fails on any other. */
 const char *git_id(const char *text);
 

@@ -138,19 +138,18 @@ send_orders(const struct worktree *w, const struct buf *orders)
 		    "toyon: sync", "--stdin", NULL);
 }
 
-static const char *
-list_refs(const struct worktree *w)
+struct query *
+handin_begin_listing(const struct worktree *w)
 {
-	return git_ask(&w->shared, "for-each-ref",
+	return git_begin(&w->shared, "for-each-ref",
 	    "--format=%(refname) %(objectname)", w->base, "refs/remotes",
 	    "refs/tags", NULL);
 }
 
 bool
-handin_is_current(const struct worktree *w)
+handin_is_current(const struct worktree *w, const char *refs)
 {
-	return strcmp(list_refs(w), disk_read(worktree_path(w, "handed"))) ==
-	    0 &&
+	return strcmp(refs, disk_read(worktree_path(w, "handed"))) == 0 &&
 	    strcmp(disk_read(xasprintf("%s/shallow", w->spec->gitdir)),
 		disk_read(worktree_path(w, "shallow"))) == 0;
 }
@@ -160,7 +159,7 @@ handin_refs(struct worktree *w)
 {
 	const char *record = worktree_path(w, "handed");
 	const char *before = disk_read(record);
-	const char *now = list_refs(w);
+	const char *now = git_end_ask(handin_begin_listing(w));
 	struct plan plan;
 
 	hand_in_shallow(w);

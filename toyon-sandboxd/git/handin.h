@@ -13,7 +13,10 @@ bool handin_refs(struct worktree *);
  */
 void handin_keep(const struct worktree *, const char *const *commits);
 
-/* Whether handin_refs would find nothing to do. */
-bool handin_is_current(const struct worktree *);
+/* Lists the refs that are to be handed in. */
+struct query *handin_begin_listing(const struct worktree *);
+
+/* Whether handin_refs would find nothing to do, given that listing. */
+bool handin_is_current(const struct worktree *, const char *refs);
 
 #endif

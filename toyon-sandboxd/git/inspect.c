@@ -21,9 +21,8 @@
 #define OLDEST_MINOR 38
 
 static void
-require_recent_git(void)
+require_recent_git(const char *said)
 {
-	const char *said = git_try(&(struct git){ 0 }, "version", NULL);
 	long major, minor;
 	char *rest;
 
@@ -80,13 +79,15 @@ static const char *
 find_root(const char *folder, const char **gitdir)
 {
 	struct git git = { .folder = folder };
+	struct query *version = git_begin(&(struct git){ 0 }, "version", NULL);
 	struct command probe = { .env = ARGV("LC_ALL=C") };
+	int code = git_run(&git, &probe,
+	    ARGV("rev-parse", "--is-inside-work-tree", "--path-format=absolute",
+		"--git-common-dir", "--show-cdup"));
 	char *up;
 
-	if (git_run(&git, &probe,
-		ARGV("rev-parse", "--is-inside-work-tree",
-		    "--path-format=absolute", "--git-common-dir",
-		    "--show-cdup")) != 0) {
+	require_recent_git(git_end_try(version));
+	if (code != 0) {
 		if (strstr(buf_str(&probe.err), "not a git repository (or") !=
 		    NULL)
 			job_fail("%s is not in a git repository; run git init "
@@ -189,18 +190,20 @@ job_inspect(const struct spec *spec, const struct strv *args)
 	struct git git = { 0 };
 	struct strv results = { 0 };
 	const char *gitdir, *head;
+	struct query *branch;
 
 	if (is_known(args, args->v[0]) && look_type(args->v[0]) == 0)
 		job_fail("%s", intact_project_gone(args->v[0]));
 	git_clean_environment();
-	require_recent_git();
 
-	git.folder = find_root(folder_to_ask(resolve(args->v[0])), &gitdir);
-	head = git_head(&git);
+	git.folder = folder_to_ask(resolve(args->v[0]));
+	branch = git_begin(&git, "symbolic-ref", "--quiet", "HEAD", NULL);
+	git.folder = find_root(git.folder, &gitdir);
+	head = git_end_try(branch);
 
 	strv_extend(&results,
 	    ARGV(git.folder, gitdir,
-		text_starts(head, "refs/heads/") ?
+		head != NULL && text_starts(head, "refs/heads/") ?
 		    head + strlen("refs/heads/") :
 		    default_branch(&git)));
 	if (!is_known(args, git.folder))

@@ -77,7 +77,7 @@ catch_up(struct worktree *w, const char *from)
 }
 
 const char *
-spare_update(const struct worktree *w)
+spare_update(const struct worktree *w, const char *refs)
 {
 	const char *start = handed_base(w);
 	struct worktree spare = *w;
@@ -86,7 +86,7 @@ spare_update(const struct worktree *w)
 	if (!disk_has(w->folder, "spare") || start == NULL ||
 	    !settings_same_checkout(w))
 		return NULL;
-	if (handin_is_current(w))
+	if (handin_is_current(w, refs))
 		return start;
 
 	spare.spare = true;
@@ -106,6 +106,9 @@ spare_finish(const struct worktree *w, const char *start)
 	git.index = worktree_path(w, "index");
 	git_ask(&git, "-c", "core.splitIndex=false", "-c",
 	    "core.sparseCheckout=false", "read-tree", start, NULL);
+
+	/* Writing these waits for the disk, which a claim should not. */
+	outer_hooks(w);
 
 	/* The base may have moved before it was handed in. */
 	if (text_starts(disk_read(worktree_path(w, "handed")),
@@ -170,10 +173,10 @@ rename_branch(const struct worktree *w, const char *old)
 }
 
 bool
-spare_claim(const struct worktree *w)
+spare_claim(const struct worktree *w, const char *refs)
 {
 	const char *old = disk_read(worktree_path(w, "spare"));
-	const char *start = spare_update(w);
+	const char *start = spare_update(w, refs);
 
 	if (start == NULL)
 		return false;

@@ -309,37 +309,51 @@ exit_code(const struct running *r)
 	return process_exit_code(status);
 }
 
+struct running *
+command_start(struct command *c)
+{
+	struct running *r = xcalloc(1, sizeof(*r));
+
+	*r = (struct running){ .command = c, .source = -1 };
+	if (c->input != NULL) {
+		r->unsent = c->input->data;
+		r->unsent_len = c->input->len;
+	} else if (c->input_fd != 0)
+		r->source = c->input_fd;
+
+	signal(SIGPIPE, SIG_IGN);
+	(c->inside ? start_inside : start_outside)(r);
+	for (int i = IN; i <= ERR; i++)
+		if (fd_nonblock(r->streams[i]) == -1)
+			fail(r, "use the streams of");
+	return r;
+}
+
+int
+command_finish(struct running *r)
+{
+	int code;
+
+	r->started = now();
+	while (step(r))
+		continue;
+	code = exit_code(r);
+	drain(r, OUT);
+	drain(r, ERR);
+	buf_trim(&r->command->err);
+
+	for (int i = IN; i <= ERR; i++)
+		fd_close(&r->streams[i]);
+	fd_close(&r->ended);
+	buf_free(&r->fetched);
+	free(r);
+	return code;
+}
+
 int
 command_run(struct command *c)
 {
-	struct running r = { .command = c, .source = -1 };
-	int code;
-
-	if (c->input != NULL) {
-		r.unsent = c->input->data;
-		r.unsent_len = c->input->len;
-	} else if (c->input_fd != 0)
-		r.source = c->input_fd;
-
-	signal(SIGPIPE, SIG_IGN);
-	(c->inside ? start_inside : start_outside)(&r);
-	for (int i = IN; i <= ERR; i++)
-		if (fd_nonblock(r.streams[i]) == -1)
-			fail(&r, "use the streams of");
-
-	r.started = now();
-	while (step(&r))
-		continue;
-	code = exit_code(&r);
-	drain(&r, OUT);
-	drain(&r, ERR);
-	buf_trim(&c->err);
-
-	for (int i = IN; i <= ERR; i++)
-		fd_close(&r.streams[i]);
-	fd_close(&r.ended);
-	buf_free(&r.fetched);
-	return code;
+	return command_finish(command_start(c));
 }
 
 void

@@ -38,6 +38,13 @@ struct command {
 /* Returns the exit code.  Fails the job if there is no sandbox to run it in. */
 int command_run(struct command *);
 
+/*
+ * The same in two halves, so that others can run in between.  Only the second
+ * gives it input, takes its output and counts its seconds.
+ */
+struct running *command_start(struct command *);
+int command_finish(struct running *);
+
 /* Frees out and err. */
 void command_free(struct command *);
 

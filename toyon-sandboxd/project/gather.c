@@ -94,8 +94,10 @@ void
 job_settings(const struct spec *spec, const struct strv *args)
 {
 	struct strv found = { 0 };
+	struct query *untracked;
 
 	git_confine_to_reading();
+	untracked = gather_begin_untracked(spec);
 	for (size_t i = 0; i < nitems(texts); i++)
 		add_file(&found, spec->root, texts[i]);
 	for (size_t i = 0; i < nitems(signs); i++)
@@ -105,8 +107,8 @@ job_settings(const struct spec *spec, const struct strv *args)
 	add_members(&found, spec->root, "apps");
 	add_members(&found, spec->root, "packages");
 
-	gather_untracked(spec, &found);
 	gather_agents(spec, xasprintf("refs/heads/%s", spec->base), &found);
+	gather_untracked(spec, untracked, &found);
 	gather_registries(spec, &found);
 	job_done(strv_list(&found), -1);
 }

@@ -6,8 +6,12 @@
 #include "lib/terms/findings.h"
 #include "lib/terms/spec.h"
 
-/* Env files, dependencies, and what .worktreeinclude names. */
-void gather_untracked(const struct spec *, struct strv *found);
+/*
+ * Env files, dependencies, and what .worktreeinclude names.  The first sets git
+ * looking, and the second takes what it returned.
+ */
+struct query *gather_begin_untracked(const struct spec *);
+void gather_untracked(const struct spec *, struct query *, struct strv *found);
 
 /* What configures agents in the commit that a ref names. */
 void gather_agents(const struct spec *, const char *ref, struct strv *found);

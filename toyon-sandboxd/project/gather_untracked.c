@@ -189,13 +189,20 @@ add_included(struct search *s, const struct git *git)
 	}
 }
 
+struct query *
+gather_begin_untracked(const struct spec *spec)
+{
+	return git_begin(&(struct git){ .folder = spec->root }, "ls-files",
+	    "-z", "--others", "--directory", NULL);
+}
+
 void
-gather_untracked(const struct spec *spec, struct strv *found)
+gather_untracked(const struct spec *spec, struct query *listing,
+    struct strv *found)
 {
 	const struct git git = { .folder = spec->root };
 	struct search s = { spec->root, found };
-	struct buf out = git_pipe(&git, NULL, "ls-files", "-z", "--others",
-	    "--directory", NULL);
+	struct buf out = git_end_pipe(listing);
 	const char *name;
 
 	for (size_t at = 0; (name = git_field(&out, &at)) != NULL;)
