@@ -43,4 +43,10 @@ int fd_admit(int listener, void (*refuse)(int sock));
  */
 void fd_arrange(const int *fds, size_t count);
 
+/*
+ * For a TCP socket that never leaves the machine, and those that it accepts.
+ * Where BBR is the default, its pacing would halve their speed.
+ */
+void fd_unpaced(int);
+
 #endif

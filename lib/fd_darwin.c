@@ -80,3 +80,9 @@ fd_tcp_socket(int family)
 {
 	return finish(socket(family, SOCK_STREAM, 0), true);
 }
+
+/* macOS has no BBR. */
+void
+fd_unpaced(int sock)
+{
+}

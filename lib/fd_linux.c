@@ -3,6 +3,9 @@
 #include <sys/mman.h>
 #include <sys/socket.h>
 
+#include <netinet/in.h>
+#include <netinet/tcp.h>
+
 #include <fcntl.h>
 #include <unistd.h>
 
@@ -36,4 +39,11 @@ int
 fd_tcp_socket(int family)
 {
 	return socket(family, SOCK_STREAM | SOCK_CLOEXEC | SOCK_NONBLOCK, 0);
+}
+
+/* Reno is in every kernel, and open to every user. */
+void
+fd_unpaced(int sock)
+{
+	setsockopt(sock, IPPROTO_TCP, TCP_CONGESTION, "reno", sizeof("reno"));
 }

@@ -41,6 +41,8 @@ port_bind(int family, unsigned port)
 	    setsockopt(sock, SOL_SOCKET, SO_REUSEADDR, &on, sizeof(on)) == -1 ||
 	    bind(sock, &address.any, len) == -1)
 		fd_close(&sock);
+	else
+		fd_unpaced(sock);
 	return sock;
 }
 

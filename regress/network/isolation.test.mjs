@@ -51,6 +51,12 @@ test("ten worktrees listen on port 3000, and none reaches another", async (t) =>
 	);
 });
 
+test("its packets are not paced, as on a machine that uses BBR", async () => {
+	const setting = "/proc/sys/net/ipv4/tcp_congestion_control";
+
+	assert.equal(await m.ok("exec", id, "--", "cat", setting), "reno");
+});
+
 test("a service of the machine is closed until its port is allowed", async () => {
 	const service = await greeter(5432, "127.0.0.1", "database");
 	const spellings = ["localhost:5432", "127.0.0.1:5432", "[::1]:5432"];

@@ -32,28 +32,31 @@
 /* clang-format off */
 #define ALLOWED "meta l4proto tcp meta mark " TEXT(NET_MARK_ALLOWED)
 
-/* "socket transparent 0" holds if a server of the worktree's listens there. */
+/*
+ * Every packet pays for each hook, so there is one, which a packet from the
+ * queue meets twice.  "socket transparent 0" holds if a server of the
+ * worktree's listens there.
+ */
 static const char rules[] =
     "table inet " TABLE " {\n"
     "	chain " QUEUE_CHAIN " {\n"
     "	}\n"
-    "	chain ask {\n"
-    "		type filter hook prerouting priority -160\n"
-    "		tcp flags & (syn | ack) != syn accept\n"
-    "		ip daddr " NET_OWN_IPV4 " accept\n"
-    "		ip6 daddr " NET_OWN_IPV6 " accept\n"
-    "		ip daddr 127.0.0.0/8 socket transparent 0 accept\n"
-    "		ip6 daddr ::1 socket transparent 0 accept\n"
-    "		meta l4proto tcp goto " QUEUE_CHAIN "\n"
-    "	}\n"
     "	chain act {\n"
-    "		type filter hook prerouting priority -150\n"
-    "		meta mark 0 accept\n"
     "		" ALLOWED " tproxy ip to "
 		LISTENER_IPV4 ":" TEXT(LISTENER_PORT) " accept\n"
     "		" ALLOWED " tproxy ip6 to "
 		"[" LISTENER_IPV6 "]:" TEXT(LISTENER_PORT) " accept\n"
     "		reject with tcp reset\n"
+    "	}\n"
+    "	chain ask {\n"
+    "		type filter hook prerouting priority -150\n"
+    "		tcp flags & (syn | ack) != syn accept\n"
+    "		meta mark != 0 goto act\n"
+    "		ip daddr " NET_OWN_IPV4 " accept\n"
+    "		ip6 daddr " NET_OWN_IPV6 " accept\n"
+    "		ip daddr 127.0.0.0/8 socket transparent 0 accept\n"
+    "		ip6 daddr ::1 socket transparent 0 accept\n"
+    "		meta l4proto tcp goto " QUEUE_CHAIN "\n"
     "	}\n"
     "}\n";
 /* clang-format on */

@@ -77,4 +77,7 @@ namespace_enter(void)
 		keep_to(counted[i], shares[i]);
 
 	step_check(unshare(CLONE_NEWNET), "unshare a network namespace");
+
+	/* As fd_unpaced, for every socket in it. */
+	file_set("/proc/sys/net/ipv4/tcp_congestion_control", "reno");
 }

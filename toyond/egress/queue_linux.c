@@ -50,12 +50,15 @@ read_destination(const uint8_t *packet, size_t len, struct in6_addr *to,
 	return true;
 }
 
-/* If this is lost, TCP sends its packet again. */
+/*
+ * The packet meets the rules again, now marked.  If this is lost, TCP sends it
+ * again.
+ */
 static void
 release(int sock, uint32_t id, uint32_t mark)
 {
 	struct nfgenmsg queue = { .res_id = htons(NET_QUEUE) };
-	struct nfqnl_msg_verdict_hdr verdict = { htonl(NF_ACCEPT), id };
+	struct nfqnl_msg_verdict_hdr verdict = { htonl(NF_REPEAT), id };
 	struct netlink request = { 0 };
 
 	netlink_begin(&request, NFNL_SUBSYS_QUEUE << 8 | NFQNL_MSG_VERDICT, 0,
