@@ -56,6 +56,18 @@ buf_addf(struct buf *b, const char *format, ...)
 }
 
 void
+buf_add_number(struct buf *b, unsigned long long n)
+{
+	char digits[sizeof("18446744073709551615")],
+	    *end = digits + sizeof(digits), *at = end;
+
+	do
+		*--at = (char)('0' + n % 10);
+	while ((n /= 10) > 0);
+	buf_add(b, at, (size_t)(end - at));
+}
+
+void
 buf_drop(struct buf *b, size_t len)
 {
 	if (len > b->len)

@@ -15,6 +15,7 @@ struct buf {
 
 void buf_add(struct buf *, const void *, size_t);
 void buf_adds(struct buf *, const char *);
+void buf_add_number(struct buf *, unsigned long long);
 void buf_addf(struct buf *, const char *, ...) PRINTF_LIKE(2, 3);
 
 /* Room for len more bytes; buf_commit says how many of them were written. */

@@ -7,7 +7,7 @@
 #include "lib/strv.h"
 #include "lib/xmalloc.h"
 
-static void
+void
 strv_adopt(struct strv *list, char *s)
 {
 	/* The array doubles whenever the count reaches a power of two. */

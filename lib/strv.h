@@ -18,6 +18,9 @@ struct strv {
 	for (const char *const *s##_at = strv_list(list), *s; \
 	     ((s) = *s##_at) != NULL; s##_at++)
 
+/* The list frees it. */
+void strv_adopt(struct strv *, char *);
+
 /* These add copies. */
 void strv_add(struct strv *, const char *);
 void strv_addf(struct strv *, const char *, ...) PRINTF_LIKE(2, 3);

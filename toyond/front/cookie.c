@@ -84,7 +84,7 @@ cookies_of(const struct head *h)
 	struct strv cookies = { 0 };
 
 	for (size_t i = 0; i + 1 < h->fields.n; i += 2)
-		if (strcasecmp(h->fields.v[i], "Cookie") == 0)
+		if (head_same(h->fields.v[i], "Cookie"))
 			strv_split(&cookies, h->fields.v[i + 1], "; \t");
 	return cookies;
 }
@@ -162,15 +162,15 @@ keep_others(char **field)
 static bool
 is_spent(const char *name, const char *value)
 {
-	return (strcasecmp(name, "Cookie") == 0 && *value == '\0') ||
-	    (strcasecmp(name, "Set-Cookie") == 0 && names_ours(value));
+	return (head_same(name, "Cookie") && *value == '\0') ||
+	    (head_same(name, "Set-Cookie") && names_ours(value));
 }
 
 void
 cookie_strip(struct head *h)
 {
 	for (size_t i = 0; i + 1 < h->fields.n; i += 2)
-		if (strcasecmp(h->fields.v[i], "Cookie") == 0 &&
+		if (head_same(h->fields.v[i], "Cookie") &&
 		    names_ours(h->fields.v[i + 1]))
 			keep_others(&h->fields.v[i + 1]);
 	head_remove_if(h, is_spent);

@@ -1,6 +1,6 @@
 /* One direction of a relayed connection. */
 
-#include <sys/uio.h>
+#include <sys/socket.h>
 
 #include <errno.h>
 #include <stdlib.h>
@@ -81,7 +81,7 @@ flow_read(struct flow *f, int sock)
 					xreallocarray(NULL, BUFFER_SIZE, 1);
 		spare = NULL;
 	}
-	if ((n = read(sock, f->in + f->in_len, BUFFER_SIZE - f->in_len)) > 0)
+	if ((n = recv(sock, f->in + f->in_len, BUFFER_SIZE - f->in_len, 0)) > 0)
 		f->in_len += (size_t)n;
 	else if (n == 0 || (errno != EAGAIN && errno != EINTR))
 		f->ended = true;
@@ -151,7 +151,8 @@ flush(struct flow *f, int sock)
 		{ f->out.data, f->out.len },
 		{ (char *)f->piece, f->piece_len },
 	};
-	ssize_t n = writev(sock, parts, nitems(parts));
+	struct msghdr whole = { .msg_iov = parts, .msg_iovlen = nitems(parts) };
+	ssize_t n = sendmsg(sock, &whole, 0);
 
 	if (n == -1)
 		return errno == EAGAIN || errno == EINTR;

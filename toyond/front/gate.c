@@ -280,8 +280,6 @@ is_remote(const struct remote *remote, const struct authority *host)
 	bool lent = host->port >= REMOTE_FIRST_PORT &&
 	    host->port < REMOTE_FIRST_PORT + REMOTE_PORTS;
 
-	if (remote->form == REMOTE_OFF)
-		return false;
 	if (strcmp(host->name, remote->name) == 0)
 		return host->port == 443 ||
 		    (lent && remote->form == REMOTE_ON_PORTS);
@@ -305,7 +303,8 @@ judge_host(const struct gate_config *config, const struct head *h, bool inside,
 {
 	const char *text = head_get(h, "Host");
 
-	if (!inside && parse_authority(text, true, host) &&
+	if (!inside && config->remote.form != REMOTE_OFF &&
+	    parse_authority(text, true, host) &&
 	    is_remote(&config->remote, host))
 		return NULL;
 	if (!parse_authority(text, false, host) ||

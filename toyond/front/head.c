@@ -1,7 +1,6 @@
 /* The head of an HTTP request or response, once parsed. */
 
 #include <ctype.h>
-#include <inttypes.h>
 #include <stdlib.h>
 #include <string.h>
 #include <strings.h>
@@ -18,8 +17,8 @@
 /*
  * Each request is searched dozens of times, and the first letter mostly tells.
  */
-static bool
-is_named(const char *field, const char *name)
+bool
+head_same(const char *field, const char *name)
 {
 	return (field[0] | 0x20) == (name[0] | 0x20) &&
 	    strcasecmp(field, name) == 0;
@@ -31,7 +30,7 @@ head_count(const struct head *h, const char *name)
 	size_t count = 0;
 
 	for (size_t i = 0; i + 1 < h->fields.n; i += 2)
-		count += is_named(h->fields.v[i], name);
+		count += head_same(h->fields.v[i], name);
 	return count;
 }
 
@@ -39,7 +38,7 @@ const char *
 head_get(const struct head *h, const char *name)
 {
 	for (size_t i = 0; i + 1 < h->fields.n; i += 2)
-		if (is_named(h->fields.v[i], name))
+		if (head_same(h->fields.v[i], name))
 			return h->fields.v[i + 1];
 	return NULL;
 }
@@ -52,25 +51,25 @@ head_is(const struct head *h, const char *name, const char *value)
 	return found != NULL && strcasecmp(found, value) == 0;
 }
 
+static void
+add_members(const char *list, struct strv *members)
+{
+	while (*(list += strspn(list, ", \t")) != '\0') {
+		size_t len = strcspn(list, ",");
+
+		while (isblank((unsigned char)list[len - 1]))
+			len--;
+		strv_adopt(members, xstrndup(list, len));
+		list += len;
+	}
+}
+
 void
 head_list(const struct head *h, const char *name, struct strv *members)
 {
-	struct strv pieces = { 0 };
-
 	for (size_t i = 0; i + 1 < h->fields.n; i += 2)
-		if (is_named(h->fields.v[i], name))
-			strv_split(&pieces, h->fields.v[i + 1], ",");
-
-	STRV_FOREACH(piece, &pieces) {
-		const char *start = piece + strspn(piece, " \t");
-		int len = (int)strlen(start);
-
-		while (len > 0 && isblank((unsigned char)start[len - 1]))
-			len--;
-		if (len > 0)
-			strv_addf(members, "%.*s", len, start);
-	}
-	strv_free(&pieces);
+		if (head_same(h->fields.v[i], name))
+			add_members(h->fields.v[i + 1], members);
 }
 
 bool
@@ -81,7 +80,7 @@ head_lists(const struct head *h, const char *name, const char *member)
 
 	head_list(h, name, &members);
 	STRV_FOREACH(other, &members)
-		found = found || is_named(other, member);
+		found = found || head_same(other, member);
 	strv_free(&members);
 	return found;
 }
@@ -108,7 +107,7 @@ void
 head_remove(struct head *h, const char *name)
 {
 	for (size_t i = h->fields.n; i >= 2; i -= 2)
-		if (is_named(h->fields.v[i - 2], name))
+		if (head_same(h->fields.v[i - 2], name))
 			remove_at(h, i - 2);
 }
 
@@ -127,8 +126,8 @@ head_remove_options(struct head *h)
 
 	head_list(h, "Connection", &names);
 	for (size_t i = 0; i < names.n && i < OPTIONS_MAX; i++)
-		if (!is_named(names.v[i], "Host") &&
-		    !is_named(names.v[i], "Upgrade"))
+		if (!head_same(names.v[i], "Host") &&
+		    !head_same(names.v[i], "Upgrade"))
 			head_remove(h, names.v[i]);
 	strv_free(&names);
 }
@@ -215,22 +214,35 @@ is_about_the_hop(const char *name)
 		"Transfer-Encoding", "Upgrade" };
 
 	for (size_t i = 0; i < nitems(names); i++)
-		if (is_named(name, names[i]))
+		if (head_same(name, names[i]))
 			return true;
 	return false;
+}
+
+/* Without printf(3), which would show in the relay's speed. */
+static void
+write_first_line(const struct head *h, struct buf *out)
+{
+	if (h->method != NULL) {
+		buf_adds(out, h->method);
+		buf_adds(out, " ");
+		buf_adds(out, buf_str(&h->target));
+		buf_adds(out, " HTTP/1.");
+		buf_add_number(out, h->minor);
+	} else {
+		buf_adds(out, "HTTP/1.1 ");
+		buf_add_number(out, h->status);
+		buf_adds(out, " ");
+		buf_adds(out, buf_str(&h->target));
+	}
+	buf_adds(out, "\r\n");
 }
 
 void
 head_write(const struct head *h, bool closing, struct buf *out)
 {
 	buf_reserve(out, USUAL_SIZE);
-	if (h->method != NULL)
-		buf_addf(out, "%s %s HTTP/1.%u\r\n", h->method,
-		    buf_str(&h->target), h->minor);
-	else
-		buf_addf(out, "HTTP/1.1 %u %s\r\n", h->status,
-		    buf_str(&h->target));
-
+	write_first_line(h, out);
 	for (size_t i = 0; i + 1 < h->fields.n; i += 2) {
 		if (is_about_the_hop(h->fields.v[i]))
 			continue;
@@ -240,9 +252,11 @@ head_write(const struct head *h, bool closing, struct buf *out)
 		buf_adds(out, "\r\n");
 	}
 
-	if (h->framing == FRAMING_LENGTH)
-		buf_addf(out, "Content-Length: %" PRIu64 "\r\n", h->length);
-	else if (h->framing == FRAMING_CHUNKED)
+	if (h->framing == FRAMING_LENGTH) {
+		buf_adds(out, "Content-Length: ");
+		buf_add_number(out, h->length);
+		buf_adds(out, "\r\n");
+	} else if (h->framing == FRAMING_CHUNKED)
 		buf_adds(out, "Transfer-Encoding: chunked\r\n");
 	if (h->upgrade || (h->status == 426 && head_get(h, "Upgrade") != NULL))
 		buf_addf(out, "Connection: Upgrade\r\nUpgrade: %s\r\n",

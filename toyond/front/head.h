@@ -32,6 +32,9 @@ struct head {
 	bool ragged;  /* a line is folded, or ends in something but CR LF */
 };
 
+/* Whether two names are the same, in any case. */
+bool head_same(const char *, const char *);
+
 /* How many fields have that name, in any case. */
 size_t head_count(const struct head *, const char *name);
 

@@ -88,10 +88,10 @@ rewrite_request(struct rewrite *rw, struct head *h)
 	for (size_t i = 0; i + 1 < h->fields.n; i += 2) {
 		const char *name = h->fields.v[i];
 
-		if (strcasecmp(name, "Host") == 0)
+		if (head_same(name, "Host"))
 			xstrset(&h->fields.v[i + 1], local + strlen(SCHEME));
-		else if (strcasecmp(name, "Origin") == 0 ||
-		    strcasecmp(name, "Referer") == 0)
+		else if (head_same(name, "Origin") ||
+		    head_same(name, "Referer"))
 			move_url(&h->fields.v[i + 1], rw->origin, page);
 	}
 
@@ -228,7 +228,7 @@ reaches_past_the_preview(const char *name, const char *value)
 {
 	return begins(name, "Fly-") || begins(name, "X-Accel-Redirect") ||
 	    begins(name, "Strict-Transport-Security") ||
-	    begins(name, "Alt-Svc") || strcasecmp(name, "NEL") == 0;
+	    begins(name, "Alt-Svc") || head_same(name, "NEL");
 }
 
 /* A page from the cache could be that of the last worktree to have the port. */
@@ -254,23 +254,29 @@ invites_a_guess(const struct head *h)
 }
 
 static void
+admit_script(const struct rewrite *rw, char **policy, const char *nonce)
+{
+	char *script = xasprintf("%s" REWRITE_SCRIPT_PATH, rw->origin);
+
+	csp_adjust(policy, script, nonce);
+	free(script);
+}
+
+static void
 rewrite_fields(const struct rewrite *rw, struct head *h, const char *nonce)
 {
-	char script[sizeof(rw->origin) + sizeof(REWRITE_SCRIPT_PATH)];
-
-	snprintf(script, sizeof(script), "%s" REWRITE_SCRIPT_PATH, rw->origin);
 	for (size_t i = 0; i + 1 < h->fields.n; i += 2) {
 		const char *name = h->fields.v[i];
 		char **value = &h->fields.v[i + 1];
 
-		if (strcasecmp(name, "Location") == 0)
+		if (head_same(name, "Location"))
 			move_redirect(rw, value);
-		else if (strcasecmp(name, "Access-Control-Allow-Origin") == 0)
+		else if (head_same(name, "Access-Control-Allow-Origin"))
 			move_to_preview(rw, rw->server_port, value);
-		else if (strcasecmp(name, "Set-Cookie") == 0)
+		else if (head_same(name, "Set-Cookie"))
 			confine_cookie(value);
 		else if (begins(name, CSP))
-			csp_adjust(value, script, nonce);
+			admit_script(rw, value, nonce);
 	}
 
 	/* It would reach every preview, and Toyon's own page. */
@@ -301,7 +307,7 @@ is_about_the_original(const char *name, const char *value)
 		"Content-Digest", "ETag", "Repr-Digest" };
 
 	for (size_t i = 0; i < nitems(names); i++)
-		if (strcasecmp(name, names[i]) == 0)
+		if (head_same(name, names[i]))
 			return true;
 	return false;
 }
