@@ -25,7 +25,7 @@ relay(llhttp_type_t type, const char *text, const char *wanted)
 	int in[2], out[2];
 	struct flow f;
 
-	assert_int_equal(fd_pipe(in) | fd_pipe(out), 0);
+	assert_int_equal(fd_socketpair(in) | fd_socketpair(out), 0);
 	assert_int_equal(file_write_fd(in[1], text, strlen(text)), 0);
 	close(in[1]);
 
@@ -109,7 +109,7 @@ is_plain(const char *text)
 	int ends[2];
 	bool plain;
 
-	assert_int_equal(fd_pipe(ends), 0);
+	assert_int_equal(fd_socketpair(ends), 0);
 	assert_int_equal(file_write_fd(ends[1], text, strlen(text)), 0);
 	flow_init(&f, HTTP_RESPONSE);
 	flow_read(&f, ends[0]);

@@ -41,7 +41,7 @@ judge(const char *text, size_t step)
 	int ends[2];
 
 	flow_init(&f, HTTP_REQUEST);
-	assert_int_equal(fd_pipe(ends), 0);
+	assert_int_equal(fd_socketpair(ends), 0);
 	for (; *text != '\0' && f.state <= FLOW_IN_HEAD; text += step) {
 		step = strnlen(text, step);
 		assert_int_equal(write(ends[1], text, step), step);
