@@ -26,6 +26,12 @@ path_is_clean(const char *path)
 	    !text_ends(path, "/..");
 }
 
+bool
+path_is_url(const char *text)
+{
+	return text[strcspn(text, ":/")] == ':';
+}
+
 char *
 path_parent(const char *path)
 {

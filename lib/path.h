@@ -11,6 +11,9 @@ bool path_within(const char *path, const char *folder);
 /* Absolute, with no empty, "." or ".." part and no slash at the end. */
 bool path_is_clean(const char *);
 
+/* As git has it, a colon that comes before any slash makes a URL. */
+bool path_is_url(const char *);
+
 /* The folder that holds path.  The caller frees. */
 char *path_parent(const char *);
 

@@ -1,4 +1,4 @@
-/* Text that came from someone else. */
+/* Text that came from someone else.  The caller frees each char * returned. */
 
 #ifndef LIB_TEXT_H
 #define LIB_TEXT_H
@@ -6,7 +6,7 @@
 #include <stdbool.h>
 #include <stddef.h>
 
-/* Puts U+FFFD for each NUL and each byte that is not UTF-8.  Caller frees. */
+/* Puts U+FFFD for each NUL and each byte that is not UTF-8. */
 char *text_repair(const char *, size_t len);
 
 /*

@@ -1,6 +1,7 @@
 /*
- * A daemon whose folder has gone could not be reached or stopped, would hold
- * the port against the next, and would make bits of a new folder.  So it stops.
+ * Stopping the daemon when its folder has gone.  It could not be reached or
+ * stopped, would hold the port against the next, and would make bits of a new
+ * folder.
  */
 
 #include <sys/stat.h>

@@ -128,7 +128,7 @@ ended(void *arg, int code, const char *said)
 	if (*said != '\0')
 		log_warnx("%s: %s: %s", r->site->spec.id, r->job->name, said);
 	if (!r->answered)
-		asker_fail(r->asker, "%s was cut short (status %d)%s%s",
+		asker_fail(r->asker, "%s" PROTO_JOB_DIED " (status %d)%s%s",
 		    r->job->name, code, *said != '\0' ? ": " : "; try again",
 		    said);
 

@@ -57,8 +57,7 @@ extern const struct opt_entry args_options[OPT_COUNT];
 
 struct args {
 	const struct cmd *cmd;
-	const char
-	    *opt[OPT_COUNT]; /* NULL if absent, "" if it takes no value */
+	const char *opt[OPT_COUNT]; /* NULL if absent; "" for a flag */
 	struct strv operands;
 	struct strv attached; /* each --attach */
 	bool json;

@@ -3,6 +3,7 @@
 #include <string.h>
 #include <unistd.h>
 
+#include "lib/path.h"
 #include "toyonctl/place.h"
 
 static bool
@@ -11,11 +12,10 @@ exists(const char *path)
 	return access(path, F_OK) == 0;
 }
 
-/* As git has it, a colon that comes before any slash makes a URL. */
 bool
 place_is_url(const char *word)
 {
-	return word[strcspn(word, ":/")] == ':' && !exists(word);
+	return path_is_url(word) && !exists(word);
 }
 
 bool

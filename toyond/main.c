@@ -1,4 +1,4 @@
-/* toyond: takes its ports, its folder and its log, and leave of its caller. */
+/* toyond: takes its ports, its folder and its log, and becomes a daemon. */
 
 #include <sys/socket.h>
 #include <sys/stat.h>

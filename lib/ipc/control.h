@@ -9,8 +9,8 @@
 
 /*
  * Makes this process the daemon until it exits.  Returns 0, or -1 with errno
- * set, to EAGAIN if there is one already.  The holder must call neither of the
- * next two: closing the file once more would give the lock up.
+ * set, to EAGAIN if there is one already.  The holder must call none of the
+ * next three: closing the file once more would give the lock up.
  */
 int control_lock(void);
 

@@ -15,6 +15,9 @@
 	"Toyon has too many open files; try again, close what you do not " \
 	"need, or raise ulimit -n and run toyonctl restart"
 
+/* What follows its name in the MSG_FAILED for a job that died. */
+#define PROTO_JOB_DIED " was cut short"
+
 /* Of a chat's file, whose first line has it. */
 #define TRANSCRIPT_VERSION 1
 

@@ -26,8 +26,10 @@
 /* clang-format on */
 
 /* The files of settings.  Of each list, the first that is there counts. */
-#define SETTINGS_SHARED ARGV("toyon.json", ".toyon/settings.json")
-#define SETTINGS_LOCAL ARGV("toyon.local.json", ".toyon/settings.local.json")
+#define SETTINGS_FOLDER ".toyon"
+#define SETTINGS_SHARED ARGV("toyon.json", SETTINGS_FOLDER "/settings.json")
+#define SETTINGS_LOCAL \
+	ARGV("toyon.local.json", SETTINGS_FOLDER "/settings.local.json")
 
 /* Where projects in Python list what only their developers need. */
 #define PYTHON_DEV_REQUIREMENTS                              \

@@ -24,7 +24,7 @@ char *host_clean(const char *text, size_t len);
  */
 char *host_rule_clean(const char *text, const char **why);
 
-/* The clean rule that opens just this URL's host and port, or NULL. */
+/* The clean rule for just this URL's host and port, to be freed; or NULL. */
 char *host_rule_of_url(const char *url);
 
 /*

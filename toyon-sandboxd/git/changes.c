@@ -5,13 +5,12 @@
 #include <string.h>
 
 #include "lib/strv.h"
+#include "lib/terms/findings.h"
+#include "lib/text.h"
 #include "lib/xmalloc.h"
 #include "toyon-sandboxd/git/changes.h"
 #include "toyon-sandboxd/jobs/job.h"
 #include "toyon-sandboxd/walls/protected.h"
-
-static const char *const settings_files[] = { "toyon.json", "toyon.local.json",
-	".toyon", ".toyon/settings.json", ".toyon/settings.local.json" };
 
 struct change *
 changes_parse(const char *head, const char *path)
@@ -67,9 +66,10 @@ configures(const char *path)
 {
 	const char *slash = strchr(path, '/');
 
-	for (size_t i = 0; i < nitems(settings_files); i++)
-		if (strcmp(path, settings_files[i]) == 0)
-			return true;
+	if (text_is_among(path, SETTINGS_SHARED) ||
+	    text_is_among(path, SETTINGS_LOCAL) ||
+	    strcmp(path, SETTINGS_FOLDER) == 0)
+		return true;
 	return protected_path(path) || (slash != NULL && configures(slash + 1));
 }
 

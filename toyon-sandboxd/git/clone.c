@@ -34,8 +34,7 @@ name_in(const char *url)
 	while (name > text && name[-1] != '/' && name[-1] != ':')
 		name--;
 
-	/* As git has it, a colon that comes before any slash makes a URL. */
-	if (url[strcspn(url, ":/")] != ':' || name[strspn(name, ".")] == '\0')
+	if (!path_is_url(url) || name[strspn(name, ".")] == '\0')
 		job_fail("that is not a repository's URL; give one like "
 			 "https://example.com/team/app.git");
 	return name;

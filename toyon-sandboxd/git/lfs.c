@@ -19,7 +19,7 @@
 #define HASH_DIGITS 64
 #define HASH_LABEL "\noid sha256:"
 
-/* The second is from before the first release, and is still read. */
+/* Git LFS reads the second too, which its own prereleases wrote. */
 #define VERSION "version https://git-lfs.github.com/spec/v1\n"
 #define OLD_VERSION "version https://hawser.github.com/spec/v1\n"
 

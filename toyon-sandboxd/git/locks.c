@@ -44,8 +44,9 @@
 /* When the git lived, in milliseconds since 1970. */
 struct span {
 	int64_t from, to;
-	const char
-	    *worktree; /* if any program in its sandboxes may be the git */
+
+	/* Its id, if any program in its sandboxes may be the git. */
+	const char *worktree;
 };
 
 static struct {

@@ -21,13 +21,11 @@ struct command {
 	int input_fd;		 /* ...this, unless it is 0; or else nothing */
 	int output_fd;		 /* takes the place of out, unless it is 0 */
 	void (*on_line)(const char *); /* sees each line of both outputs */
-	void (*on_pulse)(void); /* as output comes; with no limit, each second
-				 */
+	void (*on_pulse)(void); /* at output; with no limit, each second */
 
 	/* For a server. */
-	void (*on_output)(const char *,
-	    size_t); /* takes the place of out and err */
-	int end_fd;  /* unless 0: once it is readable, the command is ended */
+	void (*on_output)(const char *, size_t); /* in place of out and err */
+	int end_fd; /* unless 0: once it is readable, the command is ended */
 
 	struct buf out; /* more than COMMAND_OUTPUT_MAX fails the job */
 	struct buf err; /* the last few kilobytes, trimmed */

@@ -16,11 +16,10 @@
 /* Of a monorepo's package.json files, together. */
 #define MEMBERS_MAX (512 * KB)
 
-/* Settings, and then what they are guessed from. */
-static const char *const texts[] = { "toyon.json", "toyon.local.json",
-	".toyon/settings.json", ".toyon/settings.local.json", "package.json",
-	"web/package.json", "frontend/package.json", "client/package.json",
-	"Procfile", "Procfile.dev", "pyproject.toml", "requirements.txt",
+/* What settings are guessed from. */
+static const char *const texts[] = { "package.json", "web/package.json",
+	"frontend/package.json", "client/package.json", "Procfile",
+	"Procfile.dev", "pyproject.toml", "requirements.txt",
 	".venv/pyvenv.cfg", "app.py", "main.py", "server.py", "app/main.py",
 	"app/__init__.py", "src/main.py", "go.mod", "main.go",
 	"cmd/server/main.go", "cmd/web/main.go", "cmd/api/main.go",
@@ -45,6 +44,13 @@ add_file(struct strv *found, const char *root, const char *name)
 		    "not UTF-8 text; save it as UTF-8");
 	else
 		findings_add(found, FOUND_FILE, name, buf_str(&text));
+}
+
+static void
+add_files(struct strv *found, const char *root, const char *const *names)
+{
+	for (; *names != NULL; names++)
+		add_file(found, root, *names);
 }
 
 /* In order, since the guess must be the same each time. */
@@ -75,9 +81,7 @@ add_python(struct strv *found, const char *root)
 	struct buf text = { 0 };
 	char module[128];
 
-	for (const char *const *name = PYTHON_DEV_REQUIREMENTS; *name != NULL;
-	     name++)
-		add_file(found, root, *name);
+	add_files(found, root, PYTHON_DEV_REQUIREMENTS);
 
 	if (named == NULL ||
 	    sscanf(named, "%*[A-Z_]%*[\"', \n]%127[A-Za-z0-9_.]", module) != 1)
@@ -98,6 +102,8 @@ job_settings(const struct spec *spec, const struct strv *args)
 
 	git_confine_to_reading();
 	untracked = gather_begin_untracked(spec);
+	add_files(&found, spec->root, SETTINGS_SHARED);
+	add_files(&found, spec->root, SETTINGS_LOCAL);
 	for (size_t i = 0; i < nitems(texts); i++)
 		add_file(&found, spec->root, texts[i]);
 	for (size_t i = 0; i < nitems(signs); i++)

@@ -15,7 +15,8 @@ char *look_link(const char *path);
 
 /*
  * As realpath(3), for an absolute path.  Whether or not it succeeds, it adds
- * the real path of each link that it met to links, unless that is NULL.
+ * the real path of each link that it met to links, unless that is NULL.  The
+ * caller frees.
  */
 char *look_resolve(const char *path, struct strv *links);
 

@@ -14,7 +14,7 @@
  */
 pid_t spawn_run(const struct door_run *run, int outer[3]);
 
-/* Why spawn has just failed. */
+/* Why spawn_run has just failed, as a text that is not to be freed. */
 const char *spawn_failure(void);
 
 #endif

@@ -25,8 +25,7 @@ struct asking {
 	json_t *id;
 	json_t *allow, *reject; /* the ids of those options, or NULL */
 
-	struct tool
-	    tool; /* as it was when asked, whatever is said of it later */
+	struct tool tool; /* as it was when asked, whatever follows */
 	struct targets targets;
 	struct permit_request request;
 	struct ticket *ticket; /* while the user is asked */

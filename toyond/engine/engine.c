@@ -15,7 +15,7 @@
 #include "toyond/engine/api/client.h"
 #include "toyond/engine/api/token.h"
 #include "toyond/engine/chat/card.h"
-#include "toyond/engine/login/login.h"
+#include "toyond/engine/login/keys.h"
 #include "toyond/engine/machine/prefetch.h"
 #include "toyond/engine/machine/remote.h"
 #include "toyond/engine/machine/survey.h"
@@ -108,7 +108,7 @@ engine_main(void)
 	worktree_load_all();
 	card_load_all();
 	remote_load();
-	login_load_keys();
+	keys_load();
 	prefetch_init();
 	updates_init();
 	loop_after(loop_timer(resume, NULL), 0);

@@ -190,10 +190,9 @@ sandboxd_sweep(struct task *t)
 	return task_call(t, &sandboxd, &m);
 }
 
-/* These are the dispatcher's words, which follow the job's name, and ours. */
 bool
 sandboxd_job_died(const char *error)
 {
-	return text_starts(error + strcspn(error, " "), " was cut short") ||
+	return text_starts(error + strcspn(error, " "), PROTO_JOB_DIED) ||
 	    text_starts(error, SANDBOXD_LOST);
 }

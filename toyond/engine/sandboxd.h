@@ -29,8 +29,8 @@ enum step sandboxd_job_for(struct task *, const struct spec *, const char *job,
 void sandboxd_end_job(uint32_t task);
 
 /*
- * Makes the task's door lead into one of its worktree's sandboxes.  The step
- * sync_if_stale should follow.
+ * Makes the task's door lead into one of its worktree's sandboxes.  Before a
+ * command that may use git, SYNC_IF_STALE must come next: it reads the result.
  */
 enum step sandboxd_open(struct task *, enum sandbox_kind, enum door_kind,
     const struct strv *env);

@@ -24,8 +24,9 @@ extern step_fn *const op_update_check[];
 
 /* op_login.c */
 extern step_fn *const op_key_store[], *const op_logout[];
-extern step_fn *const op_login_begin[], *const op_login_door[],
-					    *const op_login_end[];
+extern step_fn *const op_login_begin[];
+extern step_fn *const op_login_door[];
+extern step_fn *const op_login_end[];
 
 /* login_terminal.c */
 extern step_fn *const op_login_terminal[];
@@ -39,6 +40,7 @@ extern step_fn *const op_projects[];
 extern step_fn *const op_base_files[];
 extern step_fn *const op_branches[];
 extern step_fn *const op_open[];
+step_fn project_inspect, project_adopt; /* together set the task's project */
 step_fn project_inspect_unless_known, project_require_open, project_reply;
 
 /* Steps that find the open project in which the argument "path" lies. */
@@ -57,6 +59,10 @@ extern step_fn *const op_wait[];
 extern step_fn *const op_exec[];
 extern step_fn *const op_sleep[];
 extern step_fn *const op_remove[];
+step_fn worktree_choose_project; /* as the task's */
+step_fn worktree_require_ready;
+step_fn worktree_require_made; /* ready or archived */
+step_fn worktree_reply;
 
 /* op_create.c */
 extern step_fn *const op_create[];
@@ -67,6 +73,8 @@ extern step_fn *const op_setup[];
 /* op_chat.c */
 extern step_fn *const op_send[];
 extern step_fn *const op_cancel[];
+step_fn message_check;
+step_fn message_store; /* the argument "text", if any, and "from" */
 
 /* op_transcript.c */
 extern step_fn *const op_chat[];
@@ -109,7 +117,7 @@ extern step_fn *const op_attachment[];
 extern step_fn *const op_cards[];
 extern step_fn *const op_answer[];
 
-/* op_review.c */
+/* op_diff.c */
 extern step_fn *const op_diff[];
 
 /* op_branch.c */
@@ -151,6 +159,8 @@ extern step_fn *const op_changes[];
 extern step_fn *const op_hunks[];
 extern step_fn *const op_blob[];
 extern step_fn *const op_commits[];
+
+/* op_files.c */
 extern step_fn *const op_files[];
 extern step_fn *const op_grep[];
 extern step_fn *const op_read[];
@@ -202,17 +212,9 @@ extern step_fn *const op_remedy[];
 
 /* op_walls.c */
 extern step_fn *const op_walls[];
+
+/* op_rules.c */
 extern step_fn *const op_allow[];
 extern step_fn *const op_revoke[];
-
-/* Steps that several share.  The first three set the task's project. */
-step_fn project_inspect;
-step_fn project_adopt;
-step_fn worktree_choose_project;
-step_fn worktree_require_ready;
-step_fn worktree_require_made; /* ready or archived */
-step_fn worktree_reply;
-step_fn message_check;
-step_fn message_store; /* the argument "text", if any, and "from" */
 
 #endif

@@ -1,7 +1,4 @@
-/*
- * Signing agents in: the keys that the user stores, the agents' own logins, and
- * the card that asks for either.
- */
+/* The agents' own logins, and the card that asks for one or for a key. */
 
 #ifndef ENGINE_LOGIN_H
 #define ENGINE_LOGIN_H
@@ -11,11 +8,6 @@
 
 /* Whether the managed policy bars this agent's own login, and what it saved. */
 bool login_is_barred(const char *agent);
-
-void login_load_keys(void);
-
-/* Gives each agent of a fresh catalog the key that is stored for it. */
-void login_add_keys(struct catalog *);
 
 /*
  * For the own login of the built-in agent that the argument "agent" names: adds

@@ -1,11 +1,8 @@
-/*
- * Storing an agent's key, and running its own login.  A key is kept in state/
- * and not in logins/, where one worktree's agent could point all the others at
- * a gateway of its choosing.
- */
+/* Signing an agent in, by a key or by its own login, and out. */
 
 #include <stdlib.h>
 #include <string.h>
+#include <unistd.h>
 
 #include "lib/terms/host.h"
 #include "lib/text.h"
@@ -15,43 +12,13 @@
 #include "toyond/engine/api/events.h"
 #include "toyond/engine/api/operations.h"
 #include "toyond/engine/chat/agent.h"
+#include "toyond/engine/login/keys.h"
 #include "toyond/engine/login/login.h"
 #include "toyond/engine/machine/survey.h"
 #include "toyond/engine/sandboxd.h"
 #include "toyond/engine/store.h"
 
-#define KIND "keys"
 #define KEY_MAX (16 * KB)
-
-/* By agent: { key, gateway }. */
-static json_t *keys;
-
-static const char *
-load(const char *id, json_t *record)
-{
-	if (profile_find(id) == NULL || json_get_string(record, "key") == NULL)
-		return "it is no built-in agent's key";
-	json_object_set(keys, id, record);
-	return NULL;
-}
-
-void
-login_load_keys(void)
-{
-	keys = json_object();
-	store_load(KIND, load);
-}
-
-void
-login_add_keys(struct catalog *catalog)
-{
-	const char *id;
-	json_t *record;
-
-	json_object_foreach(keys, id, record)
-		catalog_sign_in(catalog, id, json_get_string(record, "key"),
-		    json_get_string(record, "gateway"));
-}
 
 bool
 login_is_barred(const char *agent)
@@ -148,33 +115,6 @@ check_key(struct task *t)
 }
 
 static enum step
-store_key(struct task *t)
-{
-	const char *id = api_text(t, "agent"), *why;
-	json_t *record = json_pack("{ss ss*}", "key", api_text(t, "key"),
-	    "gateway", api_text(t, "gateway"));
-
-	if ((why = store_save(KIND, id, json_copy(record))) != NULL) {
-		json_decref(record);
-		return task_fail(t, 500, "%s", why);
-	}
-	json_object_set_new(keys, id, record);
-	return STEP_NEXT;
-}
-
-static enum step
-forget_key(struct task *t)
-{
-	const char *id = api_text(t, "agent"), *why;
-
-	if (json_object_get(keys, id) != NULL &&
-	    (why = store_remove(KIND, id)) != NULL)
-		return task_fail(t, 500, "%s", why);
-	json_object_del(keys, id);
-	return STEP_NEXT;
-}
-
-static enum step
 retry_messages(struct task *t)
 {
 	signin_done(api_text(t, "agent"));
@@ -193,7 +133,7 @@ reply_agent(struct task *t)
 }
 
 step_fn *const op_key_store[] = { check_key, SURVEY, require_built_in,
-	require_key_allowed, store_key, retry_messages, reply_agent, NULL };
+	require_key_allowed, keys_store, retry_messages, reply_agent, NULL };
 
 /* A login has a site of its own, which reaches the agent's hosts alone. */
 static struct spec
@@ -284,7 +224,7 @@ clear_site(struct task *t)
 static enum step
 take_login(struct task *t)
 {
-	static step_fn *const steps[] = { forget_key, retry_messages,
+	static step_fn *const steps[] = { keys_forget, retry_messages,
 		reply_agent, NULL };
 
 	if (api_text(t, "failure") != NULL)
@@ -308,5 +248,5 @@ end_agents(struct task *t)
 	return STEP_NEXT;
 }
 
-step_fn *const op_logout[] = { SURVEY, require_built_in, forget_key, end_agents,
-	forget_login, reply_agent, NULL };
+step_fn *const op_logout[] = { SURVEY, require_built_in, keys_forget,
+	end_agents, forget_login, reply_agent, NULL };

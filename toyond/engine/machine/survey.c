@@ -5,6 +5,7 @@
 
 #include "lib/terms/home.h"
 #include "lib/xmalloc.h"
+#include "toyond/engine/login/keys.h"
 #include "toyond/engine/login/login.h"
 #include "toyond/engine/machine/survey.h"
 #include "toyond/engine/sandboxd.h"
@@ -36,7 +37,7 @@ take_catalog(const char *text, const char *unreadable)
 
 	free(survey.catalog_fault);
 	survey.catalog_fault = catalog_load(&fresh, text, strlen(text));
-	login_add_keys(&fresh);
+	keys_add_to(&fresh);
 	if (*unreadable != '\0')
 		xstrset(&survey.catalog_fault, unreadable);
 

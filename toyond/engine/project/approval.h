@@ -8,9 +8,10 @@
 struct approval {
 	json_t *offer; /* the last that was answered, or NULL */
 	bool declined;
-	struct strv
-	    hooks; /* all that were approved: old worktrees have old ones */
 	struct strv tokens; /* as in a spec */
+
+	/* All that were ever approved, since old worktrees have old ones. */
+	struct strv hooks;
 };
 
 /* For the project's record.  Loading fills the project's settings in. */

@@ -73,8 +73,9 @@ add_settings(json_t *offer, const struct strv *found)
 	return read_either(offer, found, SETTINGS_LOCAL);
 }
 
+/* A rule for port 80 or 443 may have no port, and then opens both. */
 static bool
-is_own_port(const char *rule)
+opens_only_toyon(const char *rule)
 {
 	unsigned port = (unsigned)home_port();
 
@@ -88,7 +89,7 @@ add_host(json_t *offer, const char *rule, const char *file)
 {
 	json_t *hosts = json_object_get(offer, "hosts");
 	struct strv usual = { 0 };
-	bool needless = is_own_port(rule) ||
+	bool needless = opens_only_toyon(rule) ||
 	    json_object_get(hosts, rule) != NULL;
 	unsigned port;
 	char *host = host_rule_split(rule, &port);
@@ -246,7 +247,7 @@ check_whole(const json_t *offer)
 
 	settings_from_json(&settings, json_object_get(offer, "settings"));
 	STRV_FOREACH(rule, &settings.allow.of[RULE_HOST])
-		if (mistake == NULL && is_own_port(rule))
+		if (mistake == NULL && opens_only_toyon(rule))
 			mistake = xasprintf(
 			    "\"allow.hosts\" has %s, which is Toyon's "
 			    "own API; take it out of the settings",

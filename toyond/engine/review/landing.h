@@ -7,9 +7,8 @@
 
 struct landing {
 	/* Stored. */
-	struct strv
-	    order;    /* of one that has passed its check, until it is done */
-	json_t *pull; /* its pull request when last asked, or NULL */
+	struct strv order; /* from its check until it is carried out */
+	json_t *pull;	   /* its pull request when last asked, or NULL */
 
 	uint32_t task;	/* the last to have had the project's turn for it */
 	char *progress; /* what that task last said */

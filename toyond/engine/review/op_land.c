@@ -11,6 +11,7 @@
 #include "toyond/engine/api/operations.h"
 #include "toyond/engine/machine/survey.h"
 #include "toyond/engine/review/landed.h"
+#include "toyond/engine/review/query.h"
 #include "toyond/engine/sandboxd.h"
 #include "toyond/engine/worktree/worktree.h"
 
@@ -55,7 +56,8 @@ preview(struct task *t)
 }
 
 step_fn *const op_landing[] = { check_request, worktree_require_ready,
-	SURVEY_IF_ASLEEP, branch_require_rest, preview, review_relay, NULL };
+	SURVEY_IF_ASLEEP, branch_require_rest, preview, query_reply_json,
+	NULL };
 
 static enum step
 await_turn(struct task *t)

@@ -6,6 +6,7 @@
 #include "toyond/engine/api/api.h"
 #include "toyond/engine/api/operations.h"
 #include "toyond/engine/machine/survey.h"
+#include "toyond/engine/review/query.h"
 #include "toyond/engine/sandboxd.h"
 #include "toyond/engine/worktree/worktree.h"
 
@@ -21,8 +22,8 @@ list(struct task *t)
 	return sandboxd_job(t, "checkpoints", NULL);
 }
 
-step_fn *const op_checkpoints[] = { worktree_require_made, list, review_relay,
-	NULL };
+step_fn *const op_checkpoints[] = { worktree_require_made, list,
+	query_reply_json, NULL };
 
 static enum step
 check_name(struct task *t)

@@ -53,15 +53,6 @@ void review_tell(struct task *, size_t first);
 /* Steps of making a worktree: the arguments "branch" and "carry". */
 step_fn review_check_source, review_bring, review_brought;
 
-/* A step: replies with the JSON that the last job wrote. */
-step_fn review_relay;
-
-/*
- * Adds a job's two arguments for a range, from "turn", "of" or "range".
- * Returns false if it has failed the task.
- */
-bool review_range(struct task *, struct strv *args);
-
 void review_forget(struct review *);
 
 #endif

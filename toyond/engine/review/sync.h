@@ -9,8 +9,7 @@ struct sync {
 	struct event *timer;
 	bool running;
 	bool again;
-	bool turn_unsynced; /* a turn has ended, and its commits may not be out
-			     */
+	bool turn_unsynced; /* an ended turn's commits may not be out */
 	bool covers_turn;   /* the exchange that is running began after it */
 	char *said;	    /* the last failure that the chat was told of */
 	unsigned notes;	    /* since the last message */

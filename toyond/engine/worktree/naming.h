@@ -8,9 +8,7 @@
 /* The start of the first line that has something on it; "" if none has. */
 char *naming_title(const char *text);
 
-/*
- * toyon/WORDS-ID, from the title's ASCII letters and digits.  It may be NULL.
- */
+/* toyon/WORDS-ID, from the ASCII letters and digits of a title, or of NULL. */
 char *naming_branch(const char *title, const char *id);
 
 #endif

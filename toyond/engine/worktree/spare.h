@@ -9,11 +9,11 @@
 #include "toyond/engine/task.h"
 
 struct spare {
-	char *
-	    id; /* stored before its folder is made, so none is lost; or NULL */
-	struct strv
-	    dependencies; /* of the main checkout, when last looked at */
-	int64_t wanted;	  /* since when, or 0 */
+	/* Stored before its folder is made, so that none is lost; or NULL. */
+	char *id;
+
+	struct strv dependencies; /* the main checkout's, as last seen */
+	int64_t wanted;		  /* since when, or 0 */
 	bool making;
 
 	/* It was made in another TOYON_HOME, which may yet use its id. */

@@ -1,4 +1,4 @@
-/* Showing a worktree's work. */
+/* A worktree's work, as a patch. */
 
 #include <errno.h>
 #include <stdlib.h>
@@ -11,6 +11,7 @@
 #include "toyond/engine/api/client.h"
 #include "toyond/engine/api/operations.h"
 #include "toyond/engine/machine/survey.h"
+#include "toyond/engine/review/query.h"
 #include "toyond/engine/sandboxd.h"
 #include "toyond/engine/worktree/worktree.h"
 
@@ -25,7 +26,7 @@ compare(struct task *t)
 	struct strv args = { 0 };
 	enum step next = STEP_END;
 
-	if (review_range(t, &args))
+	if (query_add_range(t, &args))
 		next = sandboxd_job(t, "diff", strv_list(&args));
 	strv_free(&args);
 	return next;
