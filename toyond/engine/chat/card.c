@@ -53,6 +53,19 @@ insert(struct card *c)
 	announce(c);
 }
 
+/* No two cards have the same, or a restart could change their order. */
+static int64_t
+time_for_new(void)
+{
+	const struct card *c;
+	int64_t now = store_now();
+
+	TAILQ_FOREACH(c, &cards, entry)
+		if (c->created == now)
+			now++;
+	return now;
+}
+
 json_t *
 card_to_json(const struct card *c)
 {
@@ -135,7 +148,7 @@ card_raise(const char *kind, struct project *project, struct worktree *w,
 		.worktree = w,
 		.text = xstrdup(text),
 		.detail = detail,
-		.created = store_now() };
+		.created = time_for_new() };
 	strv_extend(&c->options, options);
 
 	if (w != NULL && count_open(w) >= CARDS_MAX)
