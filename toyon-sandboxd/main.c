@@ -50,10 +50,16 @@ handle_open(void *arg, struct msg *m)
 	    sandbox != SANDBOX_LOGIN)
 		m->bad = true;
 
-	if (msg_end(m) && is_intact(m, &spec, NEED_FOLDERS))
-		sandbox_knock(&site_update(&spec)->sandboxes[sandbox],
+	if (msg_end(m) && is_intact(m, &spec, NEED_FOLDERS)) {
+		struct site *site = site_update(&spec);
+
+		/* A setup that was cut short has not ended its own. */
+		if (sandbox == SANDBOX_AGENT && door == DOOR_RUN)
+			sandbox_stop(&site->sandboxes[SANDBOX_SETUP]);
+		sandbox_knock(&site->sandboxes[sandbox],
 		    asker_of(&engine_line, m), door, &env, msg_take_fd(m),
 		    true);
+	}
 	strv_free(&env);
 	spec_free(&spec);
 	return msg_end(m);

@@ -26,6 +26,16 @@ find_start(const struct worktree *w, const char *name)
 	return commit;
 }
 
+/* By its history, as a commit has many names that do not say whose it is. */
+static bool
+may_be_agents(const struct worktree *w, const char *commit)
+{
+	return *commit != '\0' &&
+	    *git_ask(&w->shared, "rev-list", "-1", commit, "--not",
+		"--exclude=toyon/*", "--branches", "--exclude=*/toyon/*",
+		"--remotes", "--tags", NULL) != '\0';
+}
+
 /* On a copy of the user's index, which stays as it is, like the files. */
 static const char *
 snapshot_checkout(const struct worktree *w, const char *head)
@@ -78,6 +88,7 @@ job_bring(const struct spec *spec, const struct strv *args)
 	sync_worktree(w);
 
 	listing_measure(w, snapshot_take_most(w), &results);
+	strv_add(&results, may_be_agents(w, head) ? "agent's" : "");
 	strv_extend(&results, strv_list(&notes));
 	job_done(strv_list(&results), -1);
 }

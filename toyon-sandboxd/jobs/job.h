@@ -146,8 +146,8 @@ job_fn	job_checkpoints; /*			JSON */
 job_fn	job_rewind;	/* checkpoint or "undo"	MEASURES, the checkpoint that
 			 *			undoes it, where HEAD went or
 			 *			"", notes... */
-job_fn	job_bring;	/* a branch, or "" for	MEASURES, notes...
-			 * the main checkout				*/
+job_fn	job_bring;	/* a branch, or "" for	MEASURES, "" unless it
+			 * the main checkout	may be an agent's, notes... */
 job_fn	job_pack;	/*			MEASURES */
 job_fn	job_shelve;	/*						*/
 job_fn	job_restore;	/*			notes... */

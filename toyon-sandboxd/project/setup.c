@@ -40,11 +40,11 @@ take_line(const char *line)
 }
 
 static int
-run(const struct spec *spec, const char *line, enum sandbox_kind sandbox,
+run(const struct strv *env, const char *line, enum sandbox_kind sandbox,
     int seconds)
 {
 	struct command command = { .argv = ARGV("sh", "-c", line),
-		.env = strv_list(&spec->env),
+		.env = strv_list(env),
 		.inside = true,
 		.sandbox = sandbox,
 		.seconds = seconds,
@@ -72,7 +72,13 @@ job_setup(const struct spec *spec, const struct strv *args)
 	enum sandbox_kind sandbox = *args->v[1] != '\0' ? SANDBOX_WORK :
 							  SANDBOX_SETUP;
 	const struct local_file *local = local_read(spec);
-	int code = run(spec, args->v[0], sandbox, 0);
+	struct strv env = { 0 };
+	int code;
+
+	/* Even where it is hidden, or a script's paths would start at /. */
+	strv_extend(&env, strv_list(&spec->env));
+	strv_setenv(&env, "TOYON_ROOT", spec->root);
+	code = run(&env, args->v[0], sandbox, 0);
 
 	local_put_back(spec, local);
 	if (code == 0)
@@ -87,5 +93,5 @@ job_setup(const struct spec *spec, const struct strv *args)
 void
 job_teardown(const struct spec *spec, const struct strv *args)
 {
-	report(run(spec, args->v[0], SANDBOX_WORK, TEARDOWN_SECONDS));
+	report(run(&spec->env, args->v[0], SANDBOX_WORK, TEARDOWN_SECONDS));
 }

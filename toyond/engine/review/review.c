@@ -295,7 +295,9 @@ review_brought(struct task *t)
 		    *group != '\0' ? group : t->worktree->id);
 	if (has_source(t)) {
 		review_record(t);
-		review_tell(t, REVIEW_MEASURES);
+		if (*task_result(t, REVIEW_MEASURES) != '\0')
+			t->worktree->setup.touched = true;
+		review_tell(t, REVIEW_MEASURES + 1);
 	}
 	return STEP_NEXT;
 }

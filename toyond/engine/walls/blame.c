@@ -65,7 +65,8 @@ blame_line(const char *line, const char *path, const char *home,
 	if (path_within(path, root))
 		return missing || read_only ?
 		    xstrdup("Only setup sees the main checkout, and cannot "
-			    "write it; use a path in the worktree.") :
+			    "write it, nor read it after an agent unless "
+			    "trusted; use a path in the worktree.") :
 		    NULL;
 	if (strstr(path, ".s.PGSQL.") != NULL ||
 	    (missing && strstr(path, ".sock") != NULL))

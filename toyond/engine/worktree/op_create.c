@@ -4,6 +4,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "lib/text.h"
 #include "lib/xmalloc.h"
 #include "toyond/engine/api/api.h"
 #include "toyond/engine/api/operations.h"
@@ -13,21 +14,10 @@
 #include "toyond/engine/worktree/naming.h"
 #include "toyond/engine/worktree/worktree.h"
 
-#define SHORT_ID_MIN 7
-
 static enum step
 check_arguments(struct task *t)
 {
 	return api_text(t, "text") != NULL ? message_check(t) : STEP_NEXT;
-}
-
-/* A commit's id does not say whose it is. */
-static bool
-may_be_agents(const char *start)
-{
-	return start != NULL &&
-	    (strstr(start, NAMING_PREFIX) != NULL ||
-		strspn(start, "0123456789abcdef") >= SHORT_ID_MIN);
 }
 
 static enum step
@@ -48,8 +38,8 @@ record(struct task *t)
 		xstrset(&t->worktree->piece, api_text(t, "piece"));
 		xstrset(&t->worktree->plan, api_text(t, "plan"));
 	}
-	t->worktree->setup.touched = may_be_agents(t->worktree->base) ||
-	    may_be_agents(api_text(t, "branch"));
+	t->worktree->setup.touched = text_starts(t->worktree->base,
+	    NAMING_PREFIX);
 	if (api_text(t, "effort") != NULL)
 		xstrset(&t->worktree->effort, api_text(t, "effort"));
 

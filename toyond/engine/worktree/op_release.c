@@ -9,6 +9,7 @@
 #include "toyond/engine/machine/survey.h"
 #include "toyond/engine/sandboxd.h"
 #include "toyond/engine/worktree/archive.h"
+#include "toyond/engine/worktree/teardown.h"
 #include "toyond/engine/worktree/worktree.h"
 
 static enum step

@@ -8,6 +8,7 @@
 #include "toyond/engine/servers/supervisor.h"
 #include "toyond/engine/store.h"
 #include "toyond/engine/walls/walls.h"
+#include "toyond/engine/worktree/teardown.h"
 #include "toyond/engine/worktree/worktree.h"
 
 static enum step
@@ -114,8 +115,8 @@ choose_sandbox(struct task *t)
 {
 	static step_fn *const work[] = { SURVEY_IF_ASLEEP, open_work_door,
 		SYNC_IF_STALE, client_reply_door, NULL };
-	static step_fn *const agent[] = { SURVEY, agent_open_door,
-		SYNC_IF_STALE, client_reply_door, NULL };
+	static step_fn *const agent[] = { SURVEY, setup_give_way,
+		agent_open_door, SYNC_IF_STALE, client_reply_door, NULL };
 
 	if (!client_is_local(t))
 		return task_fail(t, 400,

@@ -1,16 +1,13 @@
-/* A worktree's setup and teardown commands. */
+/* Running a worktree's setup commands, trusted or guarded. */
 
 #include <stdlib.h>
 #include <string.h>
 
 #include "lib/buf.h"
-#include "lib/log.h"
 #include "lib/system/process.h"
 #include "lib/terms/home.h"
 #include "lib/xmalloc.h"
 #include "toyond/engine/api/api.h"
-#include "toyond/engine/api/operations.h"
-#include "toyond/engine/chat/card.h"
 #include "toyond/engine/machine/survey.h"
 #include "toyond/engine/sandboxd.h"
 #include "toyond/engine/servers/supervisor.h"
@@ -20,18 +17,31 @@
 
 #define LOSSES_MAX 3
 
-void
-setup_load(struct setup *setup, const json_t *record, const char *failure)
+bool
+setup_load(struct setup *setup, json_t *record)
 {
+	const char *failure = NULL;
+	int due, touched, guarded;
+	json_int_t done;
+
+	if (json_unpack(record, "{sb sI sb sb s?s}", "due", &due, "done", &done,
+		"touched", &touched, "guarded", &guarded, "failure",
+		&failure) == -1 ||
+	    done < 0)
+		return false;
+
+	*setup = (struct setup){ due, (size_t)done, touched, guarded };
 	xstrset(&setup->failure, failure);
-	setup->due = json_is_integer(record);
-	setup->done = (size_t)json_integer_value(record);
+	return true;
 }
 
 json_t *
-setup_to_json(const struct setup *setup)
+setup_to_record(const struct setup *setup)
 {
-	return setup->due ? json_integer((json_int_t)setup->done) : NULL;
+	return json_pack("{sb sI sb sb so*}", "due", setup->due, "done",
+	    (json_int_t)setup->done, "touched", setup->touched, "guarded",
+	    setup->guarded, "failure",
+	    setup->failure != NULL ? json_text(setup->failure) : NULL);
 }
 
 void
@@ -66,11 +76,11 @@ setup_give_way(struct task *t)
 	struct worktree *w = t->worktree;
 	const char *why;
 
-	if (w->setup.due)
+	if (w->setup.due && !w->setup.guarded && !approval_awaited(w->project))
 		return task_wait(t, w);
-	if (w->setup.touched && !w->unsaved)
+	if (w->setup.touched && w->setup.guarded && !w->unsaved)
 		return STEP_NEXT;
-	w->setup.touched = true;
+	w->setup.touched = w->setup.guarded = true;
 	why = worktree_save(w);
 	return why == NULL ? STEP_NEXT : task_fail(t, 500, "%s", why);
 }
@@ -80,6 +90,20 @@ await_answer(struct task *t)
 {
 	return approval_awaited(t->project) ? task_wait(t, t->project) :
 					      STEP_NEXT;
+}
+
+/* What an agent has left running could change the scripts that were read. */
+static enum step
+clear_for_trust(struct task *t)
+{
+	const struct worktree *w = t->worktree;
+
+	if (!w->setup.touched || w->setup.guarded ||
+	    w->project->settings.setup.n == 0)
+		return STEP_NEXT;
+	if (w->sync.running || w->review.measuring > 0)
+		return task_wait(t, w);
+	return sandboxd_stop(t, w);
 }
 
 enum step
@@ -119,11 +143,9 @@ require_copied(struct task *t)
 	return t->error == NULL ? STEP_NEXT : task_fail(t, 409, "%s", t->error);
 }
 
-/*
- * The job has given the exit code and the last lines, unless it failed itself.
- */
-static char *
-describe_failure(const struct task *t, const char *what, const char *command)
+char *
+setup_describe_failure(const struct task *t, const char *what,
+    const char *command)
 {
 	if (t->error != NULL)
 		return xasprintf("%s could not run \"%s\": %s", what, command,
@@ -168,7 +190,7 @@ start_command(struct task *t, const char *command)
 	bool last = w->setup.done + 1 == t->project->settings.setup.n;
 	enum step next;
 
-	/* With the variable empty, its paths would start at the root. */
+	/* It would find an empty folder, and might pass without its files. */
 	if (w->setup.guarded && strstr(command, "TOYON_ROOT") != NULL) {
 		t->mark = (uint64_t)store_now();
 		return fail_setup(t,
@@ -200,7 +222,8 @@ run_commands(struct task *t)
 	enum step next;
 
 	if (command != NULL) {
-		if ((failure = describe_failure(t, "setup", command)) != NULL) {
+		if ((failure = setup_describe_failure(t, "setup", command)) !=
+		    NULL) {
 			next = fail_setup(t, failure);
 			free(failure);
 			return next;
@@ -272,8 +295,9 @@ ended(struct task *t)
 void
 setup_resume(struct worktree *w)
 {
-	static step_fn *const steps[] = { await_answer, SURVEY_IF_ASLEEP,
-		setup_copy, setup_copied, require_copied, run_commands, NULL };
+	static step_fn *const steps[] = { await_answer, clear_for_trust,
+		SURVEY_IF_ASLEEP, setup_copy, setup_copied, require_copied,
+		run_commands, NULL };
 	static const struct listener listener = { pass_on, failed, ended };
 	struct task *t;
 
@@ -312,97 +336,3 @@ setup_begin(struct task *t)
 	setup_resume(t->worktree);
 	return STEP_NEXT;
 }
-
-bool
-teardown_needed(const struct worktree *w)
-{
-	return w->phase == PHASE_READY && w->project->settings.teardown.n > 0;
-}
-
-/* Runs again for each command, which the argument "torn" counts. */
-enum step
-teardown_run(struct task *t)
-{
-	size_t done = (size_t)json_get_integer(t->args, "torn");
-	const struct strv *commands = &t->worktree->project->settings.teardown;
-	char *failure = NULL;
-	enum step next;
-
-	if (done > 0 && done <= commands->n)
-		failure = describe_failure(t, "teardown",
-		    commands->v[done - 1]);
-	if (failure != NULL) {
-		failure[strcspn(failure, "\n")] = '\0';
-		log_warnx("%s: %s", t->worktree->id, failure);
-		task_progress(t, failure);
-		free(failure);
-	}
-	if (done >= commands->n || !teardown_needed(t->worktree))
-		return STEP_NEXT;
-
-	task_tolerate(t);
-	next = sandboxd_job(t, "teardown", ARGV(commands->v[done]));
-	if (t->calling) {
-		json_object_set_new(t->args, "torn",
-		    json_integer((json_int_t)done + 1));
-		task_repeat(t);
-	}
-	return next;
-}
-
-/* An agent that still ran could change the scripts that the user has read. */
-static enum step
-clear_for_trust(struct task *t)
-{
-	struct worktree *w = t->worktree;
-
-	if (!api_flag(t, "trust"))
-		return STEP_NEXT;
-	if (w->setup.due && w->setup.guarded)
-		return task_wait(t, w);
-	if (branch_require_rest(t) != STEP_NEXT)
-		return STEP_END;
-	agent_end(w, "setup is to run");
-	return agent_await_swept(t);
-}
-
-static enum step
-begin_again(struct task *t)
-{
-	const struct card *card = card_first(t->project, NULL, "settings");
-	struct worktree *w = t->worktree;
-	const char *why;
-
-	if (card != NULL)
-		return task_fail(t, 409,
-		    "the project's settings wait for your "
-		    "answer; toyonctl cards shows them, and toyonctl answer %s "
-		    "approve accepts them",
-		    card->id);
-	if (t->project->approval.offer != NULL && t->project->approval.declined)
-		return task_fail(t, 409,
-		    "you declined the project's settings; "
-		    "toyonctl open asks again");
-	if (w->setup.due)
-		return STEP_NEXT;
-
-	w->setup.due = true;
-	w->setup.guarded = w->setup.touched && !api_flag(t, "trust");
-	w->setup.done = 0;
-	xstrset(&w->error, "");
-	why = worktree_save(w);
-	setup_resume(w);
-	return why == NULL ? STEP_NEXT : task_fail(t, 500, "%s", why);
-}
-
-static enum step
-require_success(struct task *t)
-{
-	const char *failure = t->worktree->setup.failure;
-
-	return failure == NULL ? STEP_NEXT : task_fail(t, 409, "%s", failure);
-}
-
-step_fn *const op_setup[] = { worktree_require_ready, worktree_choose_project,
-	SURVEY, SETTINGS_REVIEW, clear_for_trust, begin_again, setup_await,
-	require_success, worktree_reply, NULL };

@@ -1,4 +1,4 @@
-/* A worktree's setup and teardown commands. */
+/* Running a worktree's setup commands, trusted or guarded. */
 
 #ifndef ENGINE_SETUP_H
 #define ENGINE_SETUP_H
@@ -10,16 +10,16 @@ struct setup {
 	bool due;      /* or under way */
 	size_t done;   /* commands, which a restart does not repeat */
 	bool touched;  /* an agent may have changed the scripts */
-	bool guarded;  /* the latest runs in the work sandbox */
+	bool guarded;  /* if due, it runs in the work sandbox */
 	char *failure; /* of the last one, or NULL */
 
 	uint32_t task;	 /* that runs it */
 	unsigned losses; /* of toyon-sandboxd, during this one */
 };
 
-/* For the worktree's record.  There is nothing to store unless it is due. */
-void setup_load(struct setup *, const json_t *, const char *failure);
-json_t *setup_to_json(const struct setup *);
+/* Its part of the worktree's record.  The first is false if that is damaged. */
+bool setup_load(struct setup *, json_t *);
+json_t *setup_to_record(const struct setup *);
 
 /* Makes it due if there is anything to do or to wait for.  The caller saves. */
 void setup_plan(struct worktree *);
@@ -36,8 +36,9 @@ void setup_resume(struct worktree *);
 step_fn setup_begin;
 
 /*
- * A step, before an agent starts: waits for setup.  From then on the main
- * checkout and the registry tokens are kept from it, unless the user trusts it.
+ * A step, before anything runs behind the agent's walls: waits for a trusted
+ * setup that has begun.  From then on the main checkout and the registry tokens
+ * are kept from setup, unless the user trusts it.
  */
 step_fn setup_give_way;
 
@@ -54,12 +55,10 @@ step_fn setup_await;
 step_fn setup_copy, setup_copied;
 
 /*
- * A step, for a worktree that is going for certain: runs the teardown.  What
- * fails is told, and stops nothing.
+ * After the job that ran a command: NULL if it passed, or else how it failed,
+ * for the caller to free.  what is "setup" or "teardown".
  */
-step_fn teardown_run;
-
-/* Whether that step has anything to run. */
-bool teardown_needed(const struct worktree *);
+char *setup_describe_failure(const struct task *, const char *what,
+    const char *command);
 
 #endif

@@ -23,7 +23,6 @@ extras_are_sound(json_t *record)
 	static const struct json_shape shapes[] = { { "piece", JSON_STRING },
 		{ "plan", JSON_STRING }, { "effort", JSON_STRING },
 		{ "secret", JSON_STRING }, { "updated", JSON_INTEGER },
-		{ "setup", JSON_INTEGER }, { "setupFailure", JSON_STRING },
 		{ "review", JSON_OBJECT }, { "check", JSON_OBJECT },
 		{ "landing", JSON_OBJECT }, { NULL } };
 	json_t *comments = json_object_get(json_object_get(record, "review"),
@@ -46,10 +45,6 @@ load_parts(struct worktree *w, json_t *record)
 	check_load(&w->check, json_object_get(record, "check"));
 	landing_load(&w->landing, json_object_get(record, "landing"));
 	where_set_secret(w->secret, json_get_string(record, "secret"));
-	setup_load(&w->setup, json_object_get(record, "setup"),
-	    json_get_string(record, "setupFailure"));
-	w->setup.touched = json_get_flag(record, "touched");
-	w->setup.guarded = json_get_flag(record, "guarded");
 }
 
 const char *
@@ -84,7 +79,8 @@ worktree_from_record(struct worktree *w, json_t *record)
 		json_get_string(record, "doing")) ||
 	    !extras_are_sound(record) || !text_is_id(w->agent) ||
 	    !spec_is_branch(w->branch) || !spec_is_branch(w->base) ||
-	    !rules_from_json(&w->rules, rules))
+	    !rules_from_json(&w->rules, rules) ||
+	    !setup_load(&w->setup, json_object_get(record, "setup")))
 		return "a field is damaged";
 
 	load_parts(w, record);
@@ -104,22 +100,19 @@ json_t *
 worktree_to_record(const struct worktree *w)
 {
 	return json_pack("{sI so* so* ss ss so* so* so so ss so ss ss ss so so "
-			 "ss sI ss sb so so ss* so* sb sb}",
+			 "ss sI ss sb so so ss*}",
 	    "updated", (json_int_t)w->updated, "review",
 	    review_to_record(&w->review), "landing",
 	    landing_to_record(&w->landing), "piece", w->piece, "secret",
 	    w->secret, "check", check_to_record(&w->check), "setup",
-	    setup_to_json(&w->setup), "plan", json_text(w->plan), "effort",
+	    setup_to_record(&w->setup), "plan", json_text(w->plan), "effort",
 	    json_text(w->effort), "project", w->project->id, "title",
 	    json_text(w->title), "branch", w->branch, "base", w->base, "agent",
 	    w->agent, "model", json_text(w->model), "session",
 	    json_text(w->session), "mode", mode_name(w->mode), "created",
 	    (json_int_t)w->created, "phase", phases[w->phase], "busy",
 	    needs_waking(w), "error", json_text(w->error), "rules",
-	    rules_to_json(&w->rules), "doing", unfinished_name(&w->unfinished),
-	    "setupFailure",
-	    w->setup.failure != NULL ? json_text(w->setup.failure) : NULL,
-	    "touched", w->setup.touched, "guarded", w->setup.guarded);
+	    rules_to_json(&w->rules), "doing", unfinished_name(&w->unfinished));
 }
 
 static json_t *
