@@ -299,7 +299,10 @@ test("a detour leads to a server's port, and to no other listener", async () => 
 	]);
 
 	await once(stray.stdout, "data");
-	assert.deepEqual([await served(env.PORT), await served(7007)], ["yes", "no"]);
+	assert.deepEqual(
+		[await served(env.PORT), await served(7007)],
+		["yes", "not yet"],
+	);
 	stray.kill();
 });
 
@@ -317,7 +320,7 @@ test("a detour stays in its worktree, and no other site can link to one", async 
 	assert.equal(theirs.env.PORT, env.PORT);
 	assert.deepEqual((await seen(other.preview, path)).env, theirs.env);
 	assert.notDeepEqual(theirs.env, env);
-	assert.equal(await served(m.port), "no");
+	assert.equal(await served(m.port), "not yet");
 
 	assert.equal((await seen(preview, path, from("same-origin"))).pid, pid);
 	assert.equal((await get(preview, "/", from("cross-site"))).status, 200);

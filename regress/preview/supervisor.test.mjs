@@ -71,6 +71,26 @@ test("a server that ignores $PORT is found where it listens", async () => {
 	await m.ok("sleep", id);
 });
 
+test("of several servers under one command, the preview is the one of pages", async () => {
+	const { id, preview, path } = await worktree(
+		{ run: "node vite.mjs 5555 & node app.mjs 3001" },
+		{
+			"vite.mjs": `import fs from "node:fs";
+				while (!fs.existsSync("api-is-up"))
+					await new Promise((resolve) => setTimeout(resolve, 20));
+				await import("./app.mjs");`,
+		},
+	);
+
+	await get(preview, "/?toyon-port=3001-1");
+	await m.write(`${path}/api-is-up`, "");
+	await until(
+		async () => (await seen(preview)).headers.host === "localhost:5555",
+		"the pages' port",
+	);
+	await m.ok("sleep", id);
+});
+
 test("a crash is followed by another try, and the log is bounded", async () => {
 	const { id, preview } = await worktree({ run: "node app.mjs" });
 	const { pid } = await seen(preview);

@@ -157,7 +157,7 @@ test("in Toyon's frame, a pick gives the component and its source line", async (
 	assert.equal(await frame.locator("button").textContent(), "0");
 });
 
-test("a framed page's localhost is its worktree's, where a server has the port", async (t) => {
+test("a framed page's localhost is its worktree's, but for a port that is allowed", async (t) => {
 	const [own] = all;
 	const { pid, env } = await seen(own.api);
 	const decoy = http.createServer((_, reply) =>
@@ -168,6 +168,9 @@ test("a framed page's localhost is its worktree's, where a server has the port",
 
 	t.after(() => decoy.close());
 	await once(decoy.listen(0, "127.0.0.1"), "listening");
+	const service = `localhost:${decoy.address().port}`;
+
+	await m.ok("allow", "--worktree", own.id, "host", service);
 	const got = await frame.locator("button").evaluate(
 		async (_, [api, other, away]) => {
 			const post = new Request(`${api}/x?a=1`, { method: "POST", body: "b" });
@@ -202,6 +205,32 @@ test("a framed page's localhost is its worktree's, where a server has the port",
 	assert.deepEqual(
 		[got.moved.url, got.old.pid, got.socket, got.other],
 		["/moved", pid, "open", "the machine's"],
+	);
+});
+
+test("a page's call waits for its worktree's server, though the machine has the port", async (t) => {
+	const decoy = http.createServer((_, reply) =>
+		reply.setHeader("access-control-allow-origin", "*").end("{}"),
+	);
+
+	t.after(() => decoy.close());
+	await once(decoy.listen(7311, "127.0.0.1"), "listening");
+	const api = "until [ -e go ]; do sleep 0.05; done; node app.mjs 7311";
+	const w = await m.worktree(
+		await project(m, { run: { web: "node app.mjs", api } }),
+	);
+
+	await seen(w.preview);
+	const { frame } = await framed(browser, toyon, `${w.preview}/page?html=hi`);
+	const body = frame.locator("body");
+
+	await body.evaluate(() => {
+		window.call = fetch("http://localhost:7311/").then((r) => r.json());
+	});
+	await m.write(`${w.path}/go`, "");
+	assert.equal(
+		(await body.evaluate(() => window.call)).env?.TOYON_SERVER,
+		"api",
 	);
 });
 

@@ -215,6 +215,26 @@ test("the ports of a monorepo's own servers are not offered as the machine's", a
 	assert.match(text, /localhost:3001 in \.env is taken for the project's own/);
 });
 
+test("an env file's API is the project's own only if it starts several servers", async () => {
+	const offered = async (dev) => {
+		const repo = await m.project(
+			{ "package.json": { scripts: { dev } } },
+			{
+				".env":
+					"VITE_API_URL=http://localhost:3001\nSUPABASE_URL=http://localhost:54321\n",
+			},
+		);
+
+		return Object.keys((await m.offer(repo)).detail.hosts);
+	};
+
+	assert.deepEqual(await offered("concurrently a b"), ["localhost:54321"]);
+	assert.deepEqual(await offered("vite"), [
+		"localhost:3001",
+		"localhost:54321",
+	]);
+});
+
 test("a list of hosts in the settings keeps the env files' hosts closed", async () => {
 	const repo = await m.project(
 		{ "toyon.json": { allow: { hosts: ["api.corp.test"] } } },

@@ -224,6 +224,29 @@ test("Python's leavings are no changes, unless the project wants them", async ()
 	);
 });
 
+test("what only looks like Python's leavings is work, and is not lost", async () => {
+	const tracked = ["app.egg-info/PKG-INFO", ".venv/notes"];
+	const fixture = "tests/data/new.egg-info/PKG-INFO";
+	const repo = await m.project({ [tracked[0]]: "old", [tracked[1]]: "old" });
+	const w = await m.ready(repo);
+	const all = [...tracked, fixture].sort();
+
+	for (const file of all) await m.write(`${w.path}/${file}`, "new");
+	assert.deepEqual(
+		(await m.json("changes", w.id)).files.map(({ path }) => path).sort(),
+		all,
+	);
+	assert.match((await m.ctl(["rm", w.id])).stderr, /uncommitted changes/);
+
+	await m.write(`${w.path}/src/app.egg-info/by-hand`, "kept");
+	await m.ok("archive", w.id);
+	await m.ok("restore", w.id);
+	assert.equal(read(w, "src/app.egg-info/by-hand"), "kept");
+
+	await m.ok("land", w.id, "-m", "Change them");
+	for (const file of all) assert.equal(read({ path: repo }, file), "new");
+});
+
 test("a guess migrates Django's SQLite, but no database that an env file names", async () => {
 	const files = {
 		".gitignore": "*.sqlite3\n",

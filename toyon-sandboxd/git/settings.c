@@ -94,8 +94,12 @@ user_file(const struct worktree *w, const struct setting *user, const char *key,
 		xasprintf("%s/%s", w->spec->root, path));
 }
 
-/* A guessed setup makes these.  They come first, so any other pattern wins. */
-#define PYTHON_LEAVINGS ".venv/\n__pycache__/\n*.egg-info/\n"
+/*
+ * A guessed setup makes these.  They come first, so any other pattern wins.
+ * Elsewhere an egg-info may be a test's fixture, and so somebody's work.
+ */
+#define PYTHON_LEAVINGS \
+	".venv/\n__pycache__/\n/*.egg-info/\n**/src/*.egg-info/\n"
 
 static void
 write_patterns(const struct worktree *w, const struct setting *user)

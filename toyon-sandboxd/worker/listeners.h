@@ -30,7 +30,13 @@ extern const unsigned listeners_first_chosen;
 
 void listeners_list(struct listeners *);
 
-/* Sets owned on those of a keeper's descendants. */
-void listeners_mark(struct listeners *, pid_t keeper);
+/* Is given the start of a process's arguments, each of which ends in NUL. */
+typedef bool listeners_test(const char *args, size_t len);
+
+/*
+ * Sets owned on those of a keeper's descendants: with a test, only of those
+ * that pass it and theirs.  Returns whether there is such a process.
+ */
+bool listeners_mark(struct listeners *, pid_t keeper, listeners_test *);
 
 #endif

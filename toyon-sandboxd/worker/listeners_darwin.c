@@ -3,12 +3,16 @@
  * is the whole machine's, so what listens elsewhere must not be taken for ours.
  */
 
+#include <sys/sysctl.h>
+#include <sys/types.h>
+
 #include <signal.h>
 #include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
 
 #include "lib/system/libproc.h"
+#include "lib/xmalloc.h"
 #include "toyon-sandboxd/worker/listeners.h"
 
 #define GENERATIONS_MAX 64
@@ -75,9 +79,63 @@ descends(pid_t pid, pid_t keeper)
 	return false;
 }
 
-void
-listeners_mark(struct listeners *all, pid_t keeper)
+/* The kernel gives their number, the program's path and some NULs first. */
+static bool
+passes(pid_t pid, listeners_test *test)
 {
+	int name[] = { CTL_KERN, KERN_PROCARGS2, pid };
+	size_t len = MB, at = sizeof(int);
+	char *args = xcalloc(1, len);
+	bool passed;
+
+	if (sysctl(name, nitems(name), args, &len, NULL, 0) == -1)
+		len = 0;
+	while (at < len && args[at] != '\0')
+		at++;
+	while (at < len && args[at] == '\0')
+		at++;
+	passed = at < len && test(args + at, len - at);
+	free(args);
+	return passed;
+}
+
+static bool
+is_or_descends(pid_t pid, pid_t ancestor)
+{
+	struct proc_bsdshortinfo info;
+
+	for (int up = 0; up < GENERATIONS_MAX && pid != ancestor &&
+	     libproc_describe(pid, &info);
+	     up++)
+		pid = (pid_t)info.pbsi_ppid;
+	return pid == ancestor;
+}
+
+static bool
+mark_passing(struct listeners *all, pid_t keeper, listeners_test *test)
+{
+	pid_t *pids = libproc_others();
+	bool found = false;
+
+	for (const pid_t *pid = pids; *pid != 0; pid++) {
+		if (!descends(*pid, keeper) || !passes(*pid, test))
+			continue;
+		found = true;
+		for (size_t i = 0; i < all->count; i++)
+			all->list[i].owned |=
+			    is_or_descends((pid_t)all->list[i].key, *pid);
+	}
+	free(pids);
+	return found;
+}
+
+bool
+listeners_mark(struct listeners *all, pid_t keeper, listeners_test *test)
+{
+	if (test != NULL)
+		return mark_passing(all, keeper, test);
+
 	for (size_t i = 0; i < all->count; i++)
 		all->list[i].owned = descends((pid_t)all->list[i].key, keeper);
+	return true;
 }

@@ -11,6 +11,7 @@
 #include <linux/inet_diag.h>
 #include <linux/sock_diag.h>
 
+#include <fcntl.h>
 #include <glob.h>
 #include <stdlib.h>
 #include <string.h>
@@ -113,15 +114,37 @@ mark_sockets(const char *pid, struct listeners *all)
 	globfree(&links);
 }
 
-void
-listeners_mark(struct listeners *all, pid_t keeper)
+static bool
+passes(const char *pid, listeners_test *test)
 {
-	struct strv family = { 0 };
+	char args[4 * KB], *path = xasprintf("/proc/%s/cmdline", pid);
+	int fd = open(path, O_RDONLY | O_CLOEXEC);
+	ssize_t len = fd != -1 ? read(fd, args, sizeof(args)) : -1;
 
-	strv_addf(&family, "%d", (int)keeper);
+	fd_close(&fd);
+	free(path);
+	return len > 0 && test(args, (size_t)len);
+}
+
+bool
+listeners_mark(struct listeners *all, pid_t keeper, listeners_test *test)
+{
+	struct strv others = { 0 }, family = { 0 };
+	bool found;
+
+	strv_addf(test != NULL ? &others : &family, "%d", (int)keeper);
+	for (size_t i = 0; i < others.n && i < PROCESSES_MAX; i++)
+		if (passes(others.v[i], test))
+			strv_add(&family, others.v[i]);
+		else
+			add_children(others.v[i], &others);
+
 	for (size_t i = 0; i < family.n && i < PROCESSES_MAX; i++) {
 		mark_sockets(family.v[i], all);
 		add_children(family.v[i], &family);
 	}
+	found = family.n > 0;
 	strv_free(&family);
+	strv_free(&others);
+	return found;
 }

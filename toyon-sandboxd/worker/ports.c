@@ -6,19 +6,23 @@
 #include <netinet/tcp.h>
 
 #include <errno.h>
+#include <stdlib.h>
 #include <string.h>
 
 #include "lib/cdefs.h"
 #include "lib/fd.h"
+#include "lib/path.h"
+#include "lib/strv.h"
+#include "lib/text.h"
+#include "lib/xmalloc.h"
 #include "toyon-sandboxd/worker/listeners.h"
 #include "toyon-sandboxd/worker/ports.h"
 
-/* Debuggers, live reloading and databases that a dev server brings along. */
 static bool
-is_sideline(unsigned port)
+is_debugger_or_database(unsigned port)
 {
 	static const unsigned ports[] = { 1025, 2345, 3306, 5432, 5678, 6379,
-		9229, 9230, 24678, 27017, 35729 };
+		9229, 9230, 27017 };
 
 	for (size_t i = 0; i < nitems(ports); i++)
 		if (ports[i] == port)
@@ -26,27 +30,80 @@ is_sideline(unsigned port)
 	return false;
 }
 
+/* A page may call one of these, but none is a page. */
+static bool
+is_live_reloading(unsigned port)
+{
+	return port == 24678 || port == 35729;
+}
+
+/* Some put their arguments into one, to have a title. */
+static bool
+serves_pages(const char *args, size_t len)
+{
+	const char *const *programs = ARGV("vite", "next", "nuxt", "nuxi",
+	    "astro", "ng", "parcel", "react-router", "react-scripts",
+	    "vue-cli-service", "webpack", "webpack-dev-server");
+	struct strv words = { 0 };
+	bool serves = false;
+
+	for (size_t at = 0; at < len && words.n < 3;) {
+		char *arg = xstrndup(args + at, strnlen(args + at, len - at));
+
+		strv_split(&words, arg, " ");
+		at += strlen(arg) + 1;
+		free(arg);
+	}
+	for (size_t i = 0; i < words.n && i < 2 && !serves; i++) {
+		const char *file = path_name(words.v[i]);
+		const char *verb = strv_list(&words)[i + 1];
+		char *name = xstrndup(file, strcspn(file, "."));
+
+		serves = text_is_among(name, programs) &&
+		    !text_is_among(verb, ARGV("build", "watch", "--watch"));
+		free(name);
+	}
+	strv_free(&words);
+	return serves;
+}
+
 static const struct listener *
-choose(const struct port_search *search, struct listeners *all)
+lowest_owned(const struct port_search *search, const struct listeners *all)
 {
 	const struct listener *best = NULL;
 
-	for (size_t i = 0; i < all->count; i++)
-		if (all->list[i].port == search->port)
-			return &all->list[i];
-
-	if (search->ancestor != 0 && all->count > 0)
-		listeners_mark(all, search->ancestor);
 	for (size_t i = 0; i < all->count; i++) {
 		const struct listener *l = &all->list[i];
 
-		if (l->owned && !is_sideline(l->port) &&
-		    (search->only == 0 || l->port == search->only) &&
+		if (l->owned && !is_debugger_or_database(l->port) &&
+		    (search->only == 0 ? !is_live_reloading(l->port) :
+					 l->port == search->only) &&
 		    (search->any || l->port < listeners_first_chosen) &&
 		    (best == NULL || l->port < best->port))
 			best = l;
 	}
 	return best;
+}
+
+/* Under one command, an API often listens before the pages do, and lower. */
+static const struct listener *
+choose(const struct port_search *search, struct listeners *all)
+{
+	const struct listener *best;
+
+	for (size_t i = 0; i < all->count; i++)
+		if (all->list[i].port == search->port)
+			return &all->list[i];
+	if (search->ancestor == 0 || all->count == 0)
+		return NULL;
+
+	if (search->only == 0 &&
+	    listeners_mark(all, search->ancestor, serves_pages) &&
+	    ((best = lowest_owned(search, all)) != NULL ||
+		search->awaits_pages))
+		return best;
+	listeners_mark(all, search->ancestor, NULL);
+	return lowest_owned(search, all);
 }
 
 /* A listener on all addresses is reached by loopback. */

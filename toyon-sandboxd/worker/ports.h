@@ -12,8 +12,9 @@ struct port_search {
 
 	/* Failing that, unless it is 0: the likeliest of its descendants'. */
 	pid_t ancestor;
-	bool any;      /* even one that the kernel chose */
-	unsigned only; /* unless it is 0: none of theirs but this */
+	bool any;	   /* even one that the kernel chose */
+	unsigned only;	   /* unless it is 0: none of theirs but this */
+	bool awaits_pages; /* none, while a server of pages has yet to listen */
 };
 
 /* The port that was found, or 0.  Connects *sock to it, unless that is NULL. */

@@ -14,6 +14,9 @@
 /* Until then, a port that the kernel chose is taken for a helper's. */
 #define SETTLE_SECONDS 3
 
+/* Until then, a program that serves pages is expected to listen. */
+#define PAGES_SECONDS 20
+
 struct server {
 	LIST_ENTRY(server) entry;
 	char *name;
@@ -57,8 +60,9 @@ servers_reaped(pid_t pid)
 static unsigned
 find_port(const struct server *s, int *sock)
 {
-	struct port_search search = { s->port, s->pid,
-		time(NULL) - s->started >= SETTLE_SECONDS };
+	time_t age = time(NULL) - s->started;
+	struct port_search search = { s->port, s->pid, age >= SETTLE_SECONDS,
+		.awaits_pages = age < PAGES_SECONDS };
 
 	return ports_find(&search, sock);
 }

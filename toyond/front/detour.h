@@ -9,7 +9,10 @@
 
 #include "lib/buf.h"
 
-/* Asked for with a detour, it says whether a server is there: yes or no. */
+/*
+ * Asked for with a detour, it says whether a server is there: "yes", "not yet",
+ * or "no" for a port that the user has allowed as the machine's.
+ */
 #define DETOUR_PROBE_PATH "/.toyon/port"
 
 struct detour {

@@ -81,8 +81,7 @@ dialled(void *arg, const struct upstream_answer *answer)
 	if (is_probe(x)) {
 		x->server.sock = answer->sock;
 		exchange_drop_server(x);
-		own_probe(&x->response.out, &x->request.head,
-		    answer->state == PREVIEW_UP);
+		own_probe(&x->response.out, &x->request.head, answer->state);
 		x->phase = CLOSING;
 	} else if (answer->state == PREVIEW_UP) {
 		x->server.sock = answer->sock;

@@ -86,11 +86,14 @@ own_script(struct buf *out, const struct head *request)
 }
 
 void
-own_probe(struct buf *out, const struct head *request, bool served)
+own_probe(struct buf *out, const struct head *request, enum preview_state state)
 {
 	struct buf body = { 0 };
 
-	buf_adds(&body, served ? "yes" : "no");
+	if (state == PREVIEW_UP)
+		buf_adds(&body, "yes");
+	else
+		buf_adds(&body, state == PREVIEW_UNKNOWN ? "no" : "not yet");
 	respond(out, request, 200, ARGV("Content-Type", REPLY_TEXT), &body);
 }
 

@@ -14,7 +14,7 @@ void own_refusal(struct buf *out, const struct head *request, unsigned status,
 void own_script(struct buf *out, const struct head *request);
 
 /* Tells a page whether a server has the port.  A no is no error. */
-void own_probe(struct buf *out, const struct head *request, bool served);
+void own_probe(struct buf *out, const struct head *request, enum preview_state);
 
 /* Has the browser forget the origin's past, take this cookie and ask again. */
 void own_entry(struct buf *out, const struct head *request, const char *cookie);

@@ -9,6 +9,7 @@
 #include "lib/text.h"
 #include "lib/xmalloc.h"
 #include "toyond/engine/project/guessing.h"
+#include "toyond/engine/project/ownports.h"
 
 #define SERVER_NAME_MAX 32
 
@@ -245,7 +246,7 @@ needs_own_ports(const struct guess *g, const char *dev)
 		if (strcmp(f[0], FOUND_ENV) == 0 &&
 		    strstr(f[2], "http://localhost:") != NULL)
 			return true;
-	return text_has_any(dev, ARGV("concurrently", "run-p ", "--parallel"));
+	return ownports_are_several(dev);
 }
 
 static void

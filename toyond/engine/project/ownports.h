@@ -12,4 +12,7 @@
 void ownports_list(const struct settings *, const struct strv *found,
     struct strv *rules);
 
+/* Whether a command, or NULL, seems to start more than one server. */
+bool ownports_are_several(const char *command);
+
 #endif

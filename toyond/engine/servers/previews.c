@@ -4,16 +4,20 @@
 #include <string.h>
 
 #include "lib/loop.h"
+#include "lib/system/platform.h"
+#include "lib/terms/host.h"
 #include "toyond/engine/api/api.h"
 #include "toyond/engine/machine/remote.h"
 #include "toyond/engine/servers/previews.h"
 #include "toyond/engine/servers/supervisor.h"
 #include "toyond/engine/store.h"
+#include "toyond/engine/walls/walls.h"
 #include "toyond/engine/worktree/worktree.h"
 
 /* How long a request is held for a server that is starting. */
 #define HASTY_MS 1000
 #define PATIENT_MS 60000
+#define DETOUR_MS 15000 /* less, as no server may ever have that port */
 
 /* No event tells that a server has begun to listen, so a request looks again.
  */
@@ -22,6 +26,8 @@
 #define NO_SUCH                                                         \
 	"Its worktree may have been removed; toyonctl show ID gives a " \
 	"preview's address."
+
+#define UNSERVED "No server of its worktree listens on that port."
 
 static struct chan *front;
 
@@ -42,12 +48,49 @@ tell(uint32_t id, enum preview_state state, const char *text)
 	chan_send(front, &m);
 }
 
+/* The port that a page has named, or 0. */
+static unsigned
+detour_of(const struct task *t)
+{
+	return (unsigned)json_get_integer(t->args, "port");
+}
+
+static bool
+may_be_the_machines(const struct worktree *w, unsigned port)
+{
+	struct strv rules = { 0 };
+	bool allowed = !PLATFORM_HAS_NAMESPACES;
+
+	walls_rules(w, RULE_HOST, &rules);
+	where_add_hosts(w->project, &rules);
+	STRV_FOREACH(rule, &rules)
+		allowed |= host_rule_covers(rule, "localhost", port);
+	strv_free(&rules);
+	return allowed;
+}
+
+static void
+give_up(struct task *t, const char *text)
+{
+	unsigned port = detour_of(t);
+
+	if (port != 0 && may_be_the_machines(t->worktree, port)) {
+		tell(t->request, PREVIEW_UNKNOWN, UNSERVED);
+		return;
+	}
+	if (port != 0 && !api_flag(t, "hasty"))
+		refusals_add(t->worktree, "localhost", port,
+		    "the preview's page called it, and no server of this "
+		    "worktree listens there");
+	tell(t->request, PREVIEW_STARTING, port != 0 ? UNSERVED : text);
+}
+
 /* The task's mark is when it must answer. */
 static enum step
 try_again(struct task *t, const char *text)
 {
 	if ((uint64_t)store_now() >= t->mark) {
-		tell(t->request, PREVIEW_STARTING, text);
+		give_up(t, text);
 		return STEP_END;
 	}
 	task_continue(t, attempt);
@@ -82,8 +125,7 @@ connect_inside(struct task *t)
 	struct msg m = msg_new(MSG_CONNECT, 0);
 
 	msg_put_str(&m, api_text(t, "server"));
-	msg_put_u32(&m,
-	    (uint32_t)json_integer_value(json_object_get(t->args, "port")));
+	msg_put_u32(&m, detour_of(t));
 	task_tolerate(t);
 	return services_call(t, &m);
 }
@@ -130,9 +172,9 @@ static const struct listener for_front = { .failed = failed };
 static unsigned
 patience(bool hasty, unsigned port)
 {
-	if (!hasty)
-		return PATIENT_MS;
-	return port != 0 ? 0 : HASTY_MS;
+	if (port != 0)
+		return hasty ? 0 : DETOUR_MS;
+	return hasty ? HASTY_MS : PATIENT_MS;
 }
 
 static bool
@@ -162,6 +204,7 @@ handle_ask(void *arg, struct msg *m)
 	t->request = m->id;
 	t->mark = (uint64_t)store_now() + patience(hasty, port);
 	json_object_set_new(t->args, "port", json_integer(port));
+	json_object_set_new(t->args, "hasty", json_boolean(hasty));
 	json_object_set_new(t->args, "server", json_string(entry->name));
 	return true;
 }

@@ -129,6 +129,21 @@ tell(struct worktree *w, struct refusal *r, const char *why)
 	free(target);
 }
 
+void
+refusals_add(struct worktree *w, const char *host, unsigned port,
+    const char *why)
+{
+	struct refusal *r;
+
+	if (w->removing)
+		return;
+	r = remember(&w->refusals, host, port);
+	r->count++;
+	r->last = store_now();
+	events_stale("walls", w);
+	tell(w, r, why);
+}
+
 static bool
 handle_refused(void *arg, struct msg *m)
 {
@@ -136,7 +151,6 @@ handle_refused(void *arg, struct msg *m)
 	struct worktree *w = worktree_by_id(id);
 	unsigned port = msg_get_below(m, 65536);
 	const char *why = msg_get_str(m);
-	struct refusal *r;
 
 	if (!msg_end(m))
 		return false;
@@ -145,13 +159,8 @@ handle_refused(void *arg, struct msg *m)
 	if (w == NULL && managed.of[POLICY_HOSTS].limited &&
 	    !text_starts(id, SPEC_DOCTOR))
 		log_info("%s was refused %s:%u: %s", id, host, port, why);
-	if (w != NULL && !w->removing) {
-		r = remember(&w->refusals, host, port);
-		r->count++;
-		r->last = store_now();
-		events_stale("walls", w);
-		tell(w, r, why);
-	}
+	if (w != NULL)
+		refusals_add(w, host, port, why);
 	return true;
 }
 

@@ -19,6 +19,10 @@ struct refusals {
 void refusals_meet_egress(int sock);
 void refusals_tell_egress(struct msg *);
 
+/* Counts one, and gives it a row in the chat unless it has had one. */
+void refusals_add(struct worktree *, const char *host, unsigned port,
+    const char *why);
+
 /* The user has spoken or changed a rule: each host is worth one row again. */
 void refusals_renew(struct worktree *);
 

@@ -1,5 +1,5 @@
-// Sending the page's calls of localhost to its own worktree, where it has a server
-// on that port.  front/detour.h has the other half.
+// Sending the page's calls of localhost to its own worktree, unless the port is
+// allowed as the machine's.  front/detour.h has the other half.
 
 import { leaveAlone } from "./refresh";
 import { ownPort } from "./toyon";
@@ -12,7 +12,7 @@ const served = new Set<string>();
 const markFor = (port: string): string => `toyon-port=${port}-${ownPort}`;
 
 // It must block: a WebSocket takes its address as it is made.
-function isServed(port: string): boolean {
+function isOurs(port: string): boolean {
 	if (served.has(port)) return true;
 
 	const probe = new XMLHttpRequest();
@@ -23,14 +23,14 @@ function isServed(port: string): boolean {
 		return false;
 	}
 	if (probe.responseText === "yes") served.add(port);
-	return served.has(port);
+	return probe.responseText !== "no";
 }
 
 function detour(address: unknown): string | undefined {
 	if (!LOCAL.test(String(address)) || !URL.canParse(String(address))) return;
 
 	const { protocol, port, pathname, search } = new URL(String(address));
-	if (port === "" || !isServed(port)) return;
+	if (port === "" || !isOurs(port)) return;
 
 	const here = protocol === "ws:" ? origin.replace("http", "ws") : origin;
 	return `${here}${pathname}${search}${search ? "&" : "?"}${markFor(port)}`;
