@@ -5,6 +5,6 @@
 
 #define OFFERS_NOT_YET                                                      \
 	"The agent has not yet said what it offers.  A message starts it, " \
-	"and so does toyonctl model --ask.\n"
+	"and so does toyonctl model --start.\n"
 
 #endif

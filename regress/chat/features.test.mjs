@@ -44,8 +44,8 @@ test("the model and the effort can be listed and changed", async () => {
 test("the models can be asked for before a first message", async () => {
 	const { id } = await m.worktree(repo, "--agent", "scripted");
 
-	assert.match((await m.ctl(["model", id])).stderr, /model --ask/);
-	await m.ok("model", "--ask", id);
+	assert.match((await m.ctl(["model", id])).stderr, /model --start/);
+	await m.ok("model", "--start", id);
 	await until(async () => /plain.*fancy/s.test(await m.ok("model", id)));
 });
 

@@ -177,7 +177,7 @@ test("afterLand runs in the main checkout, in a sandbox unless marked", async ()
 	await w.sh("echo landed >d.txt");
 	const { code, stdout } = await m.ctl(["land", w.id, "--json"]);
 
-	assert.equal(code, 3);
+	assert.deepEqual([code, JSON.parse(stdout).afterLandFailed], [1, true]);
 	assert.match(JSON.parse(stdout).warnings[0], /exit code 7/);
 	assert.equal(await read(`${repo}/inside.out`), "landed\n");
 	assert.match(await read(`${repo}/outside.out`), /landed\nsecret\n\[core/);

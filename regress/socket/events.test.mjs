@@ -49,7 +49,7 @@ const becomes =
 	({ type, worktree }) =>
 		type === "worktree" && passes(worktree);
 const changed = (files, added) =>
-	becomes(({ changed: c }) => c?.files === files && c.added === added);
+	becomes(({ changes: c }) => c?.files === files && c.added === added);
 
 test("it starts with the worktrees and the cards", async () => {
 	await events.until(({ lines }) => lines.length >= 2);
@@ -57,7 +57,7 @@ test("it starts with the worktrees and the cards", async () => {
 		{ type: "worktrees", worktrees: [await call("GET", at(""))] },
 		{ type: "cards", cards: [] },
 	]);
-	assert.equal(w.changed, null);
+	assert.equal(w.changes, null);
 	assert.equal(w.updated, w.created);
 });
 
@@ -207,7 +207,7 @@ test("the figures outlast a restart, and listing wakes nothing", async (t) => {
 		.line(Boolean);
 	const running = family(await start(m)).map(nameOf);
 
-	assert.deepEqual(before.changed, { files: 1, added: 1, removed: 0 });
+	assert.deepEqual([before.changes.files, before.changes.added], [1, 1]);
 	assert.deepEqual(worktrees, [before]);
 	assert.ok(!running.some((name) => /bwrap|worker/.test(name)), `${running}`);
 });

@@ -13,7 +13,7 @@ run_exec(const struct args *args)
 {
 	struct request request = api_worktree(args, "POST", "exec");
 
-	api_set_flag(&request, "agent", args->opt[OPT_AS_AGENT] != NULL);
+	api_set_flag(&request, "asAgent", args->opt[OPT_AS_AGENT] != NULL);
 	return exec_through(api_door(request), strv_list(&args->operands) + 1);
 }
 

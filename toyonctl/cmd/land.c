@@ -12,9 +12,6 @@
 #include "toyonctl/print.h"
 #include "toyonctl/pull.h"
 
-/* Not 1, which would say that nothing has landed. */
-#define EXIT_AFTER_LAND 3
-
 static void
 show_archived(const json_t *landed)
 {
@@ -103,7 +100,7 @@ run_land(const struct args *args)
 		show_landed(landed);
 	failed = json_get_flag(landed, "afterLandFailed");
 	json_decref(landed);
-	return failed ? EXIT_AFTER_LAND : 0;
+	return failed ? 1 : 0;
 }
 
 const struct cmd cmd_land = {

@@ -59,7 +59,7 @@ run_model(const struct args *args)
 	api_set(&request, "effort", args->opt[OPT_EFFORT]);
 	if (request.body != NULL)
 		api_report(args, request, NULL);
-	else if (args->opt[OPT_ASK] != NULL)
+	else if (args->opt[OPT_START] != NULL)
 		api_report(args, api_worktree(args, "POST", "offers"),
 		    show_asked);
 	else
@@ -74,7 +74,7 @@ const struct cmd cmd_model = {
 	.summary = "List the agent's models and efforts, or pick them",
 	.details = "A choice counts from the next turn.  \"default\" leaves it "
 		   "to the agent.",
-	.options = WITH(ASK) | WITH(EFFORT) | WITH(JSON),
+	.options = WITH(START) | WITH(EFFORT) | WITH(JSON),
 	.min = 1,
 	.max = 2,
 	.run = run_model,

@@ -29,7 +29,7 @@ create(const struct args *args)
 	if (args->opt[OPT_VARIANTS] != NULL)
 		api_set_number(&request, "count",
 		    args_number(args, OPT_VARIANTS, 1, VARIANTS_MAX, 1));
-	api_set(&request, "branch", args->opt[OPT_FROM]);
+	api_set(&request, "from", args->opt[OPT_FROM]);
 	api_set_flag(&request, "carry", args->opt[OPT_CARRY] != NULL);
 	api_set_path(&request, "project", args->opt[OPT_PROJECT]);
 	api_set(&request, "agent", args->opt[OPT_AGENT]);

@@ -15,7 +15,7 @@
 #define PAGE { "offset", NUMBER }, { "limit", NUMBER }
 #define NEW { "project", TEXT, true }, { "agent" }, { "mode" }, { "model" }, \
 	{ "title" }, { "text" }, { "effort" }, { "attachments", LIST }, \
-	{ "branch" }, { "carry", FLAG }
+	{ "from" }, { "carry", FLAG }
 
 static const struct operation operations[] = {
 	{ "GET", "/status", op_status },
@@ -62,7 +62,8 @@ static const struct operation operations[] = {
 	{ "GET", "/worktrees/:worktree", op_show },
 	{ "DELETE", "/worktrees/:worktree", op_remove, { { "force", FLAG } } },
 	{ "GET", "/worktrees/:worktree/wait", op_wait },
-	{ "POST", "/worktrees/:worktree/exec", op_exec, { { "agent", FLAG } } },
+	{ "POST", "/worktrees/:worktree/exec", op_exec,
+	    { { "asAgent", FLAG } } },
 	{ "POST", "/worktrees/:worktree/sleep", op_sleep },
 	{ "POST", "/worktrees/:worktree/setup", op_setup, { { "trust", FLAG } } },
 

@@ -56,10 +56,6 @@ review_describe(const struct review *r, json_t *worktree)
 {
 	json_object_set_new(worktree, "group", json_text(r->group));
 	json_object_set_new(worktree, "changes", measures(r));
-	json_object_set_new(worktree, "changed",
-	    r->commit == NULL ? json_null() :
-				json_pack("{sI sI sI}", "files", r->files,
-				    "added", r->added, "removed", r->removed));
 	json_object_set_new(worktree, "conflict", json_boolean(r->conflict));
 	json_object_set_new(worktree, "comments",
 	    json_integer((json_int_t)json_array_size(r->comments)));
@@ -260,7 +256,7 @@ review_measure(struct task *t)
 enum step
 review_check_source(struct task *t)
 {
-	if (api_flag(t, "carry") && api_text(t, "branch") != NULL)
+	if (api_flag(t, "carry") && api_text(t, "from") != NULL)
 		return task_fail(t, 400,
 		    "uncommitted work is carried onto the commit that it was "
 		    "made on; leave out the branch");
@@ -271,18 +267,18 @@ static bool
 has_source(const struct task *t)
 {
 	return t->error == NULL &&
-	    (api_flag(t, "carry") || api_text(t, "branch") != NULL);
+	    (api_flag(t, "carry") || api_text(t, "from") != NULL);
 }
 
 enum step
 review_bring(struct task *t)
 {
-	const char *branch = api_text(t, "branch");
+	const char *from = api_text(t, "from");
 
 	if (!has_source(t))
 		return STEP_NEXT;
 	task_tolerate(t);
-	return sandboxd_job(t, "bring", ARGV(branch != NULL ? branch : ""));
+	return sandboxd_job(t, "bring", ARGV(from != NULL ? from : ""));
 }
 
 enum step

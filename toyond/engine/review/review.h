@@ -25,7 +25,7 @@ struct review {
 void review_load(struct review *, json_t *);
 json_t *review_to_record(const struct review *);
 
-/* Adds "group", "changes", "changed", "conflict" and "comments". */
+/* Adds "group", "changes", "conflict" and "comments". */
 void review_describe(const struct review *, json_t *worktree);
 
 /* Takes a turn's checkpoint, and answers the chat however that goes. */
@@ -50,7 +50,7 @@ void review_follow(struct worktree *);
 void review_record(struct task *);
 void review_tell(struct task *, size_t first);
 
-/* Steps of making a worktree: the arguments "branch" and "carry". */
+/* Steps of making a worktree: the arguments "from" and "carry". */
 step_fn review_check_source, review_bring, review_brought;
 
 void review_forget(struct review *);

@@ -83,7 +83,7 @@ static enum step
 make_each(struct task *t)
 {
 	static const char *const shared[] = { "project", "mode", "model",
-		"effort", "title", "text", "attachments", "branch", "carry" };
+		"effort", "title", "text", "attachments", "from", "carry" };
 	size_t made = json_array_size(json_object_get(t->args, "done"));
 	json_t *agent = json_array_get(json_object_get(t->args, "agents"),
 	    made);

@@ -121,7 +121,7 @@ choose_sandbox(struct task *t)
 	if (!client_is_local(t))
 		return task_fail(t, 400,
 		    "exec is for the control socket; use toyonctl exec");
-	return task_continue(t, api_flag(t, "agent") ? agent : work);
+	return task_continue(t, api_flag(t, "asAgent") ? agent : work);
 }
 
 step_fn *const op_exec[] = { worktree_require_ready, choose_sandbox, NULL };

@@ -12,7 +12,8 @@ export interface Project {
 	base: string;
 }
 
-export interface Changed {
+export interface Changes {
+	commit: string;
 	files: number;
 	added: number;
 	removed: number;
@@ -57,8 +58,7 @@ export interface Worktree {
 	created: number;
 	updated: number;
 	group: string | null;
-	changed: Changed | null;
-	changes: (Changed & { commit: string }) | null;
+	changes: Changes | null;
 	conflict: boolean; // a merge has stopped half done
 	comments: number;
 	check: Check | null;

@@ -149,7 +149,7 @@ export function ReviewActions({ worktree }: { worktree: Worktree }): VNode {
 				</>
 			)}
 			<Button
-				look={worktree.changed?.files ? "primary" : "plain"}
+				look={worktree.changes?.files ? "primary" : "plain"}
 				icon="land"
 				label={`Land on ${base}`}
 				keys="alt+l"

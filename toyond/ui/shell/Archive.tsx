@@ -14,7 +14,7 @@ import { restore } from "./deeds";
 const PAGE = 100;
 
 function Entry({ worktree }: { worktree: Worktree }): VNode {
-	const { id, title, project, branch, changed, updated } = worktree;
+	const { id, title, project, branch, changes, updated } = worktree;
 	const { busy, run } = useAction();
 
 	return (
@@ -26,7 +26,7 @@ function Entry({ worktree }: { worktree: Worktree }): VNode {
 						{projectAt(project)?.name} · {branch} · {ago(updated)}
 					</bdi>
 				</span>
-				{changed && changed.files > 0 && <Tally {...changed} />}
+				{changes && changes.files > 0 && <Tally {...changes} />}
 			</a>
 			<Button busy={busy} onClick={() => run(() => restore(id))}>
 				Restore

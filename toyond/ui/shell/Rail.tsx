@@ -26,7 +26,7 @@ function isCurrent(page: string, id: string): "page" | undefined {
 }
 
 function Entry({ worktree }: { worktree: Worktree }): VNode {
-	const { id, title, changed, agent, updated, created } = worktree;
+	const { id, title, changes, agent, updated, created } = worktree;
 	const { label, tone } = standing(worktree);
 
 	return (
@@ -44,7 +44,7 @@ function Entry({ worktree }: { worktree: Worktree }): VNode {
 						<span class="grow clip">
 							<span class={tone}>{label}</span> · {agentName(agent)}
 						</span>
-						{changed && changed.files > 0 && <Tally {...changed} />}
+						{changes && changes.files > 0 && <Tally {...changes} />}
 					</span>
 				</span>
 			</a>

@@ -11,7 +11,7 @@ export interface Standing {
 }
 
 export function standing(worktree: Worktree): Standing {
-	const { state, check, changed, conflict } = worktree;
+	const { state, check, changes, conflict } = worktree;
 
 	if (state === "archived")
 		return { label: "Archived", tone: "muted", icon: "archive" };
@@ -23,7 +23,7 @@ export function standing(worktree: Worktree): Standing {
 	if (state === "working") return { label: "Working", tone: "blue" };
 	if (check?.state === "running") return { label: "Checking", tone: "blue" };
 	if (conflict) return { label: "Conflict", tone: "amber", icon: "alert" };
-	if (!changed?.files) return { label: "Idle", tone: "muted", icon: "circle" };
+	if (!changes?.files) return { label: "Idle", tone: "muted", icon: "circle" };
 	if (check?.state === "failed")
 		return { label: "Check failed", tone: "red", icon: "alert" };
 	return { label: "Ready", tone: "green", icon: "done" };

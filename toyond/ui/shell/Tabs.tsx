@@ -14,7 +14,7 @@ import { TABS, type Tab, tabsOf } from "./views";
 const keysOf = (tab: Tab): string => `alt+${TABS.indexOf(tab) + 1}`;
 
 export function Tabs(props: { worktree: Worktree; view: View }): VNode {
-	const { id, changed, state } = props.worktree;
+	const { id, changes, state } = props.worktree;
 	const tabs = tabsOf(props.worktree);
 
 	useCommands([
@@ -45,8 +45,8 @@ export function Tabs(props: { worktree: Worktree; view: View }): VNode {
 				>
 					<Icon name={tab.icon} />
 					{tab.label}
-					{tab.view === "changes" && !!changed?.files && (
-						<span class="badge">{compact(changed.files)}</span>
+					{tab.view === "changes" && !!changes?.files && (
+						<span class="badge">{compact(changes.files)}</span>
 					)}
 					{tab.view === "chat" && state === "waiting" && phone.value && (
 						<span class="badge amber">!</span>

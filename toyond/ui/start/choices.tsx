@@ -13,7 +13,7 @@ const COUNTS = [1, 2, 3, 4, 6];
 
 // With neither, it starts from the base.
 export interface Origin {
-	branch?: string;
+	from?: string;
 	carry?: boolean;
 }
 
@@ -64,7 +64,7 @@ export function OriginMenu(props: {
 	pick(origin: Origin): void;
 }): VNode {
 	const { project, pick } = props;
-	const { branch, carry = false } = props.origin;
+	const { from, carry = false } = props.origin;
 
 	return (
 		<Menu
@@ -73,7 +73,7 @@ export function OriginMenu(props: {
 			items={[
 				{
 					label: `From ${project.base}`,
-					checked: !branch && !carry,
+					checked: !from && !carry,
 					run: () => pick({}),
 				},
 				{
@@ -84,19 +84,19 @@ export function OriginMenu(props: {
 				},
 				{
 					label: "From another branch…",
-					checked: !!branch,
+					checked: !!from,
 					run: () =>
 						showDialog(
 							<Branches
 								project={project}
-								pick={(branch) => pick({ branch })}
+								pick={(from) => pick({ from })}
 							/>,
 						),
 				},
 			]}
 		>
 			<bdi>
-				{carry ? "With my uncommitted work" : `From ${branch ?? project.base}`}
+				{carry ? "With my uncommitted work" : `From ${from ?? project.base}`}
 			</bdi>
 		</Menu>
 	);

@@ -43,7 +43,7 @@ function Variant(props: {
 	side: Side;
 }): VNode {
 	const { worktree, number } = props;
-	const { id, agent, model, changed, check, comments } = worktree;
+	const { id, agent, model, changes, check, comments } = worktree;
 
 	return (
 		<section class="pane variant" aria-label={`Variant ${number}`}>
@@ -67,8 +67,8 @@ function Variant(props: {
 				</div>
 				<div class="row muted small variant-figures">
 					<span>{standing(worktree).label}</span>
-					{changed && <span>{count(changed.files, "file")}</span>}
-					{changed && changed.files > 0 && <Tally {...changed} />}
+					{changes && <span>{count(changes.files, "file")}</span>}
+					{changes && changes.files > 0 && <Tally {...changes} />}
 					{comments > 0 && (
 						<a class="link" href={linkTo(id, "changes")}>
 							{count(comments, "comment")} to send
