@@ -87,10 +87,7 @@ export function OriginMenu(props: {
 					checked: !!from,
 					run: () =>
 						showDialog(
-							<Branches
-								project={project}
-								pick={(from) => pick({ from })}
-							/>,
+							<Branches project={project} pick={(from) => pick({ from })} />,
 						),
 				},
 			]}
