@@ -8,6 +8,9 @@
 
 #include "lib/ipc/msg.h"
 
+/* How the name of every worktree's branch begins. */
+#define SPEC_BRANCH_PREFIX "toyon/"
+
 /* How the id of the worktree that doctor makes begins.  No other's can. */
 #define SPEC_DOCTOR "doctor-"
 

@@ -17,8 +17,6 @@
 #include "toyon-sandboxd/walls/look.h"
 #include "toyon-sandboxd/walls/protected.h"
 
-#define OPENCODE_IGNORE ".opencode/.gitignore"
-
 /* Patterns for the protected paths, marked in, and their exceptions, out. */
 static void
 add_patterns(struct buf *text, const char *in, const char *out)
@@ -178,7 +176,7 @@ holds(const struct worktree *w, const char *path, const char *text, size_t len)
 static bool
 is_vacant(const struct worktree *w, const char *path)
 {
-	return is_absent(w, path) || strcmp(path, OPENCODE_IGNORE) == 0 ||
+	return is_absent(w, path) || strcmp(path, PROTECTED_LITTER) == 0 ||
 	    holds(w, path, PROTECTED_IGNORE, strlen(PROTECTED_IGNORE)) ||
 	    holds(w, path, PROTECTED_EMPTY, strlen(PROTECTED_EMPTY));
 }
@@ -191,7 +189,7 @@ guarded_ignore_outside(const struct worktree *w)
 	for (size_t i = 0; protected_files[i] != NULL; i++)
 		if (is_vacant(w, protected_files[i]))
 			buf_addf(&text, "/%s\n", protected_files[i]);
-	buf_adds(&text, "/" OPENCODE_IGNORE "\n" PROTECTED_KEEP "\n");
+	buf_adds(&text, "/" PROTECTED_LITTER "\n" PROTECTED_KEEP "\n");
 	return buf_str(&text);
 }
 

@@ -130,7 +130,7 @@ default_branch(const struct git *git)
 			return guess;
 
 	STRV_FOREACH(branch, &branches)
-		if (!text_starts(branch, "toyon/"))
+		if (!text_starts(branch, SPEC_BRANCH_PREFIX))
 			strv_add(&own, branch);
 	if (own.n != 1)
 		job_fail("%s is on no branch; switch to the one that work "

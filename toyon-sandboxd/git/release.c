@@ -49,7 +49,7 @@ static bool
 is_placeholder(const char *name, const struct buf *text)
 {
 	if (strcmp(path_name(name), PROTECTED_KEEP) == 0 ||
-	    strcmp(name, ".opencode/.gitignore") == 0)
+	    strcmp(name, PROTECTED_LITTER) == 0)
 		return true;
 	return protected_path(name) &&
 	    (strcmp(buf_str(text), PROTECTED_EMPTY) == 0 ||

@@ -23,6 +23,9 @@ extern const char *const protected_exceptions[];
 #define PROTECTED_KEEP ".toyon-keep"
 #define PROTECTED_IGNORE "/.gitignore\n" PROTECTED_KEEP "\n"
 
+/* OpenCode writes this one itself, so it is nobody's work whatever it holds. */
+#define PROTECTED_LITTER ".opencode/.gitignore"
+
 /* Whether a path, relative to the top of the worktree, is protected. */
 bool protected_path(const char *);
 

@@ -56,13 +56,18 @@ extern step_fn *const op_close[];
 extern step_fn *const op_worktrees[];
 extern step_fn *const op_show[];
 extern step_fn *const op_wait[];
-extern step_fn *const op_exec[];
 extern step_fn *const op_sleep[];
-extern step_fn *const op_remove[];
 step_fn worktree_choose_project; /* as the task's */
+step_fn worktree_await_made;	 /* however that ends */
 step_fn worktree_require_ready;
 step_fn worktree_require_made; /* ready or archived */
 step_fn worktree_reply;
+
+/* op_exec.c */
+extern step_fn *const op_exec[];
+
+/* op_remove.c */
+extern step_fn *const op_remove[];
 
 /* op_create.c */
 extern step_fn *const op_create[];
@@ -209,6 +214,9 @@ extern step_fn *const op_token_replace[];
 
 /* op_remedy.c */
 extern step_fn *const op_remedy[];
+
+/* A new object for the API, about HOST:PORT.  It needs a survey. */
+json_t *remedy_of_connection(const struct worktree *, const char *target);
 
 /* op_walls.c */
 extern step_fn *const op_walls[];

@@ -15,7 +15,6 @@
 #include "toyond/engine/machine/updates.h"
 #include "toyond/engine/sandboxd.h"
 #include "toyond/engine/store.h"
-#include "toyond/engine/worktree/naming.h"
 #include "toyond/engine/worktree/worktree.h"
 
 static enum step
@@ -37,7 +36,7 @@ try_walls(struct task *t)
 	spec.project = xstrdup(spec.id);
 	spec.root = home_path("worktrees/%s-decoy/repo", spec.id);
 	spec.gitdir = xasprintf("%s/.git", spec.root);
-	spec.branch = xasprintf(NAMING_PREFIX "%s", spec.id);
+	spec.branch = xasprintf(SPEC_BRANCH_PREFIX "%s", spec.id);
 	spec.base = xstrdup("main");
 	spec.agent = xstrdup("doctor");
 

@@ -11,7 +11,6 @@
 #include "toyond/engine/api/operations.h"
 #include "toyond/engine/machine/managed.h"
 #include "toyond/engine/machine/survey.h"
-#include "toyond/engine/walls/remedies.h"
 #include "toyond/engine/walls/walls.h"
 #include "toyond/engine/worktree/worktree.h"
 

@@ -8,9 +8,9 @@
 #include "lib/terms/spec.h"
 #include "lib/text.h"
 #include "lib/xmalloc.h"
+#include "toyond/engine/api/operations.h"
 #include "toyond/engine/machine/managed.h"
 #include "toyond/engine/store.h"
-#include "toyond/engine/walls/remedies.h"
 #include "toyond/engine/walls/walls.h"
 #include "toyond/engine/worktree/worktree.h"
 

@@ -5,6 +5,7 @@
 #include <string.h>
 
 #include "lib/buf.h"
+#include "lib/terms/spec.h"
 #include "lib/text.h"
 #include "lib/xmalloc.h"
 #include "toyond/engine/worktree/naming.h"
@@ -67,7 +68,7 @@ naming_branch(const char *title, const char *id)
 	struct buf branch = { 0 };
 	size_t used = 0;
 
-	buf_adds(&branch, NAMING_PREFIX);
+	buf_adds(&branch, SPEC_BRANCH_PREFIX);
 	while (title != NULL && *title != '\0') {
 		size_t len = word_length(title);
 

@@ -3,8 +3,6 @@
 #ifndef ENGINE_NAMING_H
 #define ENGINE_NAMING_H
 
-#define NAMING_PREFIX "toyon/" /* of every branch */
-
 /* The start of the first line that has something on it; "" if none has. */
 char *naming_title(const char *text);
 

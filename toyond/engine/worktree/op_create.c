@@ -39,7 +39,7 @@ record(struct task *t)
 		xstrset(&t->worktree->plan, api_text(t, "plan"));
 	}
 	t->worktree->setup.touched = text_starts(t->worktree->base,
-	    NAMING_PREFIX);
+	    SPEC_BRANCH_PREFIX);
 	if (api_text(t, "effort") != NULL)
 		xstrset(&t->worktree->effort, api_text(t, "effort"));
 
