@@ -86,6 +86,21 @@ test("a file that is replaced, rewritten, removed or made is seen at once", asyn
 	}
 });
 
+// Doctor would take an exit just after the answer for a crash.
+test("toyon-policyd leaves a question that came with a change to its successor", async () => {
+	const first = await child(parent, "toyon-policyd");
+
+	process.kill(first, "SIGSTOP");
+	const asked = inForce();
+	await m.ok("status");
+	deploy({ deploy: false });
+	process.kill(first, "SIGCONT");
+
+	const rows = await asked;
+	assert.ok(!isAlive(first));
+	assert.equal(rows.find(({ key }) => key === "deploy").value, false);
+});
+
 test("allowedHosts caps rules, an agent's hosts and the registries", async () => {
 	const targets = [LISTED, OTHER, AGENTS].map(at);
 	const hosts = (rows) => rows.map(({ host }) => host);
@@ -289,11 +304,6 @@ test("one wrong value turns every key off", async () => {
 });
 
 test("so does a toyon-policyd that is silent, until it speaks", async () => {
-	// It is restarted for a change before it answers, or doctor would miss it.
-	const first = await child(parent, "toyon-policyd");
-	deploy({ deploy: false });
-	await inForce();
-	assert.ok(!isAlive(first));
 	const policyd = await child(parent, "toyon-policyd");
 
 	process.kill(policyd, "SIGSTOP");
