@@ -14,6 +14,7 @@ int fd_socketpair(int pair[2]);
 int fd_pipe(int ends[2]);
 int fd_nonblock(int fd);
 int fd_close_on_exec(int fd);
+int fd_sync_disk(int fd); /* all of the file system that it is on */
 
 /* How many bytes a pipe, socket or terminal has for us now; 0 on failure. */
 size_t fd_waiting(int fd);

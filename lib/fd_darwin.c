@@ -56,6 +56,14 @@ fd_pipe(int ends[2])
 	return pipe(ends) == -1 ? -1 : finish_pair(ends);
 }
 
+/* The first may return early, and the second waits for the drive. */
+int
+fd_sync_disk(int fd)
+{
+	sync();
+	return fcntl(fd, F_FULLFSYNC) == 0 ? 0 : fsync(fd);
+}
+
 int
 fd_accept(int listener)
 {

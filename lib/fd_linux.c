@@ -24,6 +24,12 @@ fd_pipe(int ends[2])
 }
 
 int
+fd_sync_disk(int fd)
+{
+	return syncfs(fd);
+}
+
+int
 fd_accept(int listener)
 {
 	return accept4(listener, NULL, NULL, SOCK_CLOEXEC | SOCK_NONBLOCK);

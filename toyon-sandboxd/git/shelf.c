@@ -8,11 +8,13 @@
 #include <sys/time.h>
 
 #include <errno.h>
+#include <fcntl.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
 
+#include "lib/fd.h"
 #include "lib/file.h"
 #include "lib/path.h"
 #include "lib/text.h"
@@ -187,6 +189,27 @@ drop_within(const struct worktree *w, const char *prefix,
 	return false;
 }
 
+/*
+ * The commit is about to be the only copy, and git syncs little.  Other disks
+ * are not waited for: one may be slow, or a server's that does not answer.
+ */
+static void
+sync_disks(const struct worktree *w)
+{
+	const char *gitdir = w->spec->gitdir;
+
+	for (const char *const *place = ARGV(w->folder, gitdir,
+		 xasprintf("%s/objects", gitdir), xasprintf("%s/lfs", gitdir));
+	     *place != NULL; place++) {
+		int fd = open(*place, O_RDONLY | O_DIRECTORY | O_CLOEXEC);
+
+		if (fd != -1 ? fd_sync_disk(fd) == -1 : errno != ENOENT)
+			job_fail("cannot write %s to its disk: %s", *place,
+			    strerror(errno));
+		fd_close(&fd);
+	}
+}
+
 void
 job_shelve(const struct spec *spec, const struct strv *args)
 {
@@ -203,8 +226,7 @@ job_shelve(const struct spec *spec, const struct strv *args)
 		    worktree_path(w, "archived"));
 	leave_repository(w, kept);
 
-	/* The commit is about to be the only copy, and git syncs little. */
-	sync();
+	sync_disks(w);
 	dropped = sort_packed(w, kept);
 
 	/* After a kill, the first list has the files that have gone already. */
