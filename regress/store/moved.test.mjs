@@ -218,6 +218,28 @@ test("closing archives the worktrees, and restoring one opens it", async () => {
 	await assertWhole();
 });
 
+test("a worktree that cannot be archived keeps its project open", async () => {
+	const other = await m.repo();
+	const all = [];
+
+	while (all.length < 5) all.push(await m.worktree(other));
+	const [stuck, ...rest] = all;
+
+	for (const w of all) await fs.writeFile(`${w.path}/draft`, w.id);
+	await m.git(stuck.path, "switch", "-qc", "elsewhere");
+	await refused(m, ["close", other], /stays open.*switch back/);
+	for (const w of rest.slice(0, 3))
+		assert.equal((await m.json("show", w.id)).state, "archived");
+
+	await m.git(stuck.path, "switch", "-q", stuck.branch);
+	assert.equal((await m.json("close", other)).archived[0], stuck.id);
+	for (const w of all)
+		assert.equal(
+			await m.git(other, "show", `refs/toyon/${w.id}/archive:draft`),
+			w.id,
+		);
+});
+
 test("a project that has gone can be closed, and no file is lost", async () => {
 	await fs.rename(repo, `${m.home}/unplugged`);
 	await m.ok("close", repo);

@@ -39,15 +39,45 @@ helper_ended(struct task *helper)
 		task_wake(t);
 }
 
+static const struct listener listener = { helper_progress, helper_failed,
+	helper_ended };
+
 struct task *
 helper_new(const struct task *t, step_fn *const *steps)
 {
-	static const struct listener listener = { helper_progress,
-		helper_failed, helper_ended };
 	struct task *helper = task_new(steps, &listener);
 
 	json_object_set_new(helper->args, "for", json_integer(t->id));
 	return helper;
+}
+
+static bool
+helps(const struct task *helper, const struct task *t)
+{
+	return helper->listener == &listener &&
+	    json_get_integer(helper->args, "for") == t->id;
+}
+
+size_t
+helper_count(const struct task *t)
+{
+	const struct task *other;
+	size_t count = 0;
+
+	TAILQ_FOREACH(other, &tasks, entry)
+		count += helps(other, t);
+	return count;
+}
+
+bool
+helper_has(const struct task *t, const struct worktree *w)
+{
+	const struct task *other;
+
+	TAILQ_FOREACH(other, &tasks, entry)
+		if (other->worktree == w && helps(other, t))
+			return true;
+	return false;
 }
 
 const char *

@@ -11,6 +11,9 @@
 #include "toyond/engine/sandboxd.h"
 #include "toyond/engine/worktree/worktree.h"
 
+/* An archive mostly waits, for one small program after another. */
+#define AT_ONCE 4
+
 static enum step
 require_rest(struct task *t)
 {
@@ -23,7 +26,7 @@ require_rest(struct task *t)
 			    "the agent of %s is at work; toyonctl cancel %s "
 			    "stops it",
 			    w->id, w->id);
-	json_object_set_new(t->args, "done", json_array());
+	json_object_set_new(t->args, "archived", json_array());
 	return STEP_NEXT;
 }
 
@@ -43,39 +46,44 @@ note_gone(struct task *t)
 	return STEP_NEXT;
 }
 
-static struct worktree *
-first_open(const struct project *p)
+/* The list is in the order of beginning, as that of ending is chance. */
+static void
+begin_archive(const struct task *t, struct worktree *w)
 {
-	struct worktree *w;
+	struct task *helper = helper_new(t,
+	    api_flag(t, "gone") ? op_archive_in_place : op_archive);
 
-	TAILQ_FOREACH(w, &worktrees, entry)
-		if (w->project == p && w->phase != PHASE_ARCHIVED)
-			break;
-	return w;
+	helper->worktree = w;
+	json_object_set(helper->args, "cancel",
+	    json_object_get(t->args, "cancel"));
+	json_array_append_new(json_object_get(t->args, "archived"),
+	    json_string(w->id));
 }
 
-/* Runs again for each. */
+/* Runs again as each ends.  After a failure no more are begun. */
 static enum step
 archive_each(struct task *t)
 {
 	const char *why = helper_failure(t);
-	struct worktree *w = first_open(t->project);
-	struct task *helper;
+	size_t running = helper_count(t);
+	struct worktree *w;
 
+	TAILQ_FOREACH(w, &worktrees, entry)
+		if (why == NULL && running < AT_ONCE &&
+		    w->project == t->project && w->phase != PHASE_ARCHIVED &&
+		    !helper_has(t, w)) {
+			begin_archive(t, w);
+			running++;
+		}
+
+	if (running > 0)
+		return task_wait(t, t);
 	if (why != NULL)
 		return task_fail(t, 409,
 		    "the project stays open, as a worktree cannot be archived: "
 		    "%s",
 		    why);
-	if (w == NULL)
-		return STEP_NEXT;
-
-	helper = helper_new(t,
-	    api_flag(t, "gone") ? op_archive_in_place : op_archive);
-	helper->worktree = w;
-	json_object_set(helper->args, "cancel",
-	    json_object_get(t->args, "cancel"));
-	return task_wait(t, t);
+	return STEP_NEXT;
 }
 
 static enum step
@@ -102,7 +110,8 @@ reply(struct task *t)
 	json_t *value = project_to_json(t->project);
 
 	spare_sweep();
-	json_object_set(value, "archived", json_object_get(t->args, "done"));
+	json_object_set(value, "archived",
+	    json_object_get(t->args, "archived"));
 	return client_reply(t, value);
 }
 
