@@ -6,6 +6,7 @@
 
 #include "lib/xmalloc.h"
 #include "toyon-sandboxd/git/check.h"
+#include "toyon-sandboxd/git/checkpoint.h"
 #include "toyon-sandboxd/git/snapshot.h"
 #include "toyon-sandboxd/git/sync.h"
 #include "toyon-sandboxd/jobs/job.h"
@@ -69,13 +70,14 @@ void
 job_check(const struct spec *spec, const struct strv *args)
 {
 	struct worktree *w = worktree_open(spec);
-	const char *known = args->v[1], *work, *tree;
+	const char *known = args->v[1], *turn = args->v[2], *work, *tree;
 	int lock = worktree_lock(w);
 	struct outcome outcome;
 
 	worktree_confine(w, w->folder);
 	sync_worktree(w);
-	work = snapshot_take(w);
+	if (*turn == '\0' || *(work = checkpoint_if_newest(w, turn)) == '\0')
+		work = snapshot_take(w);
 	tree = git_tree(&w->shared, work);
 	if (strcmp(known, "start") == 0)
 		known = git_tree(&w->shared,

@@ -8,6 +8,7 @@
 #include "toyon-sandboxd/git/disk.h"
 #include "toyon-sandboxd/git/history.h"
 #include "toyon-sandboxd/git/listing.h"
+#include "toyon-sandboxd/git/overlooked.h"
 #include "toyon-sandboxd/git/place.h"
 #include "toyon-sandboxd/git/shelf.h"
 #include "toyon-sandboxd/git/snapshot.h"
@@ -68,6 +69,28 @@ checkpoint_after(const struct worktree *w, const char *number)
 	return *commit != '\0' ? commit : next_turn(w, number);
 }
 
+const char *
+checkpoint_if_newest(const struct worktree *w, const char *number)
+{
+	const char *commit = git_commit(&w->shared, ref_of(w, "after", number));
+	const char *newest = git_commit(&w->shared,
+	    worktree_ref(w, "measured"));
+
+	return strcmp(commit, newest) == 0 ? commit : "";
+}
+
+/*
+ * Git reads again each file that is as new as the index, as the last second's
+ * worth of a checkout is.  No snapshot mends that, since each works on a copy.
+ * The agent waits for its checkpoint, so now the index is free.
+ */
+static void
+refresh_index(const struct worktree *w)
+{
+	git_try(&w->bulk, WHOLE, "update-index", "-q", "--unmerged",
+	    "--ignore-submodules", "--refresh", NULL);
+}
+
 void
 job_checkpoint(const struct spec *spec, const struct strv *args)
 {
@@ -79,6 +102,7 @@ job_checkpoint(const struct spec *spec, const struct strv *args)
 	/* A chat names the turn, and must not rewrite the past. */
 	if (*checkpoint_after(w, args->v[0]) != '\0')
 		job_fail("turn %s is over", args->v[0]);
+	refresh_index(w);
 	verbatim_keep(w, snapshot_keep(w, ref_of(w, "before", args->v[0])));
 }
 

@@ -17,4 +17,7 @@ const char *checkpoint_require(const struct worktree *, const char *name);
 /* The work at the end of a turn, or "" if that is the present. */
 const char *checkpoint_after(const struct worktree *, const char *number);
 
+/* The work as a turn left it, if no snapshot has differed since; or else "". */
+const char *checkpoint_if_newest(const struct worktree *, const char *number);
+
 #endif

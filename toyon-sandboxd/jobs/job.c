@@ -25,7 +25,7 @@ static const struct job jobs[] = {
 	{ "bring", job_bring, 1, 1 },
 	{ "catch-up", job_catch_up, 1, 1 },
 	{ "changes", job_changes, 4, 4 },
-	{ "check", job_check, 2, 2, true },
+	{ "check", job_check, 3, 3, true },
 	{ "checkpoint", job_checkpoint, 1, 1 },
 	{ "checkpoints", job_checkpoints, 0, 0 },
 	{ "clone", job_clone, 2, 2, .spared = true },

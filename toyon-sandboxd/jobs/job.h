@@ -112,7 +112,8 @@ job_fn	job_catch_up;	/* message for work	"current", "merged" or "conflict";
 			 *			changed; conflicts... */
 job_fn	job_check;	/* command; a tree that	the work's commit and tree, exit
 			 * needs none, "start"	code, output; or nothing
-			 * or ""					*/
+			 * or ""; a turn that was
+			 * just measured, or ""				*/
 job_fn	job_landing;	/* job_land's first four	fd: the plan, as JSON */
 job_fn	job_land;	/* route, method,	as job_check, with code "" if there
 			 * check, the commit	is no check; then an order

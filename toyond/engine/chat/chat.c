@@ -90,8 +90,8 @@ handle_state(void *arg, struct msg *m)
 		supervisor_renew(w);
 		if (w->awake)
 			sync_after_turn(w);
+		check_after_turn(w, w->review.turn);
 		review_after_turn(w);
-		check_after_turn(w);
 	}
 
 	/*

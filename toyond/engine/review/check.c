@@ -122,9 +122,13 @@ start(struct task *t, const char *unless)
 {
 	struct worktree *w = t->worktree;
 	const char *command = w->project->settings.check;
+	const char *turn = json_get_string(t->args, "measured");
 
-	if (w->check.runner != 0 && w->check.runner != t->id)
+	if (w->check.runner != 0 && w->check.runner != t->id) {
+		/* That may take long, and the files may change meanwhile. */
+		json_object_del(t->args, "measured");
 		return task_wait(t, w);
+	}
 	if (command == NULL)
 		return task_fail(t, 409,
 		    "the project has no check; set \"check\" in toyon.json, "
@@ -133,7 +137,8 @@ start(struct task *t, const char *unless)
 	w->check.runner = t->id;
 	json_object_set_new(t->args, "command", json_text(command));
 	task_tolerate(t);
-	return sandboxd_job(t, "check", ARGV(command, unless));
+	return sandboxd_job(t, "check",
+	    ARGV(command, unless, turn != NULL ? turn : ""));
 }
 
 static enum step
@@ -149,6 +154,14 @@ finish(struct task *t)
 	if (t->results.n > 0)
 		check_record(t, 0, api_text(t, "command"), false);
 	return STEP_NEXT;
+}
+
+/* The snapshot of the turn's end will serve the check too. */
+static enum step
+await_measure(struct task *t)
+{
+	return t->worktree->review.measuring > 0 ? task_wait(t, t->worktree) :
+						   STEP_NEXT;
 }
 
 /* A later turn will have a check of its own. */
@@ -187,17 +200,22 @@ await_row(struct task *t)
 }
 
 void
-check_after_turn(struct worktree *w)
+check_after_turn(struct worktree *w, uint32_t turn)
 {
-	static step_fn *const steps[] = { SURVEY_IF_ASLEEP, start_if_changed,
-		finish, await_row, NULL };
+	static step_fn *const steps[] = { await_measure, SURVEY_IF_ASLEEP,
+		start_if_changed, finish, await_row, NULL };
 	static const struct listener listener = { .failed = failed,
 		.ended = ended };
+	struct task *t;
 
 	if (w->project->settings.check == NULL || w->check.due > 1)
 		return;
 	w->check.due++;
-	task_new(steps, &listener)->worktree = w;
+	t = task_new(steps, &listener);
+	t->worktree = w;
+	if (turn != 0)
+		json_object_set_new(t->args, "measured",
+		    json_sprintf("%u", (unsigned)turn));
 }
 
 /* A failure that still stands goes to the agent with no second run. */

@@ -26,8 +26,11 @@ json_t *check_to_record(const struct check *);
 /* As the API shows it in a worktree: null, or how it went, less the output. */
 json_t *check_to_json(const struct check *);
 
-/* Runs it unless the files are as they were last time. */
-void check_after_turn(struct worktree *);
+/*
+ * Runs it unless the files are as they were last time.  The turn is one whose
+ * end is about to be measured, or 0.
+ */
+void check_after_turn(struct worktree *, uint32_t turn);
 
 /* A step: stops one that runs, and a landing that has not passed its own. */
 step_fn check_cancel;

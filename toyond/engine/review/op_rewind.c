@@ -78,7 +78,7 @@ report(struct task *t)
 	events_stale("changes", t->worktree);
 	review_tell(t, RESULT_NOTES);
 	tell_agent(t->worktree, api_text(t, "to"), head);
-	check_after_turn(t->worktree);
+	check_after_turn(t->worktree, 0);
 	json_object_set_new(t->args, "reply",
 	    json_pack("{ss so so so}", "to", api_text(t, "to"), "commit",
 		json_text(task_result(t, 0)), "undo",
