@@ -224,8 +224,7 @@ remove_at(int parent, const char *name)
 	if (faccessat(parent, name, R_OK | W_OK | X_OK, 0) == -1 &&
 	    fchmodat(parent, name, 0700, AT_SYMLINK_NOFOLLOW) == -1)
 		return -1;
-	fd = openat(parent, name,
-	    O_RDONLY | O_DIRECTORY | O_NOFOLLOW | O_CLOEXEC);
+	fd = openat(parent, name, FILE_OPEN_FOLDER);
 	if (fd == -1 || (dir = fdopendir(fd)) == NULL) {
 		fd_close(&fd);
 		return -1;

@@ -10,6 +10,9 @@
 #include "lib/buf.h"
 #include "lib/strv.h"
 
+/* The flags that open a folder, and not a link to one. */
+#define FILE_OPEN_FOLDER (O_RDONLY | O_DIRECTORY | O_NOFOLLOW | O_CLOEXEC)
+
 /* Adds all that is left to read.  More than max bytes is EFBIG. */
 int file_read_fd(int fd, struct buf *, size_t max);
 

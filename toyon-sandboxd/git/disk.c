@@ -96,8 +96,7 @@ disk_scratch(const char *folder)
 int
 disk_open_parent(const char *top, const char *path, bool make)
 {
-	int flags = O_RDONLY | O_DIRECTORY | O_NOFOLLOW | O_CLOEXEC;
-	int folder = open(top, flags);
+	int folder = open(top, FILE_OPEN_FOLDER);
 	struct strv names = { 0 };
 
 	strv_split(&names, path, "/");
@@ -106,7 +105,7 @@ disk_open_parent(const char *top, const char *path, bool make)
 
 		if (make)
 			mkdirat(above, names.v[i], 0777);
-		folder = openat(above, names.v[i], flags);
+		folder = openat(above, names.v[i], FILE_OPEN_FOLDER);
 		fd_close(&above);
 	}
 	strv_free(&names);

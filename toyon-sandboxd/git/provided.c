@@ -11,6 +11,7 @@
 #include <unistd.h>
 
 #include "lib/fd.h"
+#include "lib/file.h"
 #include "lib/path.h"
 #include "lib/text.h"
 #include "lib/xmalloc.h"
@@ -25,7 +26,6 @@
 
 #define DEPTH_MAX 100
 #define RECORDED_MAX 5000
-#define OPEN_FOLDER (O_RDONLY | O_DIRECTORY | O_NOFOLLOW | O_CLOEXEC)
 
 /* Large, and not rewritten in place, so hard links serve for copies. */
 static const char *const packages[] = { "node_modules", "bower_components",
@@ -127,9 +127,9 @@ copy_folder(const struct loan *loan, int from, int to, const char *path,
 	DIR *dir;
 
 	if (mkdirat(to, name, 0755) == -1 ||
-	    (source = openat(from, name, OPEN_FOLDER)) == -1)
+	    (source = openat(from, name, FILE_OPEN_FOLDER)) == -1)
 		return -1;
-	if ((target = openat(to, name, OPEN_FOLDER)) == -1 ||
+	if ((target = openat(to, name, FILE_OPEN_FOLDER)) == -1 ||
 	    (dir = fdopendir(source)) == NULL)
 		job_fail("cannot open %s: %s", path, strerror(errno));
 

@@ -15,7 +15,6 @@
 #include "toyon-sandboxd/jobs/job.h"
 #include "toyon-sandboxd/project/tree.h"
 
-#define FOLDER (O_RDONLY | O_DIRECTORY | O_NOFOLLOW | O_CLOEXEC)
 #define DEPTH_MAX 200
 #define FILES_A_REPORT 10000
 
@@ -112,8 +111,8 @@ is_left_out(const char *parent, const char *name)
 static int
 copy_folder(struct tree_copy *c, const struct item *item)
 {
-	int in = openat(item->from, item->name, FOLDER), out = -1, result,
-	    saved;
+	int in = openat(item->from, item->name, FILE_OPEN_FOLDER), out = -1,
+	    result, saved;
 	DIR *dir = in != -1 ? fdopendir(in) : NULL;
 	const struct dirent *entry;
 
@@ -122,7 +121,7 @@ copy_folder(struct tree_copy *c, const struct item *item)
 		return -1;
 	}
 	if (mkdirat(item->to, item->new_name, 0777) == 0)
-		out = openat(item->to, item->new_name, FOLDER);
+		out = openat(item->to, item->new_name, FILE_OPEN_FOLDER);
 
 	result = out != -1 ? 0 : -1;
 	while (result == 0 && (entry = readdir(dir)) != NULL)

@@ -21,8 +21,6 @@
 #include "toyon-sandboxd/walls/prepare.h"
 #include "toyon-sandboxd/walls/protected.h"
 
-#define OPEN_FOLDER (O_RDONLY | O_DIRECTORY | O_NOFOLLOW | O_CLOEXEC)
-
 /* Takes the path, and frees it. */
 static void
 make_own(char *path)
@@ -45,7 +43,7 @@ place_folder(int parent, const char *name)
 {
 	if (mkdirat(parent, name, 0755) == -1 && errno != EEXIST)
 		fatal("cannot make the placeholder %s in the worktree", name);
-	return openat(parent, name, OPEN_FOLDER);
+	return openat(parent, name, FILE_OPEN_FOLDER);
 }
 
 /* An agent may have taken its own right to write to an exception away. */
@@ -122,7 +120,7 @@ static void
 prepare_worktree(const struct spec *spec, enum sandbox_kind kind)
 {
 	char *files = home_path("worktrees/%s/files", spec->id);
-	int worktree = open(files, OPEN_FOLDER);
+	int worktree = open(files, FILE_OPEN_FOLDER);
 	const char *why;
 
 	if (worktree == -1)

@@ -21,6 +21,7 @@
 #include "toyond/engine/machine/survey.h"
 #include "toyond/engine/machine/updates.h"
 #include "toyond/engine/sandboxd.h"
+#include "toyond/engine/worktree/sweep.h"
 #include "toyond/engine/worktree/worktree.h"
 #include "toyond/roles/roles.h"
 
@@ -32,7 +33,7 @@ resume(int fd, short what, void *arg)
 	struct worktree *w;
 
 	if (!TAILQ_EMPTY(&projects))
-		spare_sweep();
+		sweep_soon();
 	TAILQ_FOREACH(w, &worktrees, entry) {
 		setup_resume(w);
 		unfinished_resume(w);

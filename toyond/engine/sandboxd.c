@@ -7,6 +7,7 @@
 #include "lib/text.h"
 #include "toyond/engine/sandboxd.h"
 #include "toyond/engine/walls/walls.h"
+#include "toyond/engine/worktree/sweep.h"
 #include "toyond/engine/worktree/worktree.h"
 
 static struct chan *sandboxd;
@@ -72,7 +73,7 @@ sandboxd_meet(int sock)
 
 	/* The jobs of the last one were cut short. */
 	if (met)
-		spare_sweep();
+		sweep_soon();
 	met = true;
 
 	closed(NULL);

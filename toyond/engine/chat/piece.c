@@ -10,7 +10,6 @@
 
 #include "lib/text.h"
 #include "lib/xmalloc.h"
-#include "toyond/engine/api/api.h"
 #include "toyond/engine/chat/handoff.h"
 #include "toyond/engine/chat/piece.h"
 #include "toyond/engine/worktree/worktree.h"

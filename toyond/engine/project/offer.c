@@ -6,7 +6,6 @@
 #include "toyond/engine/project/offer.h"
 #include "toyond/engine/project/project.h"
 #include "toyond/engine/sandboxd.h"
-#include "toyond/engine/servers/where.h"
 
 enum step
 offer_ask(struct task *t, const char *job, const char *const *args)

@@ -9,6 +9,7 @@
 #include "toyond/engine/chat/card.h"
 #include "toyond/engine/helper.h"
 #include "toyond/engine/sandboxd.h"
+#include "toyond/engine/worktree/sweep.h"
 #include "toyond/engine/worktree/worktree.h"
 
 /* An archive mostly waits, for one small program after another. */
@@ -109,7 +110,7 @@ reply(struct task *t)
 {
 	json_t *value = project_to_json(t->project);
 
-	spare_sweep();
+	sweep_soon();
 	json_object_set(value, "archived",
 	    json_object_get(t->args, "archived"));
 	return client_reply(t, value);

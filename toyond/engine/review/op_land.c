@@ -4,7 +4,6 @@
 #include <string.h>
 
 #include "lib/terms/order.h"
-#include "lib/text.h"
 #include "lib/xmalloc.h"
 #include "toyond/engine/api/api.h"
 #include "toyond/engine/api/client.h"
@@ -13,6 +12,7 @@
 #include "toyond/engine/review/landed.h"
 #include "toyond/engine/review/query.h"
 #include "toyond/engine/sandboxd.h"
+#include "toyond/engine/worktree/sweep.h"
 #include "toyond/engine/worktree/worktree.h"
 
 /* Other landings wait their turn, but the user's own commits do not. */
@@ -127,7 +127,7 @@ decide(struct task *t)
 	const char *why;
 
 	if (*task_result(t, CHECK_CODE) != '\0') {
-		spare_sweep(); /* of the checkout in which it ran */
+		sweep_soon(); /* of the checkout in which it ran */
 		check_record(t, 0, api_text(t, "check"), true);
 		if (w->check.code != 0)
 			return task_continue(t, failing);

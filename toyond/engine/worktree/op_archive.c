@@ -4,6 +4,7 @@
 #include "toyond/engine/machine/survey.h"
 #include "toyond/engine/sandboxd.h"
 #include "toyond/engine/worktree/archive.h"
+#include "toyond/engine/worktree/sweep.h"
 #include "toyond/engine/worktree/teardown.h"
 #include "toyond/engine/worktree/worktree.h"
 
@@ -27,7 +28,7 @@ require_packed(struct task *t)
 static enum step
 finish_archive(struct task *t)
 {
-	spare_sweep();
+	sweep_soon();
 	archive_unclaim(t->worktree);
 	if (t->error != NULL)
 		return task_fail(t, 500,

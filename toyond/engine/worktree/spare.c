@@ -1,4 +1,4 @@
-/* Each project's spare worktree, and deleting what was discarded. */
+/* Each project's spare worktree. */
 
 #include <stdlib.h>
 
@@ -8,47 +8,17 @@
 #include "toyond/engine/sandboxd.h"
 #include "toyond/engine/store.h"
 #include "toyond/engine/worktree/naming.h"
+#include "toyond/engine/worktree/sweep.h"
 #include "toyond/engine/worktree/worktree.h"
 
 #define QUIET_MS 1000
 
 static struct event *timer;
-static bool sweeping, sweep_again;
 
 static void
 log_failure(struct task *t, unsigned status, const char *why)
 {
-	log_warnx("%s: %s",
-	    t->project != NULL ? "cannot make a spare worktree" :
-				 "cannot delete old worktrees",
-	    why);
-}
-
-static enum step
-sweep(struct task *t)
-{
-	sweep_again = false;
-	return sandboxd_errand(t, "sweep", NULL);
-}
-
-static void
-swept(struct task *t)
-{
-	sweeping = false;
-	if (sweep_again)
-		spare_sweep();
-}
-
-void
-spare_sweep(void)
-{
-	static step_fn *const steps[] = { sweep, NULL };
-	static const struct listener listener = { NULL, log_failure, swept };
-
-	sweep_again = true;
-	if (!sweeping)
-		task_new(steps, &listener);
-	sweeping = true;
+	log_warnx("cannot make a spare worktree: %s", why);
 }
 
 /* After a kill, the record may name one that has become a worktree. */
@@ -117,7 +87,7 @@ made(struct task *t)
 
 	t->project->spare.making = false;
 	task_wake(&t->project->spare);
-	spare_sweep();
+	sweep_soon();
 	TAILQ_FOREACH(p, &projects, entry)
 		if (p->spare.wanted != 0)
 			loop_after(timer, QUIET_MS);

@@ -1,7 +1,4 @@
-/*
- * Work done ahead of time, or afterwards: each project's spare worktree, and
- * deleting the files of those that were removed.
- */
+/* Each project's spare: a worktree that is checked out ahead of need. */
 
 #ifndef ENGINE_SPARE_H
 #define ENGINE_SPARE_H
@@ -34,8 +31,5 @@ step_fn spare_drop;
 
 /* The id for the project's next worktree.  The caller frees. */
 char *spare_take(struct project *);
-
-/* Has all that jobs have discarded deleted, with nobody waiting. */
-void spare_sweep(void);
 
 #endif

@@ -5,6 +5,7 @@
 #include "lib/log.h"
 #include "toyond/engine/api/operations.h"
 #include "toyond/engine/sandboxd.h"
+#include "toyond/engine/worktree/sweep.h"
 #include "toyond/engine/worktree/worktree.h"
 
 static const char *const names[DOING_COUNT] = { NULL, "archive", "restore",
@@ -127,7 +128,7 @@ unfinished_task_ended(const struct task *t)
 
 	/* A landing that fails may have set aside a checkout. */
 	if ((doing = w->unfinished.doing) == DOING_LAND)
-		spare_sweep();
+		sweep_soon();
 
 	/* The engine may be next, and whoever asked may never hear. */
 	if (died && w->phase == PHASE_READY &&

@@ -6,7 +6,6 @@
 
 #include "lib/loop.h"
 #include "lib/terms/home.h"
-#include "lib/terms/spec.h"
 #include "lib/text.h"
 #include "lib/xmalloc.h"
 #include "toyond/engine/chat/attachment.h"
@@ -14,6 +13,7 @@
 #include "toyond/engine/servers/supervisor.h"
 #include "toyond/engine/store.h"
 #include "toyond/engine/worktree/naming.h"
+#include "toyond/engine/worktree/sweep.h"
 #include "toyond/engine/worktree/worktree.h"
 
 #define KIND "worktrees"
@@ -353,7 +353,7 @@ worktree_destroy(struct worktree *w, struct task *survivor)
 	survivor->worktree = NULL;
 
 	events_removed(w);
-	spare_sweep();
+	sweep_soon();
 	TAILQ_REMOVE(&worktrees, w, entry);
 	release(w);
 	return NULL;

@@ -6,9 +6,7 @@
 #include "lib/terms/mode.h"
 #include "lib/terms/spec.h"
 #include "lib/text.h"
-#include "toyond/engine/chat/card.h"
 #include "toyond/engine/machine/remote.h"
-#include "toyond/engine/servers/supervisor.h"
 #include "toyond/engine/worktree/worktree.h"
 
 static const char *const phases[PHASE_COUNT] = { "preparing", "ready", "broken",
