@@ -75,7 +75,7 @@ test("a killed git's locks go, and so does the half-made worktree", async () => 
 // Only the spare has refs of its own and no project.
 test("a worktree is whole though its spare was killed half made", async () => {
 	const held = trap(
-		"*{tree}",
+		"* diff-tree *",
 		`for tree in ${m.toyonHome}/worktrees/*; do
 			[ -e $tree/git/packed-refs ] && [ ! -e $tree/project ] &&
 				: >${gitDir}/held && kill -9 $$

@@ -23,16 +23,17 @@ static const char *
 find_start(const struct worktree *w)
 {
 	const struct spec *spec = w->spec;
-	const char *start;
+	struct query *name = git_begin(&w->shared, "check-ref-format",
+	    w->branch, NULL);
+	const char *start = git_commit(&w->shared, w->base);
 
-	if (git_try(&w->shared, "check-ref-format", w->branch, NULL) == NULL)
+	if (git_end_try(name) == NULL)
 		job_fail("%s cannot be the name of a branch", spec->branch);
 	if (*git_commit(&w->shared, w->branch) != '\0' ||
 	    disk_has(w->outer.dir, "."))
 		job_fail("%s has a branch or a worktree %s already", spec->root,
 		    spec->branch);
 
-	start = git_commit(&w->shared, w->base);
 	if (*start == '\0' && strcmp(git_head(&w->checkout), w->base) != 0)
 		job_fail("%s has no branch %s; switch to the one that work "
 			 "should land on, and open the project again",
@@ -84,11 +85,10 @@ make_private_dir(const struct worktree *w)
 }
 
 /* Filters run here, so it happens in a sandbox. */
-static void
-check_out(struct worktree *w, const char *start)
+static struct query *
+begin_checkout(struct worktree *w, const char *start)
 {
-	const struct change *files = changes_between(&w->shared, "", start);
-
+	make_private_dir(w);
 	w->inner.sandbox = w->bulk.sandbox = SANDBOX_CHECKOUT;
 	handin_refs(w);
 	git_ask(&w->bulk, "pack-refs", "--all", NULL);
@@ -96,9 +96,17 @@ check_out(struct worktree *w, const char *start)
 	if (*start != '\0')
 		git_ask(&w->inner, "update-ref", "-m", "toyon: create",
 		    w->branch, start, NULL);
-	git_ask(&w->bulk, "read-tree", "--no-sparse-checkout", "--reset",
-	    w->files_stay ? "-i" : "-u", git_tree(&w->shared, start), NULL);
+	return git_begin(&w->bulk, "read-tree", "--no-sparse-checkout",
+	    "--reset", w->files_stay ? "-i" : "-u",
+	    *start != '\0' ? start : git_empty_tree(&w->shared), NULL);
+}
 
+static void
+end_checkout(struct worktree *w, const char *start, struct query *checkout)
+{
+	const struct change *files = changes_between(&w->shared, "", start);
+
+	git_end_ask(checkout);
 	linked_record(w, files);
 	disk_write(xasprintf("%s/info/sparse-checkout", w->private_dir),
 	    guarded_sparse_patterns(w));
@@ -111,8 +119,7 @@ check_out(struct worktree *w, const char *start)
 void
 create_private(struct worktree *w, const char *start)
 {
-	make_private_dir(w);
-	check_out(w, start);
+	end_checkout(w, start, begin_checkout(w, start));
 }
 
 static struct worktree *
@@ -141,13 +148,15 @@ static void
 make_afresh(struct worktree *w)
 {
 	const char *start = find_start(w);
+	struct query *checkout;
 
 	spare_discard(w);
 	create_folders(w);
 	outer_create(w);
 	settings_refresh(w);
+	checkout = begin_checkout(w, start);
 	start_branch(w, start);
-	create_private(w, start);
+	end_checkout(w, start, checkout);
 }
 
 /*

@@ -50,9 +50,9 @@ char *git_try(const struct git *, ...) ENDS_IN_NULL;
 struct buf git_pipe(const struct git *, const struct buf *, ...) ENDS_IN_NULL;
 
 /*
- * Most of a brief git's time goes in starting it, so those that only read can
- * run side by side: begin some, do something else, and end each.  The endings
- * return what git_ask, git_try and git_pipe would.
+ * For a git that takes no input, and no lock outside a sandbox: begin it, do
+ * something else meanwhile, and end it.  The endings return what git_ask,
+ * git_try and git_pipe would.
  */
 struct query *git_begin(const struct git *, ...) ENDS_IN_NULL;
 char *git_end_ask(struct query *);
