@@ -348,10 +348,15 @@ const SCENARIOS = {
 
 	async "after a restart it remembers, and still asks Toyon"(chat) {
 		await m.ok("restart");
-		const rows = await chat.turn({ write: decoy }, { say: "Back." });
+		const rows = await chat.turn(
+			{ write: decoy },
+			{ write: "back.txt" },
+			{ say: "Back." },
+		);
 
 		assert.match(said(rows), /Back/);
 		assert.deepEqual(refusals(rows), ["write"]);
+		assert.ok(chat.has("back.txt"));
 		assert.ok(chat.heard("good day"));
 	},
 

@@ -341,6 +341,7 @@ static step_fn *const start_steps[] = {
 	setup_give_way,
 	HOOKS_CHECK,
 	fix_trust,
+	open_files_door, /* again, as other trust can mean another sandbox */
 	keep_files_door,
 	agent_open_door,
 	run,
