@@ -66,7 +66,7 @@ job_fn	job_login_callback; /* the port to forward			*/
 job_fn	job_logout;	/*						*/
 job_fn	job_doctor;	/* MSG_PROCESSES's	name, "ok" or "failed", and
 			 *			detail, for each check */
-job_fn	job_walls;	/* 			path, access_name, sandboxes
+job_fn	job_walls;	/* 			path, access, sandboxes
 			 *			("agent", "work" or "both") and
 			 *			why, for each row */
 job_fn	job_rule;	/* "read", "write" or	the path, resolved, if a rule

@@ -9,7 +9,6 @@
 #include "lib/loop.h"
 #include "lib/pump.h"
 #include "lib/xmalloc.h"
-#include "toyond/front/api.h"
 #include "toyond/front/bearer.h"
 #include "toyond/front/cookie.h"
 #include "toyond/front/exchange.h"

@@ -8,7 +8,6 @@
 
 #include "lib/text.h"
 #include "lib/xmalloc.h"
-#include "toyond/front/api.h"
 #include "toyond/front/cookie.h"
 #include "toyond/front/exchange.h"
 #include "toyond/front/own.h"

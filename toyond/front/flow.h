@@ -53,8 +53,8 @@ void flow_free(struct flow *);
  * Reads once, and returns whether that filled the flow.  Call it only while the
  * flow has room.
  */
-bool flow_has_room(const struct flow *);
 bool flow_read(struct flow *, int sock);
+bool flow_has_room(const struct flow *);
 
 /* Parses and writes all that it can.  False if the socket takes no more. */
 bool flow_pump(struct flow *, int sock);

@@ -4,7 +4,6 @@
 
 #include <string.h>
 
-#include "lib/fd.h"
 #include "lib/xmalloc.h"
 #include "toyond/front/flow.h"
 #include "toyond/front/html.h"

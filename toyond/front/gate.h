@@ -19,8 +19,7 @@ enum route {
 	ROUTE_REFUSED,
 	ROUTE_SITE,    /* the UI and the API */
 	ROUTE_PREVIEW, /* NAME.toyon.localhost, or its remote twin */
-	ROUTE_ENTRY /* a browser comes to a port that showed it another preview
-		     */
+	ROUTE_ENTRY    /* to a port that last showed another preview */
 };
 
 struct verdict {

@@ -8,7 +8,6 @@
 #include "lib/json.h"
 #include "lib/loop.h"
 #include "lib/xmalloc.h"
-#include "toyond/front/api.h"
 #include "toyond/front/engine.h"
 #include "toyond/front/stream.h"
 
