@@ -211,6 +211,11 @@ test("13,000 files and a 75 MB diff come a page at a time", async () => {
 	assert.equal(hunks.total, changes.added);
 	assert.equal(hunks.hunks[0].lines.length, 500);
 	assert.equal((await m.json("changes", big.id)).files.length, 13001);
+
+	// They went into one pack, which a later snapshot does not write again.
+	await big.sh("touch more");
+	assert.equal((await big.get("changes")).total, 13002);
+	assert.match(await big.sh("git count-objects -v"), /^packs: 1$/m);
 	assert.equal(
 		(await big.get("files?query=many/&limit=1000000")).paths.length,
 		13000,

@@ -7,6 +7,7 @@
 #include "toyon-sandboxd/git/guarded.h"
 #include "toyon-sandboxd/git/history.h"
 #include "toyon-sandboxd/git/import.h"
+#include "toyon-sandboxd/git/inflow.h"
 #include "toyon-sandboxd/git/overlooked.h"
 #include "toyon-sandboxd/git/snapshot.h"
 #include "toyon-sandboxd/jobs/job.h"
@@ -22,12 +23,18 @@ run(const struct worktree *w, const char *const *argv)
 		    buf_str(&command.err));
 }
 
+static const char *
+scratch_path(const struct worktree *w)
+{
+	return xasprintf("%s/toyon-index", w->private_dir);
+}
+
 struct git
 snapshot_scratch_index(const struct worktree *w)
 {
 	struct git git = w->bulk;
 
-	git.index = xasprintf("%s/toyon-index", w->private_dir);
+	git.index = scratch_path(w);
 	run(w, ARGV("rm", "-f", git.index, xasprintf("%s.lock", git.index)));
 	return git;
 }
@@ -77,9 +84,23 @@ snapshot_add_checkout(const struct git *git)
 	add_all(git, ARGV("add", "--no-ignore-errors"), NULL);
 }
 
+/*
+ * Git puts what it takes for big files straight into a pack, from where they
+ * leave the sandbox without being compressed again.  But that way it compresses
+ * even those that it has already, and each time makes another pack.
+ */
+static const char *
+choose_big_files(const struct worktree *w)
+{
+	return inflow_wants_pack(w, scratch_path(w)) ?
+	    "core.bigFileThreshold=1" :
+	    "core.bigFileThreshold=512m";
+}
+
 static const char *
 take(const struct worktree *w, const char *on_errors)
 {
+	const char *big_files = choose_big_files(w);
 	struct git git = snapshot_scratch_index(w);
 	const char *commit = git_commit(&w->inner, "HEAD"), *tree;
 
@@ -93,7 +114,8 @@ take(const struct worktree *w, const char *on_errors)
 	 * What the user would refuse to commit must still be shown and saved.
 	 */
 	add_work(w, &git,
-	    ARGV(WHOLE, "-c", "core.safecrlf=false", "add", on_errors));
+	    ARGV(WHOLE, "-c", "core.safecrlf=false", "-c", big_files, "-c",
+		"pack.compression=1", "add", on_errors));
 	tree = git_id(git_ask(&git, "write-tree", NULL));
 
 	if (*commit == '\0' || strcmp(tree, git_tree(&w->inner, commit)) != 0)
