@@ -169,13 +169,16 @@ hooks_judge(struct task *t)
 	strv_free(&lines);
 
 	w->hooks_approved = !declined && !unseen;
-	if (unseen && !declined && w->mode == MODE_AUTO) {
+	if (!unseen || declined || w->mode != MODE_AUTO)
+		return STEP_NEXT;
+
+	/* An agent that runs with them is replaced, and its start says so. */
+	if (t == w->run.starting)
 		chat_note(w,
 		    "The repository's hooks, plugins and MCP servers are "
 		    "off, as you have not approved them all; toyonctl open "
 		    "shows them.");
-		approval_review_soon(w->project);
-	}
+	approval_review_soon(w->project);
 	return STEP_NEXT;
 }
 
