@@ -259,6 +259,7 @@ test("a hostile page cannot turn a key into a message or an answer", async () =>
 	await pressAll();
 	await inspect(page, "preview-hostile");
 
+	await button("Allow").and(page.locator(":enabled")).waitFor();
 	await message.click();
 	await page.keyboard.press("Alt+y");
 	await until(async () => (await cards()).length === 0);

@@ -196,6 +196,7 @@ test("a worktree is archived and restored, and its work is not deleted unasked",
 	await inspect(page, "delete");
 	desk.expectErrors(new RegExp(id));
 
+	assert.match(await page.getByRole("dialog").innerText(), /or tick the box/);
 	await page.getByLabel(/has not landed/).check();
 	await page.getByRole("button", { name: "Delete" }).click();
 	await entry(HOSTILE).waitFor({ state: "detached" });

@@ -20,6 +20,22 @@ const Screen = lazy(
 	async () => (await import("../terminal/Screen")).Screen,
 );
 
+function NextStep({ link }: { link?: string }): VNode {
+	return (
+		<div class="row signin-next">
+			<p class="grow muted">
+				Follow the steps above. If the page gives you a code, paste it there.
+			</p>
+			{link && (
+				<a class="button primary" href={link} target="_blank" rel="noreferrer">
+					<span class="clip">Open {link.split("/")[2]}</span>
+					<Icon name="external" />
+				</a>
+			)}
+		</div>
+	);
+}
+
 function Attempt(props: {
 	agent: Agent;
 	onDone(): void;
@@ -69,23 +85,7 @@ function Attempt(props: {
 					{error}
 				</Notice>
 			) : (
-				<div class="row signin-next">
-					<p class="grow muted">
-						Follow the steps above. If the page gives you a code, paste it
-						there.
-					</p>
-					{link && (
-						<a
-							class="button primary"
-							href={link}
-							target="_blank"
-							rel="noreferrer"
-						>
-							<span class="clip">Open {link.split("/")[2]}</span>
-							<Icon name="external" />
-						</a>
-					)}
-				</div>
+				<NextStep link={link} />
 			)}
 		</>
 	);

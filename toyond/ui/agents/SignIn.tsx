@@ -88,53 +88,67 @@ function Field(props: {
 	);
 }
 
-export function SignIn(props: { agent: string }): VNode {
-	const agent = agents.value?.find(({ id }) => id === props.agent);
-	const title = `Sign in to ${agentName(props.agent)}`;
+interface Key {
+	key: string;
+	gateway: string;
+}
+
+function KeyFields(props: {
+	agent: Agent;
+	typed: Key;
+	onInput(typed: Key): void;
+}): VNode {
+	const { agent, typed, onInput } = props;
+
+	return (
+		<>
+			<Field
+				label="API key"
+				type="password"
+				required
+				value={typed.key}
+				onInput={(key) => onInput({ ...typed, key })}
+			/>
+			<Field
+				label="Gateway (optional)"
+				type="url"
+				placeholder="https://llm.example.com"
+				value={typed.gateway}
+				onInput={(gateway) => onInput({ ...typed, gateway })}
+			/>
+			<p class="muted small">
+				The key is stored on Toyon’s machine and given to {agent.name} alone.
+				Dev servers and terminals cannot read it.
+			</p>
+		</>
+	);
+}
+
+function done({ name }: Agent): void {
+	closeDialog();
+	toast(`Signed in to ${name}`);
+}
+
+function ChooseWay(props: { agent: Agent; onAccount(): void }): VNode {
+	const { agent } = props;
 	const barredBy =
-		props.agent === "claude" ? forbiddenBy("planSignIn") : undefined;
+		agent.id === "claude" ? forbiddenBy("planSignIn") : undefined;
 	const [wanted, setWay] = useState<Way>("account");
 	const way = barredBy ? "key" : wanted;
-	const [begun, setBegun] = useState(false);
-	const [key, setKey] = useState("");
-	const [gateway, setGateway] = useState("");
+	const [typed, setTyped] = useState<Key>({ key: "", gateway: "" });
 	const { busy, error, run } = useAction("inline");
 
-	function done(): void {
-		closeDialog();
-		toast(`Signed in to ${agentName(props.agent)}`);
-	}
-
 	async function submit(): Promise<void> {
-		const args = { key, gateway: gateway || undefined };
+		const args = { key: typed.key, gateway: typed.gateway || undefined };
 
-		if (way === "account") setBegun(true);
-		else if (await run(() => api.post(`/agents/${props.agent}/key`, args)))
-			done();
+		if (way === "account") props.onAccount();
+		else if (await run(() => api.post(`/agents/${agent.id}/key`, args)))
+			done(agent);
 	}
 
-	if (!agent)
-		return (
-			<Dialog title={title}>
-				<Notice tone="amber">
-					This machine has no such agent, or its managed policy turns it off.
-					Pick another.
-				</Notice>
-			</Dialog>
-		);
-	if (begun)
-		return (
-			<Dialog
-				title={title}
-				look="wide"
-				footer={<Button onClick={() => setBegun(false)}>Back</Button>}
-			>
-				<Login agent={agent} onDone={done} />
-			</Dialog>
-		);
 	return (
 		<Dialog
-			title={title}
+			title={`Sign in to ${agent.name}`}
 			onSubmit={submit}
 			footer={
 				<>
@@ -154,28 +168,36 @@ export function SignIn(props: { agent: string }): VNode {
 					{!agent.installed && " It is installed from npm first."}
 				</p>
 			) : (
-				<>
-					<Field
-						label="API key"
-						type="password"
-						required
-						value={key}
-						onInput={setKey}
-					/>
-					<Field
-						label="Gateway (optional)"
-						type="url"
-						placeholder="https://llm.example.com"
-						value={gateway}
-						onInput={setGateway}
-					/>
-					<p class="muted small">
-						The key is stored on Toyon’s machine and given to {agent.name}{" "}
-						alone. Dev servers and terminals cannot read it.
-					</p>
-					{error && <Notice tone="red">{error}</Notice>}
-				</>
+				<KeyFields agent={agent} typed={typed} onInput={setTyped} />
 			)}
+			{error && way === "key" && <Notice tone="red">{error}</Notice>}
+		</Dialog>
+	);
+}
+
+export function SignIn(props: { agent: string }): VNode {
+	const agent = agents.value?.find(({ id }) => id === props.agent);
+	const title = `Sign in to ${agentName(props.agent)}`;
+	const [begun, setBegun] = useState(false);
+
+	if (!agent)
+		return (
+			<Dialog title={title}>
+				<Notice tone="amber">
+					This machine has no such agent, or its managed policy turns it off.
+					Pick another.
+				</Notice>
+			</Dialog>
+		);
+	if (!begun)
+		return <ChooseWay agent={agent} onAccount={() => setBegun(true)} />;
+	return (
+		<Dialog
+			title={title}
+			look="wide"
+			footer={<Button onClick={() => setBegun(false)}>Back</Button>}
+		>
+			<Login agent={agent} onDone={() => done(agent)} />
 		</Dialog>
 	);
 }

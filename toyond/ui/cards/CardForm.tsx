@@ -204,7 +204,7 @@ export function CardForm(props: {
 				<h2 class="grow">{title}</h2>
 				{props.children}
 				{card.kind !== "question" && card.kind !== "signin" && (
-					<Button icon="external" label="Enlarge" onClick={enlarge} />
+					<Button icon="enlarge" label="Enlarge" onClick={enlarge} />
 				)}
 			</div>
 			{/* biome-ignore lint/a11y/noNoninteractiveTabindex: keys scroll it */}

@@ -92,7 +92,7 @@ function Fence({ token, exposed }: { token: Token; exposed: boolean }): VNode {
 	const text = token.content.replace(/\n$/, "");
 
 	return (
-		<div class="fence">
+		<div class={info ? "fence" : "fence unnamed"}>
 			<div class="row muted small">
 				<bdi class="grow">
 					<Exposed text={info} />

@@ -46,6 +46,19 @@ function useFocus(field: Field): void {
 	}, [wanted]);
 }
 
+// A spreadsheet's cells come as text and as a picture of it.
+function attachPasted(
+	event: ClipboardEvent,
+	attach: (files: File[]) => void,
+): void {
+	const { files = [], types = [] } = event.clipboardData ?? {};
+	const rich = types.includes("text/html") && types.includes("text/plain");
+
+	if (files.length === 0 || rich) return;
+	event.preventDefault();
+	attach([...files]);
+}
+
 function Prompt(props: {
 	box: Props;
 	draft: Signal<Draft>;
@@ -89,16 +102,6 @@ function Prompt(props: {
 		}
 	}
 
-	// A spreadsheet's cells come as text and as a picture of it.
-	function onPaste(event: ClipboardEvent): void {
-		const { files = [], types = [] } = event.clipboardData ?? {};
-		const rich = types.includes("text/html") && types.includes("text/plain");
-
-		if (files.length === 0 || rich) return;
-		event.preventDefault();
-		props.attach([...files]);
-	}
-
 	useLayoutEffect(() => {
 		field.current?.setSelectionRange(text.length, text.length);
 	}, []);
@@ -119,7 +122,7 @@ function Prompt(props: {
 					onKeyUp={locate}
 					onClick={locate}
 					onKeyDown={onKeyDown}
-					onPaste={onPaste}
+					onPaste={(event) => attachPasted(event, props.attach)}
 				/>
 			</div>
 		</div>
@@ -168,8 +171,55 @@ function AttachButton({ attach }: { attach(files: File[]): void }): VNode {
 	);
 }
 
+function SendButtons(props: {
+	turn: Props["turn"];
+	empty: boolean;
+	held: boolean; // there is nothing to send yet
+	busy: boolean;
+	send(steer: boolean): void;
+}): VNode {
+	const { turn, empty, held, busy, send } = props;
+
+	return (
+		<>
+			{turn && (
+				<Button
+					look="plain"
+					icon="stop"
+					label="Stop"
+					keys={turn.escape ? "escape" : undefined}
+					busy={turn.stopping}
+					onClick={turn.stop}
+				/>
+			)}
+			{turn && !empty && (
+				<Button
+					label="Give it to the agent within this turn"
+					keys="mod+enter"
+					disabled={held}
+					onClick={() => send(true)}
+				>
+					Steer
+				</Button>
+			)}
+			{(!turn || !empty) && (
+				<Button
+					look="primary"
+					icon={turn ? undefined : "send"}
+					label={turn ? "Send it when this turn ends" : "Send"}
+					keys="enter"
+					busy={busy}
+					disabled={held}
+					onClick={() => send(false)}
+				>
+					{turn && "Queue"}
+				</Button>
+			)}
+		</>
+	);
+}
+
 export function MessageBox(props: Props): VNode {
-	const { turn } = props;
 	const draft = draftOf(props.draft);
 	const field = useRef<HTMLTextAreaElement>(null);
 	const uploads = useUploads(draft);
@@ -210,39 +260,13 @@ export function MessageBox(props: Props): VNode {
 				<div class="settings">{props.children}</div>
 				<div class="row sending">
 					<AttachButton attach={uploads.add} />
-					{turn && (
-						<Button
-							look="plain"
-							icon="stop"
-							label="Stop"
-							keys={turn.escape ? "escape" : undefined}
-							busy={turn.stopping}
-							onClick={turn.stop}
-						/>
-					)}
-					{turn && !empty && (
-						<Button
-							label="Give it to the agent within this turn"
-							keys="mod+enter"
-							disabled={held}
-							onClick={() => send(true)}
-						>
-							Steer
-						</Button>
-					)}
-					{(!turn || !empty) && (
-						<Button
-							look="primary"
-							icon={turn ? undefined : "send"}
-							label={turn ? "Send it when this turn ends" : "Send"}
-							keys="enter"
-							busy={busy}
-							disabled={held}
-							onClick={() => send(false)}
-						>
-							{turn && "Queue"}
-						</Button>
-					)}
+					<SendButtons
+						turn={props.turn}
+						empty={empty}
+						held={held}
+						busy={busy}
+						send={send}
+					/>
 				</div>
 			</div>
 		</div>

@@ -16,7 +16,7 @@ export function SetupFailed({ worktree }: { worktree: Worktree }): VNode {
 	const askToTrust = (): void =>
 		showDialog(
 			<Confirm
-				title="Trust this worktree's scripts?"
+				title="Trust this worktree’s scripts?"
 				verb="Trust and run"
 				danger
 				work={async () => void run(() => again(true))}

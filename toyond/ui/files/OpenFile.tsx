@@ -1,6 +1,6 @@
 // The file that is open: reading it, editing it and saving it.
 
-import type { VNode } from "preact";
+import type { ComponentChildren, VNode } from "preact";
 import { useEffect, useMemo, useRef, useState } from "preact/hooks";
 import { Edit as Difference } from "../code/Edit";
 import { ApiError, address, api, explain } from "../core/api";
@@ -151,6 +151,38 @@ function askToDiscard(id: string, path: string): void {
 	);
 }
 
+function FileBar(props: {
+	id: string;
+	path: string;
+	form: ReturnType<typeof formOf>;
+	onBack(): void;
+	children: ComponentChildren;
+}): VNode {
+	const { id, path, form } = props;
+	const edit = editOf(id, path);
+
+	return (
+		<div class="toolbar open-file">
+			{phone.value && (
+				<Button icon="back" label="All files" onClick={props.onBack} />
+			)}
+			<h2 class="row" title={path}>
+				<PathName path={path} />
+			</h2>
+			{edit && <span class="badge amber">Unsaved</span>}
+			<span class="grow" />
+			{form.bom && <span class="badge">BOM</span>}
+			{form.crlf && <span class="badge">CRLF</span>}
+			{edit && (
+				<Button look="quiet" onClick={() => askToDiscard(id, path)}>
+					Discard
+				</Button>
+			)}
+			{props.children}
+		</div>
+	);
+}
+
 // Key it by the path.
 export function OpenFile(props: {
 	id: string;
@@ -187,22 +219,7 @@ export function OpenFile(props: {
 	]);
 	return (
 		<div class="pane">
-			<div class="toolbar open-file">
-				{phone.value && (
-					<Button icon="back" label="All files" onClick={props.onBack} />
-				)}
-				<h2 class="row" title={path}>
-					<PathName path={path} />
-				</h2>
-				{edit && <span class="badge amber">Unsaved</span>}
-				<span class="grow" />
-				{form.bom && <span class="badge">BOM</span>}
-				{form.crlf && <span class="badge">CRLF</span>}
-				{edit && (
-					<Button look="quiet" onClick={() => askToDiscard(id, path)}>
-						Discard
-					</Button>
-				)}
+			<FileBar id={id} path={path} form={form} onBack={props.onBack}>
 				{whole !== undefined && (
 					<Button
 						label="Save"
@@ -214,7 +231,7 @@ export function OpenFile(props: {
 						Save
 					</Button>
 				)}
-			</div>
+			</FileBar>
 			<div class="review-notices">
 				{clash && <Clash id={id} path={path} disk={disk} />}
 				{error && edit && !clash && <Notice tone="red">{error}</Notice>}

@@ -12,6 +12,8 @@ import { nest, type Row, rowsOf } from "./folders";
 
 const STRETCH = 100;
 
+const rowHeight = (): number => (phone.value ? 40 : 26);
+
 interface Props {
 	label: string;
 	paths: string[];
@@ -79,6 +81,73 @@ function answer(
 	}
 }
 
+function TreeRow(props: {
+	id: string;
+	row: Row;
+	atCursor: boolean;
+	selected: boolean;
+	onClick(): void;
+	children: ComponentChildren;
+}): VNode {
+	const { row } = props;
+
+	return (
+		<button
+			type="button"
+			id={props.id}
+			class={props.atCursor ? "item cursor" : "item"}
+			style={{ "--depth": row.depth, height: `${rowHeight()}px` }}
+			role="treeitem"
+			tabIndex={-1}
+			title={row.path}
+			aria-level={row.depth + 1}
+			aria-expanded={row.open}
+			aria-selected={props.selected}
+			onClick={({ currentTarget }) => {
+				currentTarget.closest<HTMLElement>(".tree")?.focus();
+				props.onClick();
+			}}
+		>
+			<Icon name={row.inside ? (row.open ? "down" : "right") : "file"} />
+			<bdi class="grow clip">
+				<Exposed text={row.name.replace(/\/$/, "")} />
+			</bdi>
+			{props.children}
+		</button>
+	);
+}
+
+// Only the rows that are near the screen or the cursor are drawn.
+function Stretches(props: {
+	rows: Row[];
+	at: number;
+	show(row: Row, index: number): VNode;
+}): VNode {
+	const { rows, at, show } = props;
+	const firsts = Array.from(
+		{ length: Math.ceil(rows.length / STRETCH) },
+		(_, i) => i * STRETCH,
+	);
+
+	return (
+		<>
+			{firsts.map((first) => (
+				<Windowed
+					key={first}
+					estimate={Math.min(STRETCH, rows.length - first) * rowHeight()}
+					pinned={at >= first && at < first + STRETCH}
+				>
+					{() =>
+						rows
+							.slice(first, first + STRETCH)
+							.map((row, i) => show(row, first + i))
+					}
+				</Windowed>
+			))}
+		</>
+	);
+}
+
 export function Tree(props: Props): VNode {
 	const { selected } = props;
 	const id = useId();
@@ -87,11 +156,6 @@ export function Tree(props: Props): VNode {
 	const at = Math.max(
 		0,
 		rows.findIndex(({ path }) => path === cursor),
-	);
-	const height = phone.value ? 40 : 26;
-	const stretches = Array.from(
-		{ length: Math.ceil(rows.length / STRETCH) },
-		(_, i) => i * STRETCH,
 	);
 
 	useLayoutEffect(() => setCursor(selected), [selected]);
@@ -118,29 +182,16 @@ export function Tree(props: Props): VNode {
 	}
 
 	const show = (row: Row, i: number): VNode => (
-		<button
-			type="button"
+		<TreeRow
 			key={row.path}
 			id={`${id}-${i}`}
-			class={i === at ? "item cursor" : "item"}
-			style={{ "--depth": row.depth, height: `${height}px` }}
-			role="treeitem"
-			tabIndex={-1}
-			title={row.path}
-			aria-level={row.depth + 1}
-			aria-expanded={row.open}
-			aria-selected={row.path === selected}
-			onClick={({ currentTarget }) => {
-				currentTarget.closest<HTMLElement>(".tree")?.focus();
-				act(row);
-			}}
+			row={row}
+			atCursor={i === at}
+			selected={row.path === selected}
+			onClick={() => act(row)}
 		>
-			<Icon name={row.inside ? (row.open ? "down" : "right") : "file"} />
-			<bdi class="grow clip">
-				<Exposed text={row.name.replace(/\/$/, "")} />
-			</bdi>
 			{!row.inside && props.mark(row.index)}
-		</button>
+		</TreeRow>
 	);
 
 	return (
@@ -152,19 +203,7 @@ export function Tree(props: Props): VNode {
 			aria-activedescendant={`${id}-${at}`}
 			onKeyDown={onKeyDown}
 		>
-			{stretches.map((first) => (
-				<Windowed
-					key={first}
-					estimate={Math.min(STRETCH, rows.length - first) * height}
-					pinned={at >= first && at < first + STRETCH}
-				>
-					{() =>
-						rows
-							.slice(first, first + STRETCH)
-							.map((row, i) => show(row, first + i))
-					}
-				</Windowed>
-			))}
+			<Stretches rows={rows} at={at} show={show} />
 		</div>
 	);
 }

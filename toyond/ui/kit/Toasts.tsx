@@ -11,7 +11,7 @@ const TOASTS_MAX = 4;
 
 interface Toast {
 	text: string;
-	tone: "green" | "red";
+	tone: "green" | "blue" | "red";
 	action?: { label: string; run(): void };
 }
 
@@ -25,11 +25,16 @@ function add(fresh: Toast): void {
 	const others = toasts.peek().filter(({ text }) => text !== fresh.text);
 
 	toasts.value = [...others, fresh].slice(-TOASTS_MAX);
-	if (fresh.tone === "green") setTimeout(dismiss, STAY_MS, fresh);
+	if (fresh.tone !== "red") setTimeout(dismiss, STAY_MS, fresh);
 }
 
 export function toast(text: string, action?: Toast["action"]): void {
 	add({ text, tone: "green", action });
+}
+
+// For when nothing was done.
+export function hint(text: string): void {
+	add({ text, tone: "blue" });
 }
 
 export function report(error: unknown): void {

@@ -50,12 +50,11 @@ function Checks(): VNode {
 	return (
 		<ul>
 			{answer.data.map(({ name, ok, detail }) => (
-				<li key={name} class="row">
+				<li key={name} class="row check">
 					<Icon name={ok ? "check" : "failed"} class={ok ? "green" : "red"} />
 					<span class="unseen">{ok ? "Passed" : "Failed"}</span>
-					<span class="grow">
-						{name} <span class="muted small">{detail}</span>
-					</span>
+					<span>{name}</span>
+					<span class="muted small">{detail}</span>
 				</li>
 			))}
 		</ul>

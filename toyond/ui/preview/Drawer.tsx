@@ -2,6 +2,7 @@
 
 import type { ComponentChildren, VNode } from "preact";
 import { useState } from "preact/hooks";
+import { phone } from "../core/screen";
 import type { Worktree } from "../core/types";
 import { Button } from "../kit/Button";
 import { Icon } from "../kit/Icon";
@@ -22,8 +23,12 @@ function Drawer(props: {
 			<div class="toolbar">
 				<h2 class="grow clip">{props.title}</h2>
 				{props.actions}
-				<Button icon="chat" disabled={!props.onSend} onClick={props.onSend}>
-					Send to the agent…
+				<Button
+					icon={phone.value ? undefined : "chat"}
+					disabled={!props.onSend}
+					onClick={props.onSend}
+				>
+					{phone.value ? "To the agent…" : "Send to the agent…"}
 				</Button>
 				<Button icon="close" label="Close" onClick={props.onClose} />
 			</div>

@@ -121,41 +121,9 @@ function PickButton(props: { worktree: Worktree; visit?: Visit }): VNode {
 	);
 }
 
-// The visit is there only while its page shows.
-export function Toolbar(props: {
-	worktree: Worktree;
-	visit?: Visit;
-	onErrors(): void;
-	children?: VNode;
-}): VNode {
-	const { worktree, visit } = props;
-	const errors = visit?.errors.value.length ?? 0;
-	const reload = () => visit?.reload();
-	const openTab = () => visit && open(visit.url, "_blank", "noopener");
-	const enter = () => visit?.frame?.focus();
-
-	const table: [string, string | undefined, () => void][] = [
-		["Reload the preview", KEYS.reload, reload],
-		["Leave or enter the page", LEAVE_KEYS, enter],
-		["Open the preview in a tab", undefined, openTab],
-		["Show the page’s errors", undefined, props.onErrors],
-	];
-	useCommands([
-		...table.map(([title, keys, run]) => ({
-			title,
-			keys,
-			run,
-			group: "Preview",
-		})),
-		...WIDTHS.map(({ value, label }) => ({
-			title: label,
-			group: "Preview",
-			run: () => setWidth(value),
-		})),
-	]);
-
+function Steps({ visit }: { visit?: Visit }): VNode {
 	return (
-		<div class="toolbar preview-bar">
+		<>
 			<Button
 				icon="back"
 				label="Back"
@@ -175,28 +143,72 @@ export function Toolbar(props: {
 				label="Reload"
 				keys={KEYS.reload}
 				disabled={!visit}
-				onClick={reload}
+				onClick={() => visit?.reload()}
 			/>
+		</>
+	);
+}
+
+function ErrorCount(props: { errors: number; onClick(): void }): VNode {
+	return (
+		<span class="row preview-errors">
+			<Button look="quiet" icon="alert" onClick={props.onClick}>
+				<span aria-hidden="true">{props.errors}</span>
+				<span class="unseen">{count(props.errors, "error")}</span>
+			</Button>
+		</span>
+	);
+}
+
+function Widths(): VNode | null {
+	useCommands(
+		WIDTHS.map(({ value, label }) => ({
+			title: label,
+			group: "Preview",
+			run: () => setWidth(value),
+		})),
+	);
+	if (phone.value) return null;
+	return (
+		<span class="row preview-roomy">
+			<Segmented
+				label="Width"
+				value={width.value}
+				choices={WIDTHS}
+				onChange={setWidth}
+			/>
+		</span>
+	);
+}
+
+// The visit is there only while its page shows.
+export function Toolbar(props: {
+	worktree: Worktree;
+	visit?: Visit;
+	onErrors(): void;
+	children?: VNode;
+}): VNode {
+	const { worktree, visit } = props;
+	const errors = visit?.errors.value.length ?? 0;
+	const openTab = () => visit && open(visit.url, "_blank", "noopener");
+	const enter = () => visit?.frame?.focus();
+
+	const table: [string, string | undefined, () => void][] = [
+		["Reload the preview", KEYS.reload, () => visit?.reload()],
+		["Leave or enter the page", LEAVE_KEYS, enter],
+		["Open the preview in a tab", undefined, openTab],
+		["Show the page’s errors", undefined, props.onErrors],
+	];
+	useCommands(
+		table.map(([title, keys, run]) => ({ title, keys, run, group: "Preview" })),
+	);
+	return (
+		<div class="toolbar preview-bar">
+			<Steps visit={visit} />
 			<Address visit={visit} />
-			{errors > 0 && (
-				<span class="row preview-errors">
-					<Button look="quiet" icon="alert" onClick={props.onErrors}>
-						<span aria-hidden="true">{errors}</span>
-						<span class="unseen">{count(errors, "error")}</span>
-					</Button>
-				</span>
-			)}
+			{errors > 0 && <ErrorCount errors={errors} onClick={props.onErrors} />}
 			<PickButton worktree={worktree} visit={visit} />
-			{!phone.value && (
-				<span class="row preview-roomy">
-					<Segmented
-						label="Width"
-						value={width.value}
-						choices={WIDTHS}
-						onChange={setWidth}
-					/>
-				</span>
-			)}
+			<Widths />
 			<Button
 				icon="external"
 				label="Open in a tab"

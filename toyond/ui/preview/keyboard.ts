@@ -5,7 +5,7 @@
 // Toyon's controls until the user clicks, tabs, goes somewhere or writes.
 
 import { commandFor, keysOf } from "../core/commands";
-import { toast } from "../kit/Toasts";
+import { hint } from "../kit/Toasts";
 
 // None of these sends, answers or changes anything.
 const HARMLESS = /^((shift\+)?tab|alt\+(\d|up|down)|mod\+k)$/;
@@ -57,7 +57,7 @@ function onKeyDown(event: KeyboardEvent): void {
 	if (held === "all but text" && target instanceof HTMLTextAreaElement) {
 		if (key !== "Enter") return;
 		event.preventDefault();
-		toast("Write something first, or press Send");
+		hint("Write something first, or press Send");
 		return;
 	}
 	event.preventDefault();

@@ -267,6 +267,33 @@ function Panes(props: {
 	);
 }
 
+function ChangesBar(props: {
+	id: string;
+	scope: Scope;
+	listing?: Listing;
+	withTree: boolean;
+	toggleTree(): void;
+}): VNode {
+	const { id, scope, listing, withTree, toggleTree } = props;
+
+	return (
+		<div class="toolbar">
+			<Button
+				icon="folder"
+				label="List the changed files"
+				keys="f"
+				pressed={withTree}
+				onClick={toggleTree}
+			/>
+			<ScopeMenu id={id} scope={scope} />
+			{listing && listing.total > 0 && <Totals id={id} listing={listing} />}
+			<span class="grow" />
+			<Button icon="reload" label="Look for new changes" onClick={lookAgain} />
+			{!phone.value && <LayoutChoice />}
+		</div>
+	);
+}
+
 function Review({
 	worktree,
 	scope,
@@ -303,24 +330,13 @@ function Review({
 	]);
 	return (
 		<div ref={pane} class="pane review" tabIndex={-1}>
-			<div class="toolbar">
-				<Button
-					icon="folder"
-					label="List the changed files"
-					keys="f"
-					pressed={withTree}
-					onClick={toggleTree}
-				/>
-				<ScopeMenu id={id} scope={scope} />
-				{listing && listing.total > 0 && <Totals id={id} listing={listing} />}
-				<span class="grow" />
-				<Button
-					icon="reload"
-					label="Look for new changes"
-					onClick={lookAgain}
-				/>
-				{!phone.value && <LayoutChoice />}
-			</div>
+			<ChangesBar
+				id={id}
+				scope={scope}
+				listing={listing}
+				withTree={withTree}
+				toggleTree={toggleTree}
+			/>
 			<Notices worktree={worktree} reader={reader} answer={answer} />
 			{!listing && <Pending what="the changes" answer={answer} />}
 			{listing?.total === 0 && <Nothing worktree={worktree} scope={scope} />}

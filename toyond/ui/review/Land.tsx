@@ -163,15 +163,19 @@ function checkFailed({ id, base, project }: Worktree, check: Check): Obstacle {
 				<CheckOutput id={id} check={check} />
 				<p class="muted small">
 					If it fails on <bdi>{base}</bdi> too, mend it there, or change{" "}
-					<code>"check"</code> in the settings (<code>null</code> for none).
+					<code>"check"</code> (<code>null</code> for none):{" "}
+					<button
+						type="button"
+						class="link"
+						onClick={() => showSettings(project)}
+					>
+						Edit the settings
+					</button>
 				</p>
 			</>
 		),
 		action: (
 			<>
-				<Button look="quiet" onClick={() => showSettings(project)}>
-					Edit the settings
-				</Button>
 				<Button submit>Try again</Button>
 				<FixCheck id={id} primary />
 			</>

@@ -23,6 +23,8 @@ const CHECKS = {
 	failed: { label: "Check failed", tone: "red", icon: "failed" },
 } as const;
 
+const group = "Review";
+
 const load = () => import("./dialogs");
 
 function open(make: (parts: Awaited<ReturnType<typeof load>>) => VNode): void {
@@ -72,8 +74,25 @@ function useMeasure({ id, state }: Worktree): void {
 	}, [look]);
 }
 
-export function ReviewActions({ worktree }: { worktree: Worktree }): VNode {
-	const { id, base, check, pr, state, landing } = worktree;
+function useFileCommands(id: string): void {
+	useCommands([
+		{
+			group: "Files",
+			title: "Open a file",
+			keys: "mod+p",
+			run: () => showDialog(<QuickOpen id={id} />),
+		},
+		{
+			group: "Files",
+			title: "Search in the files",
+			keys: "alt+s",
+			run: () => go(linkTo(id, "files", { search: true })),
+		},
+	]);
+}
+
+function BranchActions({ worktree }: { worktree: Worktree }): VNode {
+	const { id, base, pr } = worktree;
 	const syncing = useAction();
 	const sync: Item = {
 		label: `Sync with ${base}`,
@@ -90,67 +109,61 @@ export function ReviewActions({ worktree }: { worktree: Worktree }): VNode {
 		icon: "external",
 		run: () => open(({ PullDialog }) => <PullDialog id={id} last={pr} />),
 	};
-	const land = (): void => showLand(worktree);
-	const group = "Review";
 
-	useMeasure(worktree);
-	useCommands([
-		{ group, title: "Land…", keys: "alt+l", run: land },
-		...[sync, commit, pull].map(
+	useCommands(
+		[sync, commit, pull].map(
 			(item) => item && { group, title: item.label, run: item.run },
 		),
+	);
+	if (phone.value)
+		return (
+			<Menu label="Sync or commit" icon="branch" items={[sync, commit, pull]} />
+		);
+	return (
+		<>
+			{pr && (
+				<Button
+					look="quiet"
+					icon="external"
+					label={pull?.label}
+					onClick={pull?.run}
+				>
+					#{pr.number} {pr.state}
+				</Button>
+			)}
+			<Button
+				look="quiet"
+				icon="sync"
+				label={sync.label}
+				busy={syncing.busy}
+				onClick={sync.run}
+			>
+				Sync
+			</Button>
+			<Button look="quiet" icon="check" onClick={commit.run}>
+				Commit
+			</Button>
+		</>
+	);
+}
+
+export function ReviewActions({ worktree }: { worktree: Worktree }): VNode {
+	const { id, base, check, state, landing } = worktree;
+	const land = (): void => showLand(worktree);
+
+	useMeasure(worktree);
+	useFileCommands(id);
+	useCommands([
+		{ group, title: "Land…", keys: "alt+l", run: land },
 		{ group, title: "Show or run the check", run: () => showCheck(id) },
-		{
-			group: "Files",
-			title: "Open a file",
-			keys: "mod+p",
-			run: () => showDialog(<QuickOpen id={id} />),
-		},
-		{
-			group: "Files",
-			title: "Search in the files",
-			keys: "alt+s",
-			run: () => go(linkTo(id, "files", { search: true })),
-		},
 	]);
 	return (
 		<div class="row review-actions">
 			{check && <CheckButton id={id} check={check} terse={phone.value} />}
-			{phone.value ? (
-				<Menu
-					label="Sync or commit"
-					icon="branch"
-					items={[sync, commit, pull]}
-				/>
-			) : (
-				<>
-					{pr && (
-						<Button
-							look="quiet"
-							icon="external"
-							label={pull?.label}
-							onClick={pull?.run}
-						>
-							#{pr.number} {pr.state}
-						</Button>
-					)}
-					<Button
-						look="quiet"
-						icon="sync"
-						label={sync.label}
-						busy={syncing.busy}
-						onClick={sync.run}
-					>
-						Sync
-					</Button>
-					<Button look="quiet" icon="check" onClick={commit.run}>
-						Commit
-					</Button>
-				</>
-			)}
+			<BranchActions worktree={worktree} />
 			<Button
 				look={worktree.changes?.files ? "primary" : "plain"}
-				icon="land"
+				icon={phone.value ? undefined : "land"}
 				label={`Land on ${base}`}
 				keys="alt+l"
 				busy={landing !== null}

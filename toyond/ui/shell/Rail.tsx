@@ -52,6 +52,34 @@ function Entry({ worktree }: { worktree: Worktree }): VNode {
 	);
 }
 
+function ProjectMenu({ project }: { project: Project }): VNode {
+	const { name, path } = project;
+
+	return (
+		<Menu
+			label={`More for ${name}`}
+			icon="more"
+			items={[
+				{
+					label: "Edit its settings…",
+					icon: "settings",
+					run: () => showSettings(path),
+				},
+				{
+					label: "Copy the folder’s path",
+					icon: "copy",
+					run: () => copy(path),
+				},
+				{
+					label: "Close project…",
+					icon: "close",
+					run: () => showDialog(<CloseProject project={project} />),
+				},
+			]}
+		/>
+	);
+}
+
 function Group({ project }: { project: Project }): VNode {
 	const { id, name, path } = project;
 	const open = !folded.value.includes(id);
@@ -77,27 +105,7 @@ function Group({ project }: { project: Project }): VNode {
 					<bdi class="clip">{name}</bdi>
 					<Icon name={open ? "down" : "right"} />
 				</button>
-				<Menu
-					label={`More for ${name}`}
-					icon="more"
-					items={[
-						{
-							label: "Edit its settings…",
-							icon: "settings",
-							run: () => showSettings(path),
-						},
-						{
-							label: "Copy the folder’s path",
-							icon: "copy",
-							run: () => copy(path),
-						},
-						{
-							label: "Close project…",
-							icon: "close",
-							run: () => showDialog(<CloseProject project={project} />),
-						},
-					]}
-				/>
+				<ProjectMenu project={project} />
 				<Button
 					icon="plus"
 					label={`New worktree in ${name}`}

@@ -2,13 +2,16 @@
 
 import type { VNode } from "preact";
 import { useState } from "preact/hooks";
-import { api } from "../core/api";
+import { api, explain } from "../core/api";
 import { go, linkTo } from "../core/route";
 import type { Worktree } from "../core/types";
 import { Confirm } from "../kit/Confirm";
 import { showDialog } from "../kit/Dialog";
 import type { Item } from "../kit/Menu";
 import { copy, report, toast } from "../kit/Toasts";
+
+// The daemon's advice, which is for toyonctl.
+const FORCE = "remove the worktree with --force";
 
 export async function restore(id: string): Promise<void> {
 	await api.post(`/worktrees/${id}/restore`);
@@ -42,7 +45,9 @@ function Removal({ worktree }: { worktree: Worktree }): VNode {
 	const [force, setForce] = useState(false);
 
 	async function remove(): Promise<void> {
-		await api.delete(`/worktrees/${worktree.id}`, { force });
+		await api.delete(`/worktrees/${worktree.id}`, { force }).catch((error) => {
+			throw new Error(explain(error).replace(FORCE, "tick the box above"));
+		});
 		go("#/", "replace");
 	}
 

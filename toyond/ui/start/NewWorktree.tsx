@@ -6,7 +6,7 @@ import type { VNode } from "preact";
 import { useState } from "preact/hooks";
 import { showSignIn } from "../agents/showSignIn";
 import { MessageBox } from "../chat/MessageBox";
-import { useOffers } from "../chat/offers";
+import { type Offers, useOffers } from "../chat/offers";
 import type { Outgoing } from "../chat/outgoing";
 import { ModeMenu, OfferMenu } from "../chat/Settings";
 import { api } from "../core/api";
@@ -19,6 +19,11 @@ import { Menu } from "../kit/Menu";
 import { Notice } from "../kit/Status";
 import { AskForOffers } from "./AskForOffers";
 import { type Origin, OriginMenu, type Spread, VariantsMenu } from "./choices";
+
+interface Tuning {
+	model?: string;
+	effort?: string;
+}
 
 const lastAgent = remembered("agent", "");
 
@@ -96,11 +101,63 @@ function AgentMenu(props: { agent?: Agent; onChange(): void }): VNode {
 	);
 }
 
+function TuningMenus(props: {
+	offers: Offers;
+	tuning: Tuning;
+	pick(tuning: Tuning): void;
+}): VNode {
+	const { offers, tuning } = props;
+
+	return (
+		<>
+			{(["model", "effort"] as const).map((what) => (
+				<OfferMenu
+					label={what === "model" ? "Model" : "Effort"}
+					offer={offers[what]}
+					value={tuning[what]}
+					usual={`Usual ${what}`}
+					pick={(value) => props.pick({ ...tuning, [what]: value })}
+				/>
+			))}
+		</>
+	);
+}
+
+function Heading({ project }: { project: Project }): VNode {
+	return (
+		<>
+			<h2>
+				What should change in <bdi>{project.name}</bdi>?
+			</h2>
+			<p class="muted">
+				The agent gets its own branch and sandbox. Nothing lands until you say
+				so.
+			</p>
+		</>
+	);
+}
+
+function Obstacles({ team }: { team: Agent[] }): VNode {
+	return (
+		<>
+			{team.map((one) => (
+				<Readiness key={one.id} agent={one} />
+			))}
+			{agents.value?.length === 0 && (
+				<Notice tone="red">
+					This machine’s policy allows no agent. Run toyonctl doctor to see
+					which file says so.
+				</Notice>
+			)}
+		</>
+	);
+}
+
 export function NewWorktree({ project }: { project: Project }): VNode {
 	const known = agents.value ?? [];
 	const agent = usualAgent(known);
 	const [picked, setMode] = useState<Mode>();
-	const [tuning, setTuning] = useState<{ model?: string; effort?: string }>({});
+	const [tuning, setTuning] = useState<Tuning>({});
 	const [origin, setOrigin] = useState<Origin>({});
 	const [spread, setSpread] = useState<Spread>({ count: 1, others: [] });
 	const mode = picked ?? (forbiddenBy("autoMode") ? "ask" : "auto");
@@ -134,13 +191,7 @@ export function NewWorktree({ project }: { project: Project }): VNode {
 	return (
 		<div class="scroll">
 			<div class="column stack start new-worktree">
-				<h2>
-					What should change in <bdi>{project.name}</bdi>?
-				</h2>
-				<p class="muted">
-					The agent gets its own branch and sandbox. Nothing lands until you say
-					so.
-				</p>
+				<Heading project={project} />
 				<MessageBox
 					draft={project.id}
 					cards={cardsOf(project.path, null)}
@@ -158,16 +209,9 @@ export function NewWorktree({ project }: { project: Project }): VNode {
 							args={{ ...origin, mode }}
 						/>
 					)}
-					{others.length === 0 &&
-						(["model", "effort"] as const).map((what) => (
-							<OfferMenu
-								label={what === "model" ? "Model" : "Effort"}
-								offer={offers[what]}
-								value={tuning[what]}
-								usual={`Usual ${what}`}
-								pick={(value) => setTuning({ ...tuning, [what]: value })}
-							/>
-						))}
+					{others.length === 0 && (
+						<TuningMenus offers={offers} tuning={tuning} pick={setTuning} />
+					)}
 				</MessageBox>
 				<div class="row beginnings">
 					<OriginMenu project={project} origin={origin} pick={setOrigin} />
@@ -177,15 +221,7 @@ export function NewWorktree({ project }: { project: Project }): VNode {
 						pick={setSpread}
 					/>
 				</div>
-				{team.map((one) => (
-					<Readiness key={one.id} agent={one} />
-				))}
-				{agents.value?.length === 0 && (
-					<Notice tone="red">
-						This machine’s policy allows no agent. Run toyonctl doctor to see
-						which file says so.
-					</Notice>
-				)}
+				<Obstacles team={team} />
 			</div>
 		</div>
 	);

@@ -54,7 +54,7 @@ function Folders({ open }: { open(path: string): void }): VNode {
 							<Icon name={repository ? "branch" : "folder"} />
 							<bdi class="grow clip">{name}</bdi>
 							{repository ? (
-								<span class="badge green">Open</span>
+								<span class="badge">Open it</span>
 							) : (
 								<Icon name="right" />
 							)}

@@ -23,6 +23,8 @@ interface Written {
 	local: string | null;
 }
 
+type Saved = Project & { card?: Card };
+
 const TOP = new URLSearchParams();
 const UNEDITED = { from: "", typed: "" };
 
@@ -43,6 +45,27 @@ function About({ file, guessed, local }: Written): VNode {
 	);
 }
 
+function Hints(): VNode {
+	return (
+		<ul class="muted small">
+			{HINTS.map(([example, effect]) => (
+				<li>
+					<code>{example}</code> {effect}.
+				</li>
+			))}
+		</ul>
+	);
+}
+
+function leave({ id, path, card }: Saved): void {
+	closeDialog();
+
+	// Only its own project's pages show the card.
+	if (card && worktrees.value.get(route.value.id)?.project !== path)
+		go(`#/new/${id}`);
+	toast(card ? "Saved. They count once you approve them." : "Saved");
+}
+
 export function ProjectSettings({ path }: { path: string }): VNode {
 	const answer = useQuery<Written>("/settings", { path });
 	const { busy, error, run } = useAction("inline");
@@ -55,19 +78,10 @@ export function ProjectSettings({ path }: { path: string }): VNode {
 
 	async function save(): Promise<void> {
 		const was = written?.guessed ? undefined : written?.text;
-		const args = { path, text, was };
-		const { id, card } = await api.put<Project & { card?: Card }>(
-			"/settings",
-			args,
-		);
+		const saved = await api.put<Saved>("/settings", { path, text, was });
 
 		edit.value = UNEDITED;
-		closeDialog();
-
-		// Only its own project's pages show the card.
-		if (card && worktrees.value.get(route.value.id)?.project !== path)
-			go(`#/new/${id}`);
-		toast(card ? "Saved. They count once you approve them." : "Saved");
+		leave(saved);
 	}
 
 	function onKeyDown(event: KeyboardEvent): void {
@@ -112,13 +126,7 @@ export function ProjectSettings({ path }: { path: string }): VNode {
 				<Pending what="the settings" answer={answer} />
 			)}
 			{error && <Notice tone="red">{error}</Notice>}
-			<ul class="muted small">
-				{HINTS.map(([example, effect]) => (
-					<li>
-						<code>{example}</code> {effect}.
-					</li>
-				))}
-			</ul>
+			<Hints />
 		</Dialog>
 	);
 }

@@ -192,10 +192,35 @@ function NoTerminal({ open }: { open(): void }): VNode {
 	);
 }
 
+function TerminalBar({ all }: { all: Shells }): VNode {
+	const { shells = [], front, show, open, close } = all;
+
+	return (
+		<div class="toolbar">
+			<ul class="row terminal-tabs" aria-label="Terminals">
+				{shells.map((shell) => (
+					<ShellTab
+						key={shell.id}
+						shell={shell}
+						front={shell === front}
+						onShow={() => show(shell.id)}
+						onClose={() => close(shell)}
+					/>
+				))}
+			</ul>
+			<Button icon="plus" label="New terminal" keys={NEW_KEYS} onClick={open} />
+			<span class="grow" />
+			<span class="row muted small terminal-hint">
+				<Keys keys={LEAVE_KEYS} /> leaves
+			</span>
+		</div>
+	);
+}
+
 export function Terminals({ worktree }: { worktree: Worktree }): VNode {
 	const all = useShells(worktree);
 	const { path, answer, shells, front, busy, opened, focus } = all;
-	const { show, open, close, refocus } = all;
+	const { open, close, refocus } = all;
 
 	useCommands([
 		{ title: "New terminal", group: "Terminal", keys: NEW_KEYS, run: open },
@@ -217,29 +242,7 @@ export function Terminals({ worktree }: { worktree: Worktree }): VNode {
 	if (!front) return <NoTerminal open={open} />;
 	return (
 		<div class="pane terminals">
-			<div class="toolbar">
-				<ul class="row terminal-tabs" aria-label="Terminals">
-					{shells.map((shell) => (
-						<ShellTab
-							key={shell.id}
-							shell={shell}
-							front={shell === front}
-							onShow={() => show(shell.id)}
-							onClose={() => close(shell)}
-						/>
-					))}
-				</ul>
-				<Button
-					icon="plus"
-					label="New terminal"
-					keys={NEW_KEYS}
-					onClick={open}
-				/>
-				<span class="grow" />
-				<span class="row muted small terminal-hint">
-					<Keys keys={LEAVE_KEYS} /> leaves
-				</span>
-			</div>
+			<TerminalBar all={all} />
 			{shells.map((shell) => (
 				<ShellScreen
 					key={shell.id}

@@ -14,6 +14,7 @@ import { Exposed } from "../kit/Exposed";
 import { Icon, type IconName } from "../kit/Icon";
 import { Menu } from "../kit/Menu";
 import { Notice, Pending } from "../kit/Status";
+import { showSettings } from "../shell/dialogs";
 import { Allow } from "./Allow";
 import {
 	type Account,
@@ -147,7 +148,12 @@ function Ruled(props: {
 			}
 		>
 			{rule.scope === "settings" ? (
-				<span class="muted small">Edit them to revoke</span>
+				<Button
+					label="To revoke it, edit the project’s settings"
+					onClick={() => showSettings(worktree.project)}
+				>
+					Edit…
+				</Button>
 			) : (
 				<Button
 					busy={busy}
@@ -157,6 +163,68 @@ function Ruled(props: {
 				</Button>
 			)}
 		</Entry>
+	);
+}
+
+function Refusals(props: { worktree: Worktree; account: Account }): VNode {
+	const { worktree, account } = props;
+	const refused = account.refused
+		.filter(({ remedy }) => remedy.state !== "allowed")
+		.reverse();
+
+	return (
+		<Part title="Refused connections">
+			<ul class="walls-box">
+				{refused.map((refusal) => (
+					<Refused
+						key={`${refusal.host} ${refusal.port}`}
+						worktree={worktree}
+						refusal={refusal}
+					/>
+				))}
+				{refused.length === 0 && (
+					<li class="walls-entry muted">
+						None. One that is refused shows here and in the chat.
+					</li>
+				)}
+			</ul>
+		</Part>
+	);
+}
+
+function Rules(props: {
+	worktree: Worktree;
+	account: Account;
+	onAllow(): void;
+}): VNode {
+	const { worktree, account } = props;
+
+	return (
+		<Part
+			title="Your rules"
+			action={
+				<Button icon="plus" onClick={props.onAllow}>
+					Allow…
+				</Button>
+			}
+		>
+			<ul class="walls-box">
+				{account.rules.map((rule) => (
+					<Ruled
+						key={Object.values(rule).join(" ")}
+						worktree={worktree}
+						rule={rule}
+						barred={account.barred}
+					/>
+				))}
+				{account.rules.length === 0 && (
+					<li class="walls-entry muted">
+						None. Allow a host, a folder, a socket or a variable when the work
+						needs one.
+					</li>
+				)}
+			</ul>
+		</Part>
 	);
 }
 
@@ -212,9 +280,6 @@ export function Walls({ worktree }: { worktree: Worktree }): VNode {
 	]);
 	if (!account) return <Pending what="the walls" answer={answer} />;
 
-	const refused = account.refused
-		.filter(({ remedy }) => remedy.state !== "allowed")
-		.reverse();
 	return (
 		<div class="scroll">
 			<div class="column walls">
@@ -229,47 +294,8 @@ export function Walls({ worktree }: { worktree: Worktree }): VNode {
 					)}
 					<Reach account={account} root={worktree.path} />
 				</Part>
-				<Part title="Refused connections">
-					<ul class="walls-box">
-						{refused.map((refusal) => (
-							<Refused
-								key={`${refusal.host} ${refusal.port}`}
-								worktree={worktree}
-								refusal={refusal}
-							/>
-						))}
-						{refused.length === 0 && (
-							<li class="walls-entry muted">
-								None. One that is refused shows here and in the chat.
-							</li>
-						)}
-					</ul>
-				</Part>
-				<Part
-					title="Your rules"
-					action={
-						<Button icon="plus" onClick={allow}>
-							Allow…
-						</Button>
-					}
-				>
-					<ul class="walls-box">
-						{account.rules.map((rule) => (
-							<Ruled
-								key={Object.values(rule).join(" ")}
-								worktree={worktree}
-								rule={rule}
-								barred={account.barred}
-							/>
-						))}
-						{account.rules.length === 0 && (
-							<li class="walls-entry muted">
-								None. Allow a host, a folder, a socket or a variable when the
-								work needs one.
-							</li>
-						)}
-					</ul>
-				</Part>
+				<Refusals worktree={worktree} account={account} />
+				<Rules worktree={worktree} account={account} onAllow={allow} />
 				{account.policy.length > 0 && <Managed account={account} />}
 			</div>
 		</div>
