@@ -39,6 +39,7 @@ const struct opt_entry args_options[OPT_COUNT] = {
 	[OPT_ALL] =	 { "all", 'a', NULL, "leave none out" },
 	[OPT_AS_AGENT] = { "as-agent", 0, NULL,
 			   "run behind exactly the agent's walls" },
+	[OPT_NOW] =	 { "now", 0, NULL, "without waiting for setup" },
 	[OPT_FOLLOW] =	 { "follow", 'f', NULL, "go on as more is written" },
 	[OPT_LINES] =	 { "lines", 'n', "N", "show the last N lines" },
 	[OPT_MESSAGE] =	 { "message", 'm', "TEXT",

@@ -35,7 +35,7 @@ test("servers start when looked at, after setup, and say so meanwhile", async ()
 		run: { web: "test -e done && node app.mjs" },
 	});
 
-	await m.sh(id, "true");
+	await m.ok("exec", "--now", id, "--", "true");
 	assert.equal((await servers(m, id))[0].state, "stopped");
 
 	const waiting = await get(preview, "/", PAGE);

@@ -1,10 +1,11 @@
 // Setup and teardown.
 
 import assert from "node:assert/strict";
+import { once } from "node:events";
 import fs from "node:fs";
 import { test } from "node:test";
 import { only, said, script, scriptedAgent, turn } from "../lib/agents.mjs";
-import { until } from "../lib/machine.mjs";
+import { finished, until } from "../lib/machine.mjs";
 import { running } from "../preview/support.mjs";
 import { has, read, shared } from "./support.mjs";
 
@@ -30,6 +31,26 @@ test("a message sent during setup starts the agent after it", async () => {
 	await release(w);
 	await m.ok("wait", w.id);
 	assert.equal(read(w, "log"), "installed\nagent\nagain\n");
+});
+
+test("exec waits for setup unless told not to, and runs even if it fails", async () => {
+	const w = await m.worktree(
+		await settings({ setup: [GATE, "echo installed >log", "test -e ok"] }),
+	);
+	const waiting = m.spawn(["exec", w.id, "--", "cat", "log"]);
+	const outcome = finished(waiting);
+
+	await once(waiting.stderr, "data");
+	assert.equal(await m.ok("exec", "--now", w.id, "--", "echo", "in"), "in");
+	await release(w);
+
+	const { stdout, stderr } = await outcome;
+	assert.equal(stdout, "installed\n");
+	assert.match(stderr, /Waiting for setup.*--now.*setup failed/s);
+
+	await m.sh(w.id, "touch ok");
+	await m.ok("setup", w.id);
+	assert.equal((await m.sh(w.id, "true")).stderr, "");
 });
 
 test("a restart goes on from the command that was cut short", async () => {

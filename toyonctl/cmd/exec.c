@@ -14,6 +14,7 @@ run_exec(const struct args *args)
 	struct request request = api_worktree(args, "POST", "exec");
 
 	api_set_flag(&request, "asAgent", args->opt[OPT_AS_AGENT] != NULL);
+	api_set_flag(&request, "now", args->opt[OPT_NOW] != NULL);
 	return exec_through(api_door(request), strv_list(&args->operands) + 1);
 }
 
@@ -22,7 +23,7 @@ const struct cmd cmd_exec = {
 	.operands = "ID -- COMMAND...",
 	.summary = "Run a command in a worktree's sandbox",
 	.details = "Streams, signals and the exit status pass through.",
-	.options = WITH(AS_AGENT),
+	.options = WITH(AS_AGENT) | WITH(NOW),
 	.min = 2,
 	.max = SIZE_MAX,
 	.takes_rest = true,

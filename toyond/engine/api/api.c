@@ -63,7 +63,7 @@ static const struct operation operations[] = {
 	{ "DELETE", "/worktrees/:worktree", op_remove, { { "force", FLAG } } },
 	{ "GET", "/worktrees/:worktree/wait", op_wait },
 	{ "POST", "/worktrees/:worktree/exec", op_exec,
-	    { { "asAgent", FLAG } } },
+	    { { "asAgent", FLAG }, { "now", FLAG } } },
 	{ "POST", "/worktrees/:worktree/sleep", op_sleep },
 	{ "POST", "/worktrees/:worktree/setup", op_setup, { { "trust", FLAG } } },
 

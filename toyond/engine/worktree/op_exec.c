@@ -34,4 +34,5 @@ choose_sandbox(struct task *t)
 	return task_continue(t, api_flag(t, "asAgent") ? agent : work);
 }
 
-step_fn *const op_exec[] = { worktree_require_ready, choose_sandbox, NULL };
+step_fn *const op_exec[] = { worktree_require_ready, setup_precede,
+	worktree_require_ready, choose_sandbox, NULL };

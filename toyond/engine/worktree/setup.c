@@ -71,6 +71,32 @@ setup_await(struct task *t)
 }
 
 enum step
+setup_precede(struct task *t)
+{
+	const struct worktree *w = t->worktree;
+	bool waits = w->setup.due && !approval_awaited(w->project);
+
+	if (api_flag(t, "now"))
+		return STEP_NEXT;
+
+	if (waits && !t->reads_only)
+		task_progress(t,
+		    "Waiting for setup; exec --now runs the command at once");
+	else if (!waits && w->setup.due)
+		task_progress(t,
+		    "Setup has not run, as the project's settings wait for "
+		    "your answer; see toyonctl cards");
+	else if (!waits && w->setup.failure != NULL)
+		task_progress(t,
+		    "This worktree's setup failed; toyonctl setup runs it "
+		    "again");
+
+	/* Nothing has been done yet, so the wait can end with its client. */
+	t->reads_only = waits;
+	return waits ? task_wait(t, w) : STEP_NEXT;
+}
+
+enum step
 setup_give_way(struct task *t)
 {
 	struct worktree *w = t->worktree;

@@ -49,6 +49,12 @@ step_fn setup_give_way;
 step_fn setup_await;
 
 /*
+ * A step, before the user's command: waits for a setup that is under way, or
+ * says that none has succeeded.  The flag "now" skips both.
+ */
+step_fn setup_precede;
+
+/*
  * Steps that give a worktree the untracked files that it lacks: those that were
  * approved, and after OFFER the dependencies.  A failure is left in error.
  */
