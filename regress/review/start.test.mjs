@@ -4,7 +4,7 @@ import assert from "node:assert/strict";
 import fs from "node:fs/promises";
 import { test } from "node:test";
 import { commit, read, refused } from "../git/repo.mjs";
-import { script, scriptedAgent } from "../lib/agents.mjs";
+import { only, said, script, scriptedAgent } from "../lib/agents.mjs";
 import { scriptedMachine } from "../lib/scripted.mjs";
 import { contents, project, worktree } from "./support.mjs";
 
@@ -65,7 +65,10 @@ test("a worktree starts from a branch, which stays as it is", async () => {
 	await m.git(repo, "switch", "-q", "main");
 	await commit(m, repo, { later: "later\n" });
 
-	const w = await worktree(m, repo, "--from", "feature");
+	const w = await worktree(m, repo, "--from", "feature", "Hello.");
+	await m.ok("wait", w.id);
+	assert.doesNotMatch(said(await m.events(w.id)), /not the user/);
+	assert.equal(only(await m.events(w.id), "user")[0].from, undefined);
 	assert.deepEqual(await contents(w.path), files);
 	assert.equal(await m.git(repo, "rev-parse", w.branch), tip);
 	assert.equal(await w.sh("git status --porcelain"), "");

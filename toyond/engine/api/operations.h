@@ -79,7 +79,7 @@ extern step_fn *const op_setup[];
 extern step_fn *const op_send[];
 extern step_fn *const op_cancel[];
 step_fn message_check;
-step_fn message_store; /* the argument "text", if any, and "from" */
+step_fn message_store; /* the argument "text", if any, and "sender" */
 
 /* op_transcript.c */
 extern step_fn *const op_chat[];

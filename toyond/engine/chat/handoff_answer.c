@@ -228,7 +228,7 @@ send_piece(struct task *t)
 		    "\n\nThat is your piece of this plan. Others do the "
 		    "rest.\n\n%s",
 		    at.h.plan);
-	args = json_pack("{ss ss ss}", "text", buf_str(&text), "from",
+	args = json_pack("{ss ss ss}", "text", buf_str(&text), "sender",
 	    t->worktree->id, "piece", at.key);
 	buf_free(&text);
 	return run_helper(t, op_send, w, args);

@@ -43,7 +43,7 @@ message_store(struct task *t)
 	}
 
 	fields = json_pack("{ss* ss* so*}", "piece", api_text(t, "piece"),
-	    "from", api_text(t, "from"), "steer",
+	    "from", api_text(t, "sender"), "steer",
 	    api_flag(t, "steer") ? json_true() : NULL);
 	if (attachment_adopt(t, fields))
 		return chat_send(t, text, fields);
