@@ -119,3 +119,20 @@ test("a sync works when a rewind has taken back what was staged", async () => {
 	await m.ok("sync", v.id);
 	assert.equal(await read(`${v.path}/b`), "newer\n");
 });
+
+test("a checkpoint leaves alone an index that git has written", async () => {
+	const own = await worktree(m, repo);
+	const index = '"$(git rev-parse --git-path index)"';
+	const stamp = () => own.sh(`stat -c %y ${index}`);
+
+	await own.sh("touch new; git add new; touch -d '1 hour ago' a");
+	const written = await stamp();
+	await turn(m, own.id, "Hello.");
+	assert.equal(await stamp(), written);
+
+	// One that is as old as the checkout is refreshed.
+	await own.sh(`touch -d '1 hour ago' ${index}`);
+	const old = await stamp();
+	await turn(m, own.id, "Hello.");
+	assert.notEqual(await stamp(), old);
+});

@@ -1,7 +1,10 @@
 /* The jobs that take checkpoints, list them, and go back to one. */
 
+#include <sys/time.h>
+
 #include <stdlib.h>
 #include <string.h>
+#include <time.h>
 
 #include "lib/xmalloc.h"
 #include "toyon-sandboxd/git/checkpoint.h"
@@ -82,11 +85,19 @@ checkpoint_if_newest(const struct worktree *w, const char *number)
 /*
  * Git reads again each file that is as new as the index, as the last second's
  * worth of a checkout is.  No snapshot mends that, since each works on a copy.
- * The agent waits for its checkpoint, so now the index is free.
+ * An index that has been written since is left alone: another git may want its
+ * lock, and an edit to an overlooked file may show only by the index's time.
  */
 static void
 refresh_index(const struct worktree *w)
 {
+	const char *dir = w->private_dir;
+	struct stat index = disk_stat(xasprintf("%s/index", dir));
+	struct stat made = disk_stat(xasprintf("%s/info/sparse-checkout", dir));
+
+	if (timespeccmp(&index.st_mtim, &made.st_mtim, >) ||
+	    index.st_mtime >= time(NULL))
+		return;
 	git_try(&w->bulk, WHOLE, "update-index", "-q", "--unmerged",
 	    "--ignore-submodules", "--refresh", NULL);
 }

@@ -108,9 +108,11 @@ end_checkout(struct worktree *w, const char *start, struct query *checkout)
 
 	git_end_ask(checkout);
 	linked_record(w, files);
+	guarded_skip(w, files);
+
+	/* After the index, so that a checkpoint can tell a later write. */
 	disk_write(xasprintf("%s/info/sparse-checkout", w->private_dir),
 	    guarded_sparse_patterns(w));
-	guarded_skip(w, files);
 
 	modules_check_out(w, start, files);
 	job_stop_sandboxes();

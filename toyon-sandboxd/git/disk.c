@@ -27,6 +27,14 @@ disk_has(const char *folder, const char *name)
 	return lstat(xasprintf("%s/%s", folder, name), &st) == 0;
 }
 
+struct stat
+disk_stat(const char *path)
+{
+	struct stat st;
+
+	return lstat(path, &st) == 0 ? st : (struct stat){ 0 };
+}
+
 const char *
 disk_read(const char *path)
 {

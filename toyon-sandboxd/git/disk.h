@@ -3,10 +3,15 @@
 #ifndef SANDBOXD_GIT_DISK_H
 #define SANDBOXD_GIT_DISK_H
 
+#include <sys/stat.h>
+
 #include <stdbool.h>
 
 /* Whether anything has this name, be it only a link. */
 bool disk_has(const char *folder, const char *name);
+
+/* As lstat(2), with all zeros if there is no such file. */
+struct stat disk_stat(const char *path);
 
 /* The text of a file, or "" if there is none to read. */
 const char *disk_read(const char *path);

@@ -9,6 +9,7 @@
 #include "lib/strv.h"
 #include "lib/text.h"
 #include "lib/xmalloc.h"
+#include "toyon-sandboxd/git/disk.h"
 #include "toyon-sandboxd/git/inflow.h"
 #include "toyon-sandboxd/walls/look.h"
 
@@ -24,15 +25,6 @@
 
 /* No upkeep ever joins the private directory's packs. */
 #define PACK_FILES_MAX 60
-
-/* All zeros if there is no such file. */
-static struct stat
-describe(const char *path)
-{
-	struct stat st;
-
-	return lstat(path, &st) == 0 ? st : (struct stat){ 0 };
-}
 
 /* A git that fails leaves its half of a pack behind, and one is enough. */
 static bool
@@ -50,9 +42,9 @@ may_add_pack(const struct worktree *w)
 bool
 inflow_wants_pack(const struct worktree *w, const char *since)
 {
-	const struct stat index = describe(xasprintf("%s/index",
+	const struct stat index = disk_stat(xasprintf("%s/index",
 	    w->private_dir));
-	const struct stat mark = describe(since);
+	const struct stat mark = disk_stat(since);
 	struct command list = { 0 };
 	uint64_t fresh = 0, old = 0;
 	size_t count = 0;
@@ -65,7 +57,7 @@ inflow_wants_pack(const struct worktree *w, const char *since)
 
 	for (size_t at = 0; (path = git_field(&list.out, &at)) != NULL;) {
 		char *whole = xasprintf("%s/%s", w->files, path);
-		struct stat st = describe(whole);
+		struct stat st = disk_stat(whole);
 		uint64_t weight = FILE_WEIGHT + (uint64_t)st.st_size;
 
 		if (timespeccmp(&st.st_ctim, &mark.st_mtim, >))
