@@ -81,6 +81,7 @@ LIBEXEC	= $O/libexec/toyon
 tree	= $(1) $(patsubst %/,%,$(filter %/,$(wildcard $(1)/*/)))
 LIB	:= $(call tree,lib)
 ENGINE	:= $(call tree,toyond/engine)
+GIT_JOBS := $(call tree,toyon-sandboxd/git)
 
 # A step prints its name and what it makes; with V=1, its whole command.
 step	= @mkdir -p $(@D); $(if $V,set -x,echo '$(1) $@');
@@ -108,7 +109,7 @@ $(eval $(call program,$(LIBEXEC)/toyon-front,toyond/front, \
     -lmicrohttpd -lwslay -lmd -lz $(LLHTTP_LIBS)))
 $(eval $(call program,$(LIBEXEC)/toyon-policyd,toyon-policyd $(PLIST),$(PLIST_LIBS)))
 $(eval $(call program,$(LIBEXEC)/toyon-sandboxd,toyon-sandboxd \
-    $(addprefix toyon-sandboxd/,git jobs project tools walls)))
+    $(addprefix toyon-sandboxd/,jobs project tools walls) $(GIT_JOBS)))
 $(eval $(call program,$(LIBEXEC)/toyon-net,toyon-sandboxd/net,-lnftables))
 $(eval $(call program,$(LIBEXEC)/toyon-worker,toyon-sandboxd/worker))
 $(eval $(call program,$(LIBEXEC)/toyon-codex,toyond/agents/codex))

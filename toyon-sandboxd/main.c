@@ -10,7 +10,7 @@
 #include "lib/ipc/child.h"
 #include "lib/loop.h"
 #include "lib/xmalloc.h"
-#include "toyon-sandboxd/git/intact.h"
+#include "toyon-sandboxd/git/life/intact.h"
 #include "toyon-sandboxd/homewatch.h"
 #include "toyon-sandboxd/runner.h"
 #include "toyon-sandboxd/site.h"

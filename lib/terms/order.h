@@ -1,8 +1,8 @@
 /*
- * A landing is two jobs.  The first (git/land.c) makes a commit and checks it,
- * and changes nothing of the user's.  The engine stores the order that it
- * gives, and the second (git/publish.c) carries that out, as often as it is cut
- * short.
+ * A landing is two jobs.  The first (git/land/land.c) makes a commit and checks
+ * it, and changes nothing of the user's.  The engine stores the order that it
+ * gives, and the second (git/land/publish.c) carries that out, as often as it
+ * is cut short.
  */
 
 #ifndef LIB_ORDER_H

@@ -44,8 +44,8 @@ const LIMITS = {
 		chat/handoff TEXT_MAX It holds N KB
 		chat/handoff UNANSWERED_MAX may have N waiting
 		review/ ATTEMPTS_MAX N tries in all
-		git/hooks FILES_MAX up to N files of
-		git/hooks FILE_SIZE_MAX files of N MB each`,
+		sides/hooks FILES_MAX up to N files of
+		sides/hooks FILE_SIZE_MAX files of N MB each`,
 	"toyon.json.5": `
 		project/gather.c FILE_MAX A file holds up to N MB
 		engine/ SCHEMA_ITEMS_MAX a list in it N items
@@ -121,7 +121,7 @@ const LIMITS = {
 		engine/api/ BEHIND_MAX more than N MB unread
 		toyond/chat/ OUTPUT_MAX output over N KB
 		toyond/chat/ DIFFS_MAX diffs over N KB
-		git/check OUTPUT_KEPT the last N KB of its output
+		land/check OUTPUT_KEPT the last N KB of its output
 		toyond/chat/ TODO_MAX up to N items
 		front/ CALLS_MAX N requests from that worktree`,
 };

@@ -8,7 +8,7 @@
 #include "lib/json.h"
 #include "lib/system/confine.h"
 #include "lib/terms/home.h"
-#include "toyon-sandboxd/git/intact.h"
+#include "toyon-sandboxd/git/life/intact.h"
 #include "toyon-sandboxd/jobs/job.h"
 
 #define FIELDS 5

@@ -13,7 +13,7 @@
 #include "lib/terms/home.h"
 #include "lib/terms/order.h"
 #include "lib/xmalloc.h"
-#include "toyon-sandboxd/git/intact.h"
+#include "toyon-sandboxd/git/life/intact.h"
 #include "toyon-sandboxd/jobs/job.h"
 
 static const struct job jobs[] = {

@@ -129,7 +129,7 @@ job_fn	job_pull_request; /*			gh's JSON */
 job_fn	job_remove;	/* "force" ["spare"], or "check" to stop short	*/
 
 /*
- * RANGE is as git/range.h has it, PAGE is an offset and a limit, MEASURES are
+ * RANGE is as review/range.h has it, PAGE is an offset and a limit, MEASURES are
  * listing_measure's, and JSON is the API's answer, as the fd.
  */
 job_fn	job_changes;	/* RANGE, PAGE		MEASURES; JSON */

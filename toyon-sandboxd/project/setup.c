@@ -7,8 +7,8 @@
 
 #include "lib/text.h"
 #include "lib/xmalloc.h"
-#include "toyon-sandboxd/git/local.h"
-#include "toyon-sandboxd/git/provided.h"
+#include "toyon-sandboxd/git/archive/local.h"
+#include "toyon-sandboxd/git/sides/provided.h"
 #include "toyon-sandboxd/jobs/command.h"
 #include "toyon-sandboxd/jobs/job.h"
 

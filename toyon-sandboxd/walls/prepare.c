@@ -15,7 +15,7 @@
 #include "lib/log.h"
 #include "lib/terms/home.h"
 #include "lib/xmalloc.h"
-#include "toyon-sandboxd/git/relink.h"
+#include "toyon-sandboxd/git/life/relink.h"
 #include "toyon-sandboxd/walls/fittings.h"
 #include "toyon-sandboxd/walls/look.h"
 #include "toyon-sandboxd/walls/prepare.h"
