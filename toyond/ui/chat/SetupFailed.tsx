@@ -23,7 +23,8 @@ export function SetupFailed({ worktree }: { worktree: Worktree }): VNode {
 			>
 				<p>
 					Setup will be able to read the main checkout and your registry tokens.
-					An agent may have changed what it runs, so read the changes first.
+					An agent may have changed what it runs, so read the changes first. All
+					that runs in the worktree is ended, terminals included.
 				</p>
 			</Confirm>,
 		);
