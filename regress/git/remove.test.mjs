@@ -84,3 +84,16 @@ test("--force works when the folder or the repository has gone", async () => {
 	await m.ok("rm", "--force", orphan.id);
 	assert.ok(!existsSync(orphan.path));
 });
+
+test("a worktree whose branch git refuses to make is undone", async () => {
+	const other = await m.repo();
+	const listed = await m.json("ls");
+
+	await m.git(other, "branch", "toyon");
+	await refused(m, ["new", "--project", other], /refs\/heads\/toyon' exists/);
+	assert.equal((await m.json("ls")).length, listed.length);
+	assert.equal(
+		await m.git(other, "for-each-ref", "--format=%(refname:short)"),
+		"main\ntoyon",
+	);
+});

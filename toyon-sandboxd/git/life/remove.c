@@ -174,9 +174,14 @@ leave_repository(const struct worktree *w)
 	bool branch_is_ours = strstr(buf_str(&own), "/last\n") != NULL ||
 	    disk_has(w->outer.dir, "HEAD");
 
+	/* Git fails even to delete a name that it had refused to make. */
+	bool exists = git_try(&w->shared, "rev-parse", "--verify", "--quiet",
+			  w->branch, NULL) != NULL;
+
 	/* Not git worktree remove, which would run git status on the files. */
 	disk_remove(xasprintf("%s/gitdir", w->outer.dir));
-	if (branch_is_ours && base_find_checkout(w, w->branch) == NULL)
+	if (exists && branch_is_ours &&
+	    base_find_checkout(w, w->branch) == NULL)
 		buf_addf(&orders, "delete %s\n", w->branch);
 	buf_adds(&orders, buf_str(&own));
 	git_pipe(&w->shared, &orders, "update-ref", "--stdin", NULL);
