@@ -33,14 +33,14 @@ export function SetupFailed({ worktree }: { worktree: Worktree }): VNode {
 		<Notice
 			tone="amber"
 			action={
-				<>
+				<div class="row">
 					{worktree.setupGuarded && (
 						<Button onClick={askToTrust}>Trust…</Button>
 					)}
 					<Button busy={busy} onClick={() => run(() => again(false))}>
 						Run setup again
 					</Button>
-				</>
+				</div>
 			}
 		>
 			Setup failed, so the app may not run.

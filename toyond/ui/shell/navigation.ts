@@ -66,7 +66,12 @@ export function everywhere(): Commands {
 		["Toyon", "Command palette", "mod+k", showPalette],
 		["Toyon", "Keyboard shortcuts", "?", showShortcuts],
 		["Toyon", "Show or hide the projects", "mod+b", toggleRail],
-		["Toyon", "Agents, checks and remote access", undefined, showMachine],
+		[
+			"Toyon",
+			"This machine: agents, checks and remote access",
+			undefined,
+			showMachine,
+		],
 	];
 
 	return [
