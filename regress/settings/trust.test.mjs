@@ -5,7 +5,7 @@ import { test } from "node:test";
 import { script, scriptedAgent, turn } from "../lib/agents.mjs";
 import { until } from "../lib/machine.mjs";
 import { running } from "../preview/support.mjs";
-import { has, shared } from "./support.mjs";
+import { has, read, shared } from "./support.mjs";
 
 const GATE = "touch waiting; until test -e go; do sleep 0.05; done";
 
@@ -66,4 +66,27 @@ test("what a shortened setup leaves running ends before an agent runs", async ()
 	await m.write(`${w.path}/go`, "");
 	await turn(m, w.id, script({ say: "Hello." }));
 	await until(() => running("54323") === 0);
+});
+
+test("a check that was queued does not run beside a trusted setup", async () => {
+	const repo = await settings({
+		setup: `test ! -e log || { ${GATE}; echo setup >>log; }`,
+		check: "echo check >>log; test -e more || { touch hung; sleep 600; }",
+	});
+	const w = await m.worktree(repo, "--agent", "scripted");
+
+	await m.ok("send", w.id, script({ run: "touch work" }));
+	await until(() => has(w, "hung"));
+	await m.ok("send", w.id, script({ run: "touch more" }));
+	await until(
+		async () => has(w, "more") && (await m.json("show", w.id)).state === "idle",
+	);
+
+	const trusting = m.ok("setup", "--trust", w.id);
+	await until(() => has(w, "waiting"));
+	await m.ok("changes", w.id);
+	await m.write(`${w.path}/go`, "");
+	await trusting;
+	await m.ok("wait", w.id);
+	assert.equal(read(w, "log"), "check\nsetup\ncheck\n");
 });

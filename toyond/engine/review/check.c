@@ -124,7 +124,9 @@ start(struct task *t, const char *unless)
 	const char *command = w->project->settings.check;
 	const char *turn = json_get_string(t->args, "measured");
 
-	if (w->check.runner != 0 && w->check.runner != t->id) {
+	/* It runs the agent's scripts, which a trusted setup must not meet. */
+	if (w->check.runner != t->id &&
+	    (w->check.runner != 0 || w->setup.due)) {
 		/* That may take long, and the files may change meanwhile. */
 		json_object_del(t->args, "measured");
 		return task_wait(t, w);

@@ -127,7 +127,11 @@ clear_for_trust(struct task *t)
 	if (!w->setup.touched || w->setup.guarded ||
 	    w->project->settings.setup.n == 0)
 		return STEP_NEXT;
-	if (w->sync.running || w->review.measuring > 0)
+
+	/* A check that has yet to reach its sandbox would start it again. */
+	if (w->check.runner != 0)
+		sandboxd_end_job(w->check.runner);
+	if (w->check.runner != 0 || w->sync.running || w->review.measuring > 0)
 		return task_wait(t, w);
 	return sandboxd_stop(t, w);
 }
