@@ -17,9 +17,9 @@ fuzz-short:
 	@node regress/fuzz/run.mjs $(TARGETS)
 
 ifdef FUZZING
-FUZZ_WRAPPED = arc4random_buf arc4random_uniform command_run confine_files \
-	  confine_pledge job_door loop_after loop_run spawn spawn_end \
-	  spawn_end_within store_now
+FUZZ_WRAPPED = arc4random_buf arc4random_uniform command_finish command_run \
+	  command_start confine_files confine_pledge job_door loop_after \
+	  loop_run spawn spawn_end spawn_end_within store_now
 
 $O/fuzz: $(call objs,regress/fuzz toyon-policyd/plist) $O/libproduct.a
 	$(call link,-fsanitize=fuzzer $(FUZZ_WRAPPED:%=-Wl,--wrap=%) \

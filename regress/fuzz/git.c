@@ -24,6 +24,8 @@
 #define PIECES_MAX 32
 
 int __wrap_command_run(struct command *);
+struct running *__wrap_command_start(struct command *);
+int __wrap_command_finish(struct running *);
 
 static struct piece {
 	const char *word; /* NULL once it is used */
@@ -93,6 +95,18 @@ __wrap_command_run(struct command *c)
 	else if (p.output.len > 0)
 		buf_add(&c->out, p.output.at, p.output.len);
 	return p.fails;
+}
+
+struct running *
+__wrap_command_start(struct command *c)
+{
+	return (struct running *)c;
+}
+
+int
+__wrap_command_finish(struct running *r)
+{
+	return __wrap_command_run((struct command *)r);
 }
 
 static void

@@ -70,6 +70,8 @@ function command(target) {
 		"UBSAN_OPTIONS=print_stacktrace=1",
 		...[`${obj}/fuzz/fuzz`, `-seed=${seed}`, "-dict=words", "-max_len=4096"],
 		...["-timeout=30", "-artifact_prefix=failed/", "-print_funcs=0"],
+		// A thread would watch that limit, and may hold a lock at a fork.
+		...["-rss_limit_mb=0", "-malloc_limit_mb=2048"],
 		...[...length, "seeds", "failed"],
 	]);
 }
