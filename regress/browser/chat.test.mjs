@@ -251,6 +251,29 @@ test("lost connections lose and double nothing, and the end stays in view", asyn
 	);
 });
 
+test("a chat stays at its end while rows take their true heights", async () => {
+	const uneven = await m.worktree(repo, "--agent", "scripted");
+	const notes = (text) => Array(12).fill({ type: "note", text });
+
+	// One block is shorter than was guessed, and the next far taller.
+	await writeChat(m, uneven, [
+		...notes("Short"),
+		...notes("Tall, and then some. ".repeat(40)),
+		...notes("Short"),
+		...notes("The last"),
+	]);
+
+	// The browser tells of the blocks in no set order.
+	for (let i = 0; i < 4; i++) {
+		await visit(`new/${project.id}`);
+		await log().waitFor({ state: "detached" });
+		await visit(`w/${uneven.id}/chat`);
+		await shows("Tall, and");
+		await frames();
+		assert.equal(await button("Go to the latest").count(), 0);
+	}
+});
+
 test("a long chat opens at its end, and reads right across its pages", async () => {
 	const long = await m.worktree(repo, "--agent", "scripted");
 	const events = ordinaryTurns(4000);

@@ -21,11 +21,15 @@ export function Windowed(props: {
 		const block = element.current as HTMLElement;
 		const observer = new IntersectionObserver(
 			(entries) => {
-				const { isIntersecting } = entries.at(-1) as IntersectionObserverEntry;
+				// Measuring the block itself would lay the list out with only some
+				// stretches filled, and scroll it up if they are shorter than guessed.
+				const { isIntersecting, boundingClientRect: box } = entries.at(
+					-1,
+				) as IntersectionObserverEntry;
 
 				// A hidden pane has no heights, and typing must not be lost.
-				if (block.offsetParent === null) return;
-				if (block.firstChild) height.current = block.offsetHeight;
+				if (box.width === 0) return;
+				if (block.firstChild) height.current = box.height;
 				setNear(isIntersecting || block.contains(document.activeElement));
 			},
 			{ root: block.closest(".scroll"), rootMargin: NEAR },
