@@ -264,6 +264,14 @@ test("a preview cannot frame the page", async () => {
 	desk.expectErrors(/frame-ancestors/);
 });
 
+test("the rail has the projects by name, whichever was opened first", async () => {
+	await m.ok("open", "--yes", "--no-browser", await m.repo({ name: "Api" }));
+
+	const names = rail().getByRole("button", { name: /^(Api|storefront)$/ });
+	await names.nth(1).waitFor();
+	assert.deepEqual(await names.allTextContents(), ["Api", "storefront"]);
+});
+
 test("a stopped daemon is said to be, and the page catches up when it is back", async () => {
 	await m.ok("stop");
 	await page.getByText("Reconnecting to Toyon").waitFor();

@@ -129,6 +129,13 @@ export const update = mirrored<{
 	advice: string | null;
 }>("update");
 
+// The daemon's own order changes when it restarts.
+export const projectsByName = computed(() =>
+	(projects.value ?? []).toSorted(
+		(a, b) => a.name.localeCompare(b.name) || a.path.localeCompare(b.path),
+	),
+);
+
 // Newest first, in each project's turn: the order of the rail.
 export const listed = computed(() => {
 	const open = [...worktrees.value.values()]
@@ -136,7 +143,7 @@ export const listed = computed(() => {
 		.reverse()
 		.sort((a, b) => b.created - a.created);
 
-	return (projects.value ?? []).flatMap(({ path }) =>
+	return projectsByName.value.flatMap(({ path }) =>
 		open.filter(({ project }) => project === path),
 	);
 });

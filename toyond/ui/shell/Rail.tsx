@@ -4,7 +4,7 @@ import type { VNode } from "preact";
 import { ago } from "../core/format";
 import { remembered } from "../core/remember";
 import { go, linkTo, route } from "../core/route";
-import { agentName, cardsOf, listed, projects } from "../core/store";
+import { agentName, cardsOf, listed, projectsByName } from "../core/store";
 import type { Project, Worktree } from "../core/types";
 import { Button, Keys } from "../kit/Button";
 import { showDialog } from "../kit/Dialog";
@@ -154,7 +154,7 @@ export function Rail(): VNode {
 				<Keys keys="mod+k" />
 			</button>
 			<ul class="scroll">
-				{projects.value?.map((project) => (
+				{projectsByName.value.map((project) => (
 					<Group key={project.id} project={project} />
 				))}
 			</ul>
