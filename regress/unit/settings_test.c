@@ -146,7 +146,8 @@ static const struct {
 } stacks[] = {
 	{ { NULL }, "{'setup': [], 'run': {}, 'env': {}, 'check': null}" },
 	{ { "package.json", VITE, "package-lock.json", "" },
-	    "['npm install --no-save'], 'run': {'web': 'npm run dev'}, "
+	    "['npm install --no-save --no-audit'], 'run': {'web': 'npm run "
+	    "dev'}, "
 	    "'env': "
 	    "{}, 'check': 'npm test'" },
 	{ { "package.json", "{'scripts': {'lint': 'eslint'}}" },

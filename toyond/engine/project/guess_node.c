@@ -64,12 +64,13 @@ is_workspace(const struct guess *g, const json_t *package)
 /*
  * Not npm ci, which would delete the dependencies that were copied.  Left to
  * itself npm rewrites another version's lockfile, among every worktree's
- * changes.
+ * changes, and waits for an audit: over a minute if it is offline.
  */
 static const char *
 install(const char *manager)
 {
-	return strcmp(manager, "npm") == 0 ? " install --no-save" : " install";
+	return strcmp(manager, "npm") == 0 ? " install --no-save --no-audit" :
+					     " install";
 }
 
 static void
