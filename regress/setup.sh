@@ -39,7 +39,7 @@ lint='libcmocka-dev libplist-dev
     binutils clang-format clang-tidy mandoc shellcheck'
 
 # Two of the peers and their load, and what sandbox-runtime, another, needs.
-bench='caddy nginx-light wrk ripgrep socat'
+bench='caddy nginx-light wrk socat'
 
 here=$(dirname "$0")
 wanted=$build
@@ -71,6 +71,7 @@ install_homebrew_packages() {
 	fi
 
 	command -v npm >/dev/null || homebrew="$homebrew node"
+	command -v rg >/dev/null || homebrew="$homebrew ripgrep"
 	set --
 	for package in $homebrew; do
 		[ -e "$(brew --prefix)/opt/$package" ] || set -- "$@" "$package"
@@ -126,6 +127,7 @@ install_conda_packages() {
 
 want_program node nodejs
 want_program npm npm
+want_program rg ripgrep
 for list; do
 	case $list in
 	test) wanted="$wanted $test" ;;

@@ -115,6 +115,18 @@ test("without bubblewrap nothing runs, and the message names the fix", async (t)
 	await assertNothingLeft(m);
 });
 
+test("doctor misses ripgrep once OpenCode is installed", async (t) => {
+	const m = await machine(t);
+
+	await pathWith(m, "git", "bwrap");
+	assert.equal((await doctor(m)).rows.rg, undefined);
+
+	await fs.mkdir(`${m.toyonHome}/agents/opencode`, { recursive: true });
+	const { rows } = await doctor(m);
+	assert.equal(rows.rg?.ok, false);
+	assert.match(rows.rg.detail, /OpenCode.*apt install ripgrep/);
+});
+
 test("without user namespaces nothing runs, and the message names the fix", async (t) => {
 	const m = await machine(t);
 	const w = await m.worktree(await m.repo());

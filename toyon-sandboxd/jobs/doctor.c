@@ -23,11 +23,16 @@ static const struct program {
 	bool ask_version; /* npm takes longer over that than all the rest */
 	const char *fix;
 	bool for_namespaces;
+	const char *for_agent; /* it is needed only if that is installed */
 } programs[] = {
 	{ "git", true, "install git" },
 	{ "bwrap", true, "install bubblewrap (sudo apt install bubblewrap)",
 	    true },
 	{ "npm", false, "agents are installed with it, so install Node.js" },
+	{ "rg", false,
+	    "OpenCode searches files with it, so install ripgrep (sudo apt "
+	    "install ripgrep)",
+	    .for_agent = "opencode" },
 };
 
 void
@@ -39,6 +44,21 @@ doctor_row(struct strv *rows, const char *name, bool ok, const char *format,
 	XFORMAT(&detail, format);
 	strv_extend(rows, ARGV(name, ok ? "ok" : "failed", detail));
 	free(detail);
+}
+
+static bool
+is_needed(const struct program *program)
+{
+	char *folder;
+	bool found;
+
+	if (program->for_agent == NULL)
+		return PLATFORM_HAS_NAMESPACES || !program->for_namespaces;
+
+	folder = home_path("agents/%s", program->for_agent);
+	found = access(folder, F_OK) == 0;
+	free(folder);
+	return found;
 }
 
 static void
@@ -176,7 +196,7 @@ job_doctor(const struct spec *spec, const struct strv *args)
 		job_fail("doctor needs a project of its own");
 
 	for (size_t i = 0; i < nitems(programs); i++)
-		if (PLATFORM_HAS_NAMESPACES || !programs[i].for_namespaces)
+		if (is_needed(&programs[i]))
 			check_program(&rows, spec, &programs[i]);
 	for (size_t i = 0; i + 2 < args->n; i += 3)
 		doctor_process(&rows, args->v[i], args->v[i + 1],

@@ -4,7 +4,7 @@
 FROM debian:12-slim AS tools
 RUN apt-get -qq update && DEBIAN_FRONTEND=noninteractive apt-get -qq install \
     --no-install-recommends bubblewrap ca-certificates curl g++ gh git git-lfs \
-    make nodejs npm openssh-client procps python3 python3-venv socat
+    make nodejs npm openssh-client procps python3 python3-venv ripgrep socat
 
 FROM tools AS build
 ADD source.tar.gz /src
