@@ -100,7 +100,12 @@ begin_line(struct transcript *t, const struct voice *voice, const char *text)
 static bool
 tool_is_described(const json_t *event)
 {
-	return strcmp(print_field(event, "status"), "pending") != 0 ||
+	const char *status = print_field(event, "status");
+	bool edits = strcmp(print_field(event, "kind"), "edit") == 0;
+
+	/* An edit can be under way before it has named its file. */
+	return (strcmp(status, "pending") != 0 &&
+		   !(edits && strcmp(status, "in_progress") == 0)) ||
 	    json_object_get(event, "command") != NULL ||
 	    json_object_get(event, "diffs") != NULL;
 }

@@ -281,6 +281,25 @@ const SCENARIOS = {
 		assert.notEqual(await chat.marks(), "");
 	},
 
+	async "an edit's row names its file"(chat) {
+		const rows = only(await m.events(chat.id), "tool");
+		const { id } = rows.findLast(({ diffs }) => diffs);
+		const { title } = rows.findLast((row) => row.id === id);
+
+		assert.match(title, /^(Edit|Write) greeting\.txt$/);
+		assert.match(await m.ok("chat", chat.id), /^tool +(\w+ )?greeting\.txt$/m);
+	},
+
+	async "it finds text in the files"(chat) {
+		const rows = await chat.turn(
+			chat.agent === "opencode"
+				? { tool: "grep", input: { pattern: "good d.y" } }
+				: { run: "rg 'good d.y' ." },
+		);
+
+		assert.ok(rows.some(({ output }) => output?.includes("good day")));
+	},
+
 	async "its commands run in Toyon's sandbox, and in no other"(chat) {
 		const where = `readlink /proc/self/ns/mnt; cat ${decoy} 2>/dev/null; true`;
 		const rows = await chat.turn({ run: where });

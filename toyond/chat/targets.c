@@ -1,6 +1,7 @@
 /* Where the paths that a file tool names lead. */
 
 #include <stdlib.h>
+#include <string.h>
 
 #include "lib/ipc/chan.h"
 #include "lib/loop.h"
@@ -163,4 +164,13 @@ targets_close(void)
 	chan_free(&door.chan);
 	loop_free(&door.deadline);
 	xstrset(&door.state, NULL);
+}
+
+const char *
+targets_relative(const char *path)
+{
+	if (door.folder == NULL || !text_starts(path, door.folder) ||
+	    path[strlen(door.folder)] != '/')
+		return path;
+	return path + strlen(door.folder) + 1;
 }

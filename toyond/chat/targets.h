@@ -23,6 +23,9 @@ struct targets {
 void targets_open(int fd, const char *folder);
 void targets_close(void);
 
+/* The end of the path that is under that folder, or else all of it. */
+const char *targets_relative(const char *path);
+
 /*
  * Fills a { 0 } for one path or more, and calls done, soon or at once.  Some
  * may stay unresolved.

@@ -5,10 +5,12 @@
 #include <string.h>
 
 #include "lib/buf.h"
+#include "lib/path.h"
 #include "lib/xmalloc.h"
 #include "toyond/chat/decode.h"
 #include "toyond/chat/forbid.h"
 #include "toyond/chat/report.h"
+#include "toyond/chat/targets.h"
 #include "toyond/chat/tool.h"
 
 /* How much is kept.  The files and toyonctl diff have the rest. */
@@ -227,6 +229,33 @@ diffs_of(const json_t *content)
 	return diffs;
 }
 
+/*
+ * Codex calls every edit "Edit files", and OpenCode ends by calling it what the
+ * tool printed.  NULL if the title stays as it is.
+ */
+static json_t *
+title_of(const struct tool *tool, const json_t *call)
+{
+	const json_t *diffs = json_object_get(tool->shown, "diffs");
+	const char *path = json_get_string(json_array_get(diffs, 0), "path");
+	const char *given = json_get_string(call, "title");
+	struct buf text = { 0 };
+	json_t *title;
+
+	if (given == NULL || path == NULL ||
+	    !decode_is(tool->shown, "kind", "edit") ||
+	    (strstr(given, path_name(path)) != NULL &&
+		strchr(given, '\n') == NULL))
+		return excerpt_of(call, "title", LABEL_MAX);
+
+	buf_addf(&text, "Edit %s", targets_relative(path));
+	if (json_array_size(diffs) > 1)
+		buf_addf(&text, " and %zu more", json_array_size(diffs) - 1);
+	title = decode_excerpt(buf_str(&text), LABEL_MAX);
+	buf_free(&text);
+	return title;
+}
+
 /* Takes the value, and puts it in the row if it is news. */
 static void
 revise(struct tool *tool, json_t *row, const char *key, json_t *value)
@@ -303,7 +332,6 @@ tool_update(const json_t *call)
 
 	gather_paths(tool, call);
 	revise(tool, news, "id", id != NULL ? id : json_string(""));
-	revise(tool, news, "title", excerpt_of(call, "title", LABEL_MAX));
 	revise(tool, news, "kind", excerpt_of(call, "kind", LABEL_MAX));
 	revise(tool, news, "status", excerpt_of(call, "status", LABEL_MAX));
 	keep_whole(tool, call);
@@ -311,6 +339,7 @@ tool_update(const json_t *call)
 		revise(tool, news, "command",
 		    decode_excerpt(tool->command, OUTPUT_MAX));
 	revise(tool, news, "diffs", diffs_of(content));
+	revise(tool, news, "title", title_of(tool, call));
 	output_take(&tool->output, call);
 	revise(tool, news, "output",
 	    output_show(&tool->output, is_finished(tool)));
