@@ -20,16 +20,16 @@
 
 static const struct program {
 	const char *name;
-	bool ask_version; /* npm takes longer over that than all the rest */
 	const char *fix;
-	bool for_namespaces;
 	const char *for_agent; /* it is needed only if that is installed */
+	bool for_namespaces;
+	bool ask_version; /* npm takes longer over that than all the rest */
 } programs[] = {
-	{ "git", true, "install git" },
-	{ "bwrap", true, "install bubblewrap (sudo apt install bubblewrap)",
-	    true },
-	{ "npm", false, "agents are installed with it, so install Node.js" },
-	{ "rg", false,
+	{ "git", "install git", .ask_version = true },
+	{ "bwrap", "install bubblewrap (sudo apt install bubblewrap)",
+	    .for_namespaces = true, .ask_version = true },
+	{ "npm", "agents are installed with it, so install Node.js" },
+	{ "rg",
 	    "OpenCode searches files with it, so install ripgrep (sudo apt "
 	    "install ripgrep)",
 	    .for_agent = "opencode" },
