@@ -94,5 +94,5 @@ export const VIEWS = [
 	),
 	dialog("search", "Search chats", ["Search chats", "absent"], "*", "No chat"),
 	dialog("land", "Land…", null, ".land-steps"),
-	dialog("machine", "Agents, checks", null, ".machine li"),
+	dialog("machine", "This machine", null, ".machine li"),
 ];
