@@ -119,3 +119,21 @@ disk_open_parent(const char *top, const char *path, bool make)
 	strv_free(&names);
 	return folder;
 }
+
+int
+disk_stat_under(const char *top, const char *path, struct stat *st)
+{
+	char *rooted = xasprintf("/%s", path);
+	int folder = -1, result = -1;
+
+	errno = ENOENT;
+	if (path_is_clean(rooted) &&
+	    (folder = disk_open_parent(top, path, false)) != -1)
+		result = fstatat(folder, path_name(rooted), st,
+		    AT_SYMLINK_NOFOLLOW);
+	if (errno == ENOTDIR || errno == ELOOP)
+		errno = ENOENT;
+	fd_close(&folder);
+	free(rooted);
+	return result;
+}

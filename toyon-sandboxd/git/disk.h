@@ -38,4 +38,11 @@ int disk_scratch(const char *folder);
 /* Opens the folder that holds a path under top, following no link; or -1. */
 int disk_open_parent(const char *top, const char *path, bool make);
 
+/*
+ * As lstat(2), for a path under top that a sandbox has named.  What lies behind
+ * a link or ".." is ENOENT, or the answer would tell of files that it cannot
+ * see.
+ */
+int disk_stat_under(const char *top, const char *path, struct stat *);
+
 #endif

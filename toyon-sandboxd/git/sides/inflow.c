@@ -3,8 +3,6 @@
 #include <sys/stat.h>
 #include <sys/time.h>
 
-#include <stdlib.h>
-
 #include "lib/path.h"
 #include "lib/strv.h"
 #include "lib/text.h"
@@ -56,17 +54,18 @@ inflow_wants_pack(const struct worktree *w, const char *since)
 		return false;
 
 	for (size_t at = 0; (path = git_field(&list.out, &at)) != NULL;) {
-		char *whole = xasprintf("%s/%s", w->files, path);
-		struct stat st = disk_stat(whole);
-		uint64_t weight = FILE_WEIGHT + (uint64_t)st.st_size;
+		struct stat st;
+		uint64_t weight;
 
+		if (++count > FILES_MAX)
+			return false;
+		if (disk_stat_under(w->files, path, &st) == -1)
+			continue;
+		weight = FILE_WEIGHT + (uint64_t)st.st_size;
 		if (timespeccmp(&st.st_ctim, &mark.st_mtim, >))
 			fresh += weight;
 		else
 			old += weight;
-		free(whole);
-		if (++count > FILES_MAX)
-			return false;
 	}
 	return fresh >= HEAVY && fresh > old;
 }

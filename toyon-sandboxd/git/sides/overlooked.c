@@ -1,13 +1,14 @@
 /* Files that an index tells git to overlook. */
 
 #include <ctype.h>
+#include <errno.h>
 #include <stdlib.h>
 #include <string.h>
 
 #include "lib/xmalloc.h"
+#include "toyon-sandboxd/git/disk.h"
 #include "toyon-sandboxd/git/sides/guarded.h"
 #include "toyon-sandboxd/git/sides/overlooked.h"
-#include "toyon-sandboxd/walls/look.h"
 
 /* Each is a list of paths that end in NULs, in git's order. */
 struct flags {
@@ -19,11 +20,9 @@ struct flags {
 static bool
 is_absent(const struct worktree *w, const char *path)
 {
-	char *whole = xasprintf("%s/%s", w->files, path);
-	bool absent = look_type(whole) == 0;
+	struct stat st;
 
-	free(whole);
-	return absent;
+	return disk_stat_under(w->files, path, &st) == -1 && errno == ENOENT;
 }
 
 /* An entry's tag is S if it is skipped, else H; in lower case if assumed. */
