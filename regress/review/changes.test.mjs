@@ -222,6 +222,18 @@ test("13,000 files and a 75 MB diff come a page at a time", async () => {
 	);
 });
 
+test("a file that goes while the changes are gathered fails nothing", async () => {
+	const w = await worktree(m, repo);
+
+	// Each time that git reads one file another goes, like a server's scratch.
+	await w.sh(`git config filter.brief.clean 'rm -f "$(ls | grep z | head -1)"; cat'
+		echo 'kept filter=brief' >.gitattributes; echo a >kept; touch z1 z2 z3`);
+	assert.deepEqual(
+		(await w.get("changes")).files.map(({ path }) => path),
+		[".gitattributes", "kept"],
+	);
+});
+
 test("a search of the files ends as soon as it has too many matches", async () => {
 	const w = await worktree(m, repo);
 

@@ -13,6 +13,8 @@
 #include "toyon-sandboxd/jobs/job.h"
 #include "toyon-sandboxd/walls/protected.h"
 
+#define ADD_TRIES 5
+
 static void
 run(const struct worktree *w, const char *const *argv)
 {
@@ -39,12 +41,33 @@ snapshot_scratch_index(const struct worktree *w)
 	return git;
 }
 
+/*
+ * Git gives up when a file goes while it works, as a dev server's scratch files
+ * do.  A lasting fault is one that it names twice in a row.
+ */
+static void
+add_until_still(const struct git *git, const char *const *args)
+{
+	const char *fault = NULL;
+
+	for (int i = 0; i < ADD_TRIES; i++) {
+		struct command add = { 0 };
+
+		/* 1 is for what --ignore-errors has left out. */
+		if (git_run(git, &add, args) <= 1)
+			return;
+		if (fault != NULL && strcmp(fault, buf_str(&add.err)) == 0)
+			break;
+		fault = buf_str(&add.err);
+	}
+	job_fail("git cannot add the worktree's files: %s", fault);
+}
+
 static void
 add_all(const struct git *git, const char *const *command,
     const char *const *exclusions)
 {
 	const char *no_keeps = ":(exclude)*/" PROTECTED_KEEP;
-	struct command add = { 0 };
 	struct strv args = { 0 };
 
 	/* With either off, an edit may look like no change. */
@@ -53,11 +76,7 @@ add_all(const struct git *git, const char *const *command,
 	strv_extend(&args, command);
 	strv_extend(&args, ARGV("--all", "--sparse", "--", no_keeps));
 	strv_extend(&args, exclusions);
-
-	/* 1 is for what --ignore-errors has left out. */
-	if (git_run(git, &add, strv_list(&args)) > 1)
-		job_fail("git cannot add the worktree's files: %s",
-		    buf_str(&add.err));
+	add_until_still(git, strv_list(&args));
 }
 
 /* The sparse patterns and the flags are the agent's, and hide no work. */
