@@ -21,6 +21,13 @@ export const PHONE = { width: 390, height: 844 };
 // Shows itself if it is ever taken for markup.
 export const HOSTILE = `<img src=x onerror="window.hacked=1"><b id=hacked>x`;
 
+// A page can ask about a worktree in the moment before it hears of its removal.
+function isAboutRemoved(m, error) {
+	const [, id] = error.match(/ 404 .*\/worktrees\/(\w{8})\//) ?? [];
+
+	return id !== undefined && !fs.existsSync(`${m.toyonHome}/worktrees/${id}`);
+}
+
 export async function sitDown(m) {
 	const context = await openBrowser();
 	const origin = `http://toyon.localhost:${m.port}`;
@@ -64,7 +71,10 @@ export async function sitDown(m) {
 
 		async leave() {
 			await context.browser().close();
-			assert.deepEqual(errors, []);
+			assert.deepEqual(
+				errors.filter((error) => !isAboutRemoved(m, error)),
+				[],
+			);
 		},
 	};
 }
