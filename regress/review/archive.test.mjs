@@ -6,6 +6,7 @@ import fs from "node:fs/promises";
 import { test } from "node:test";
 import { commit, read, refused, swept } from "../git/repo.mjs";
 import { only, said, script, turn } from "../lib/agents.mjs";
+import { until } from "../lib/machine.mjs";
 import { scriptedMachine } from "../lib/scripted.mjs";
 import { assertSound, contents, project, worktree } from "./support.mjs";
 
@@ -42,7 +43,10 @@ test("an archive keeps all work and the chat, and frees the disk", async () => {
 		mkdir -m 700 private; echo p >private/p
 		mkdir -p node_modules/x; head -c 4000000 /dev/zero | tee large >node_modules/x/y`);
 	await fs.writeFile(`${w.path}/.mcp.json`, "mine");
-	await m.git(w.path, "add", "run");
+	// Toyon holds this index's lock while it follows those commits.
+	await until(
+		async () => (await m.run(["git", "-C", w.path, "add", "run"])).code === 0,
+	);
 	const { "node_modules/x/y": _, ...files } = await contents(w.path);
 	const git = await w.sh(GIT_STATE);
 	const outside = await m.git(w.path, "diff", "--cached");
